@@ -1,0 +1,1 @@
+"""Measurements of accuracy and speed. Run each with `python -m benchmarks.NAME`."""

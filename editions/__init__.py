@@ -1,0 +1,1 @@
+"""The edition format, teaching, the project's own edition and its printable kit."""

@@ -1,0 +1,1 @@
+"""Readings and rules make turns and verdicts; the journal; the command line."""

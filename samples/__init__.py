@@ -1,0 +1,1 @@
+"""A rendered race and photos in the project's own edition."""

@@ -1,0 +1,1 @@
+"""Renders tables for training, tests and samples. Never imported while refereeing."""

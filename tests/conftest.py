@@ -1,0 +1,20 @@
+from pathlib import Path
+
+import pytest
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not (SHARED / "tables").is_dir():
+        pytest.skip("the shared test material is not at ../shared")
+    return SHARED
+
+
+@pytest.fixture(autouse=True)
+def derby_home(tmp_path, monkeypatch):
+    """No test touches the user's own races and editions."""
+    home = tmp_path / "derby-home"
+    monkeypatch.setenv("DERBY_HOME", str(home))
+    return home

@@ -1,0 +1,44 @@
+"""What vision takes in and reports. Coordinates are pixels, x right and y down."""
+
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Picture: TypeAlias = NDArray[Any]  # (height, width, 3), BGR, uint8
+Point: TypeAlias = tuple[float, float]
+
+COLOURS = ("red", "orange", "yellow", "green", "blue", "purple")
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """One picture from a source, with the second at which it was taken."""
+
+    time: float
+    image: Picture
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    """Something standing on the board."""
+
+    foot_xy: Point  # the centre of its base, in the track's picture
+    confidence: float  # 0 to 1: that a piece stands here at all
+    colour_odds: Array  # (6,), in the order of COLOURS; sums to less than 1 for a piece of some other colour
+    paint: Array  # (3,), BGR from 0 to 1: its own colour, with the room's light taken out
+
+    @property
+    def colour(self) -> str:
+        return COLOURS[int(self.colour_odds.argmax())]
+
+
+@dataclass(frozen=True, eq=False)
+class CardSeen:
+    """A face-up card."""
+
+    id: str | None  # None: it matches nothing in the deck, or can't be told from another card
+    corners_xy: Array  # (4, 2) in the frame, from the top left of the card's picture, clockwise on the card
+    likely: tuple[str, ...] = ()  # the best matches, best first
+    glare: bool = False  # glare wipes out part of it
