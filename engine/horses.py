@@ -1,0 +1,37 @@
+"""The six horses and where they stand."""
+
+from collections.abc import Iterable, Mapping
+from enum import StrEnum
+from typing import NamedTuple, TypeAlias
+
+
+class Horse(StrEnum):
+    RED = "red"
+    ORANGE = "orange"
+    YELLOW = "yellow"
+    GREEN = "green"
+    BLUE = "blue"
+    PURPLE = "purple"
+
+
+HORSES: tuple[Horse, ...] = tuple(Horse)
+
+# Each horse's space. 0 is the start, and a finished horse has the number of the finish.
+Positions: TypeAlias = Mapping[Horse, int]
+
+
+class Target(NamedTuple):
+    """A horse and the space where it belongs."""
+
+    horse: Horse
+    space: int
+
+
+def at_the_start() -> dict[Horse, int]:
+    return dict.fromkeys(HORSES, 0)
+
+
+def listed(words: Iterable[str], joiner: str = "and") -> str:
+    """Words as a sentence lists them: 'red, green and blue'."""
+    *most, last = words
+    return f"{', '.join(most)} {joiner} {last}" if most else str(last)
