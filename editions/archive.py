@@ -1,0 +1,110 @@
+"""An edition as one zip file, to pass from one owner to the next."""
+
+import io
+import stat
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+from editions.description import FILE_NAME, parse_edition
+from editions.edition import Edition, EditionError
+from editions.files import MEGABYTE, read_bytes
+from editions.folder import edition_files, path_key
+from editions.jsonfile import MAX_JSON_BYTES, read_json
+from editions.library import free_name, store_edition
+from editions.pictures import MAX_PICTURE_BYTES, read_picture
+from engine import DerbyError
+from vision.reading import Picture
+
+MAX_ZIP_BYTES = 200 * MEGABYTE  # packed, and again unpacked; a taught edition takes about 5 MB
+MAX_ZIP_ENTRIES = 5000
+
+_ENTRY_MARK = b"PK\x01\x02"
+_UTF8_NAME = 0x800
+_ENCRYPTED = 0x1
+
+
+def export_zip(edition: Edition) -> bytes:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for path, data in edition_files(edition).items():
+            entry = zipfile.ZipInfo(path)
+            entry.external_attr = (stat.S_IFREG | 0o644) << 16
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
+
+
+def import_zip(source: Path | bytes) -> Edition:
+    """Add a zipped edition to the library. If its name is taken it gets another, so nothing is replaced."""
+    edition = read_zip(source)
+    edition = replace(edition, name=free_name(edition.name))
+    store_edition(edition)
+    return edition
+
+
+def read_zip(source: Path | bytes) -> Edition:
+    """Read and check a zipped edition in memory: no name in the zip ever reaches the disk."""
+    try:
+        with _open(read_bytes(source, "The zip", MAX_ZIP_BYTES)) as archive:
+            entries = _edition_entries(archive)
+
+            def read(path: str, name: str) -> Picture:
+                if path_key(path) not in entries:
+                    raise EditionError(f"{name} is missing.")
+                return read_picture(_unpack(archive, entries[path_key(path)], name, MAX_PICTURE_BYTES), name)
+
+            text = _unpack(archive, entries[FILE_NAME], FILE_NAME, MAX_JSON_BYTES)
+            return parse_edition(read_json(text, FILE_NAME), read)
+    except DerbyError as error:
+        raise EditionError(f"Can't import the edition: {error}") from None
+
+
+def _open(data: bytes) -> zipfile.ZipFile:
+    # Counted before opening, because listing millions of entries is itself slow.
+    if data.count(_ENTRY_MARK) > MAX_ZIP_ENTRIES:
+        raise EditionError(f"The zip holds more than {MAX_ZIP_ENTRIES} files.")
+    try:
+        return zipfile.ZipFile(io.BytesIO(data))
+    except (zipfile.BadZipFile, NotImplementedError, ValueError, OverflowError):
+        raise EditionError("This is not a zip file, or it is cut short.") from None
+
+
+def _edition_entries(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
+    """By path from edition.json, which is a level down if someone zipped the folder itself."""
+    entries = {path_key(_entry_name(entry)).removeprefix("./"): entry for entry in archive.infolist()}
+    for path, entry in entries.items():
+        if path.startswith("/") or path[1:2] == ":" or ".." in path.split("/"):
+            raise EditionError(f"The zip's file {entry.filename[:60]!r} points outside the edition.")
+    if sum(entry.file_size for entry in archive.infolist()) > MAX_ZIP_BYTES:
+        raise EditionError(f"The zip unpacks to more than the limit of {MAX_ZIP_BYTES // MEGABYTE} MB.")
+    roots = [path.removesuffix(FILE_NAME) for path in entries if path.rpartition("/")[2] == FILE_NAME]
+    if len(roots) != 1:
+        raise EditionError(f"The zip must hold one {FILE_NAME}, and holds {len(roots) or 'none'}.")
+    return {path.removeprefix(roots[0]): entry for path, entry in entries.items() if path.startswith(roots[0])}
+
+
+def _entry_name(entry: zipfile.ZipInfo) -> str:
+    """macOS writes UTF-8 names without marking them so."""
+    if entry.flag_bits & _UTF8_NAME:
+        return entry.filename
+    try:
+        return entry.filename.encode("cp437").decode()
+    except UnicodeError:
+        return entry.filename
+
+
+def _unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, name: str, limit_bytes: int) -> bytes:
+    if stat.S_ISLNK(entry.external_attr >> 16):
+        raise EditionError(f"{name} is a link, not a file.")
+    if entry.flag_bits & _ENCRYPTED:
+        raise EditionError(f"{name} is locked with a password.")
+    if entry.file_size > limit_bytes:
+        raise EditionError(f"{name} is larger than the limit of {limit_bytes // MEGABYTE} MB.")
+    # The other methods unpack a whole block at once, however large it turns out.
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise EditionError(f"{name} is packed in an unusual way. Make an ordinary (Deflate) zip.")
+    try:
+        with archive.open(entry) as file:
+            return file.read(entry.file_size + 1)
+    except Exception:  # zipfile and zlib raise many unrelated types for damaged files
+        raise EditionError(f"{name} is damaged in the zip.") from None

@@ -1,0 +1,114 @@
+"""An edition as a folder: edition.json with its pictures beside it."""
+
+import contextlib
+import hashlib
+import json
+import os
+import re
+import unicodedata
+from pathlib import Path
+from typing import Any
+
+from editions.description import FILE_NAME, describe_edition, parse_edition
+from editions.edition import Edition, EditionError
+from editions.files import cause, write_bytes
+from editions.jsonfile import read_json
+from editions.pictures import encode_jpeg, read_picture
+from engine import DerbyError
+from vision.reading import Picture
+
+_SAVED_PICTURE = re.compile(r"\d{2,}-[0-9a-f]{12}\.jpg")
+
+
+def load_edition(folder: Path | str) -> Edition:
+    """Read and check an edition, given its folder or its edition.json."""
+    folder = Path(folder)
+    if folder.name == FILE_NAME:
+        folder = folder.parent
+
+    def read(path: str, name: str) -> Picture:
+        file = Path(os.path.realpath(_find(folder, path)))
+        if not file.is_relative_to(os.path.realpath(folder)):
+            raise EditionError(f"{name} is a link to somewhere outside the edition.")
+        if not file.is_file():
+            raise EditionError(f"{name} is missing.")
+        return read_picture(file, name)
+
+    try:
+        if not (folder / FILE_NAME).is_file():
+            raise EditionError(f"it has no {FILE_NAME}." if folder.is_dir() else "there is no such folder.")
+        return parse_edition(read_json(folder / FILE_NAME, FILE_NAME), read)
+    except DerbyError as error:
+        raise EditionError(f"Can't read the edition in {folder}: {error}") from None
+    except OSError as error:
+        raise EditionError(f"Can't read the edition in {folder}: {cause(error)}.") from None
+
+
+def save_edition(edition: Edition, folder: Path | str) -> None:
+    """Write an edition, replacing the one in the folder. Whatever goes wrong, one of the two is left whole.
+
+    Pictures are named after their contents, so none that is in use changes, and edition.json is replaced last.
+    """
+    folder = Path(folder)
+    files = edition_files(edition)
+    try:
+        for path, data in files.items():
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            write_bytes(folder / path, data)
+    except OSError as error:
+        raise EditionError(f"Can't save the edition in {folder}: {cause(error)}.") from None
+    for file in [*folder.glob("tracks/*.jpg"), *folder.glob("cards/*.jpg")]:
+        if _SAVED_PICTURE.fullmatch(file.name) and file.relative_to(folder).as_posix() not in files:
+            with contextlib.suppress(OSError):
+                file.unlink()
+
+
+def edition_files(edition: Edition) -> dict[str, bytes]:
+    """The folder's files by path, edition.json last. Refuses an edition that could not be read back."""
+    files: dict[str, bytes] = {}
+    pictures: dict[str, Picture] = {}
+
+    def add(kind: str, number: int, picture: Picture) -> str:
+        data = encode_jpeg(picture)
+        path = f"{kind}/{number:02}-{hashlib.sha256(data).hexdigest()[:12]}.jpg"
+        files[path], pictures[path] = data, picture
+        return path
+
+    card_paths = []
+    for number, card in enumerate(edition.cards, 1):
+        if card.id is None or card.id not in edition.card_pictures:
+            raise EditionError(f"Card number {number} has no picture.")
+        card_paths.append(add("cards", number, edition.card_pictures[card.id]))
+    track_paths = [add("tracks", number, track.picture) for number, track in enumerate(edition.tracks, 1)]
+    description = describe_edition(edition, track_paths, card_paths)
+    parse_edition(description, lambda path, _: pictures[path])
+    return files | {FILE_NAME: _as_json(description)}
+
+
+def rename_in_place(folder: Path, name: str) -> None:
+    """Change an edition's name and leave its pictures alone."""
+    load_edition(folder)
+    try:
+        write_bytes(folder / FILE_NAME, _as_json(read_json(folder / FILE_NAME) | {"name": name}))
+    except OSError as error:
+        raise EditionError(f"Can't save the edition in {folder}: {cause(error)}.") from None
+
+
+def path_key(path: str) -> str:
+    """Windows ignores case and macOS stores accents apart, so an edition made there may spell a path two ways."""
+    return unicodedata.normalize("NFC", path.replace("\\", "/")).casefold()
+
+
+def _find(folder: Path, path: str) -> Path:
+    for part in path.split("/"):
+        if folder.is_dir() and not (folder / part).exists():
+            part = next((file.name for file in folder.iterdir() if path_key(file.name) == path_key(part)), part)
+        folder = folder / part
+    return folder
+
+
+def _as_json(description: dict[str, Any]) -> bytes:
+    text = json.dumps(description, ensure_ascii=False, indent=1)
+    # One outline a line keeps the file short enough to edit by hand.
+    text = re.sub(r"\[\n[-\d.,\s\[\]]*?\d\s*\](?!,\s*\[)(\s*\])?", lambda match: "".join(match[0].split()), text)
+    return f"{text}\n".encode()

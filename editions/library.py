@@ -1,0 +1,154 @@
+"""The editions on this computer: the project's own, and those taught or imported."""
+
+import itertools
+import re
+import shutil
+import threading
+import unicodedata
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from editions.description import FILE_NAME, MAX_NAME_LENGTH, clean_name
+from editions.edition import Edition, EditionError
+from editions.files import cause
+from editions.folder import load_edition, rename_in_place, save_edition
+from editions.home import derby_home
+from editions.jsonfile import read_json
+from engine import Card, DerbyError
+from vision.reading import Picture
+
+BUILT_IN_NAME = "Larkspur Downs"
+BUILT_IN_FOLDER = Path(__file__).parent / "larkspur"
+
+_changing = threading.RLock()  # the pages and the camera loop are threads of one process
+
+
+@dataclass(frozen=True)
+class Listed:
+    """An edition in the library, known without reading its pictures."""
+
+    name: str
+    folder: Path
+    built_in: bool = False
+    problem: str | None = None  # why its edition.json can't be read
+
+
+def list_editions() -> list[Listed]:
+    """The project's own edition first, then the others by name. A stored edition of its name stands in for it."""
+    stored = [_listed(file.parent) for file in sorted((derby_home() / "editions").glob(f"*/{FILE_NAME}"))]
+    if not any(_same(listed.name, BUILT_IN_NAME) for listed in stored):
+        stored.append(Listed(BUILT_IN_NAME, BUILT_IN_FOLDER, built_in=True))
+    return sorted(stored, key=lambda listed: (not _same(listed.name, BUILT_IN_NAME), listed.name.casefold()))
+
+
+def find_edition(name: str) -> Listed | None:
+    """Case and spacing don't matter."""
+    name = clean_name(name, "The edition's name")
+    return next((listed for listed in list_editions() if _same(listed.name, name)), None)
+
+
+def default_edition() -> Edition:
+    """The project's own edition, as printed by the kit."""
+    return load_edition(BUILT_IN_FOLDER)
+
+
+def open_edition(name_or_folder: str | Path | None = None) -> Edition:
+    """An edition in the library by its name, or any edition by its folder. None is the project's own."""
+    if isinstance(name_or_folder, Path):
+        return load_edition(name_or_folder)
+    wanted = name_or_folder or BUILT_IN_NAME
+    editions = list_editions()
+    for listed in editions:
+        if _same(listed.name, wanted):
+            return load_edition(listed.folder)
+    if re.search(r"[/\\]", wanted) or (len(wanted) <= MAX_NAME_LENGTH and Path(wanted).exists()):
+        return load_edition(Path(wanted).expanduser() if wanted.startswith("~/") else wanted)
+    known = ", ".join(repr(listed.name) for listed in editions)
+    raise EditionError(f"There is no edition or folder called {wanted!r}. The editions here are {known}.")
+
+
+def store_edition(edition: Edition) -> Path:
+    """Save an edition in the library, replacing the one of the same name, and return its folder."""
+    with _changing:
+        listed = find_edition(edition.name)
+        folder = listed.folder if listed and not listed.built_in else _free_folder(edition.name)
+        save_edition(edition, folder)
+        return folder
+
+
+def rename_edition(name: str, new_name: str) -> None:
+    with _changing:
+        listed, holder = _stored(name, "renamed"), find_edition(new_name)
+        if holder and holder != listed:
+            raise EditionError(f"There is already an edition called {holder.name!r}.")
+        rename_in_place(listed.folder, clean_name(new_name, "The edition's name"))
+
+
+def delete_edition(name: str) -> None:
+    """Saved races keep what they need, and still replay."""
+    with _changing:
+        folder = _stored(name, "deleted").folder
+        try:
+            if folder.is_symlink():
+                folder.unlink()
+                return
+            (folder / FILE_NAME).unlink()  # first, so that half an edition is never listed
+        except OSError as error:
+            raise EditionError(f"Can't delete the edition {name!r}: {cause(error)}.") from None
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def add_card(name: str, card: Card, picture: Picture) -> Edition:
+    """Teach one more card, and return the edition with that card last.
+
+    The card gets a new id unless it brings an unused one. An edition from outside the library, the project's own
+    included, is copied into it.
+    """
+    with _changing:
+        edition = open_edition(name)
+        ids = itertools.chain([card.id], (f"c{number:02}" for number in itertools.count(len(edition.cards) + 1)))
+        card_id = next(id for id in ids if id and id not in edition.card_pictures)
+        edition = replace(
+            edition,
+            cards=(*edition.cards, replace(card, id=card_id)),
+            card_pictures={**edition.card_pictures, card_id: picture},
+        )
+        store_edition(edition)
+        return edition
+
+
+def free_name(name: str) -> str:
+    """`name`, or "name (2)" and so on if it is taken."""
+    taken = [listed.name for listed in list_editions()]
+    numbered = (f"{name[: MAX_NAME_LENGTH - 8]} ({number})" for number in itertools.count(2))
+    return next(new for new in itertools.chain([name], numbered) if not any(_same(new, old) for old in taken))
+
+
+def _stored(name: str, done: str) -> Listed:
+    listed = find_edition(name)
+    if listed is None:
+        raise EditionError(f"There is no edition called {name!r}.")
+    if listed.built_in:
+        raise EditionError(f"{listed.name} comes with Derby Referee and can't be {done}.")
+    return listed
+
+
+def _listed(folder: Path) -> Listed:
+    try:
+        description = read_json(folder / FILE_NAME, FILE_NAME)
+        name = description.get("name") if isinstance(description, dict) else None
+        return Listed(clean_name(name, "The edition's name"), folder)
+    except DerbyError as error:
+        return Listed(folder.name, folder, problem=str(error))
+
+
+def _free_folder(name: str) -> Path:
+    # The number also keeps clear of the names that Windows reserves, such as "con".
+    stem = "-".join(re.findall("[a-z0-9]+", name.lower()))[:40] or "edition"
+    folders = (derby_home() / "editions" / f"{stem}-{number}" for number in itertools.count(1))
+    return next(folder for folder in folders if not folder.exists())
+
+
+def _same(name: str, other: str) -> bool:
+    first, second = (unicodedata.normalize("NFC", text).casefold().split() for text in (name, other))
+    return first == second
