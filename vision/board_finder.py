@@ -1,0 +1,117 @@
+"""Finds the board and which side is up, and keeps hold of it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+import cv2
+import numpy as np
+
+from vision import board_guesses as guesses
+from vision.board import Board
+from vision.board_guesses import Features
+from vision.board_print import Match, Print, plausible
+from vision.reading import Array, Picture
+
+PRINT_SIDE_PX = 560  # root of the area at which a print's features are taken
+FRAME_SIDE_PX = 800  # the same for a frame: 1067x600 for a wide one
+# Shares of a print's landmarks. The other side of a board, or a mirror of it, shares its frame and title at most.
+FOUND_AGREEMENT = 0.4
+CERTAIN_AGREEMENT = 0.8
+# A board is still where it was if this share of its landmarks is: arms may cover the rest.
+HELD_AGREEMENT = 0.3
+# Work px of slip that is worth a new fit. Less than this is tracking noise.
+SLIPPED_PX = 0.9
+# Correlation of coarse colours. Far below it the lines fit but the colours do not: that is another printing.
+LEAST_LIKENESS = 0.3
+GUESSES_TRIED = 4
+
+
+class BoardFinder:
+    def __init__(self, pictures: Mapping[str, Picture]) -> None:
+        self._prints = {name: Print(name, picture) for name, picture in pictures.items()}
+        self._features: dict[str, list[Features]] = {}
+        self._look_alikes: dict[str, list[Array]] = {}
+
+    def find(self, image: Picture) -> Board | None:
+        """The board in a frame, with no knowledge of where it was."""
+        match = self._search(image, cv2.cvtColor(image, cv2.COLOR_BGR2GRAY))
+        return match.board if match else None
+
+    def holds(self, image: Picture, board: Board) -> bool:
+        """Is the board still exactly there? Costs a few milliseconds."""
+        if image.shape[1::-1] != board.frame_wh:
+            return False
+        in_place, slip_px = self._prints[board.name].drift(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), board)
+        return in_place >= HELD_AGREEMENT and slip_px < SLIPPED_PX
+
+    def follow(self, image: Picture, board: Board) -> Board | None:
+        """The same object while the board has not moved, a new one after a bump, None if it can't be seen."""
+        if self.holds(image, board):
+            return board
+        grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
+        near = self._best(image, grey, [(board.name, board.homography)])
+        if near is None or near.agreement < CERTAIN_AGREEMENT:
+            near = _better(near, self._search(image, grey))
+        return near.board if near and _found(near) else None
+
+    def _search(self, image: Picture, grey: Array) -> Match | None:
+        if not self._prints or min(grey.shape) < 32:
+            return None
+        best = None
+        for batch in self._guesses(image, grey):
+            best = _better(best, self._best(image, grey, batch))
+            if best and best.agreement >= CERTAIN_AGREEMENT:
+                break
+        while best and best.agreement < 0.9:  # a repetitive print may have been caught a step or a turn away
+            name, plane = best.board.name, best.board.homography
+            if name not in self._look_alikes:
+                self._look_alikes[name] = guesses.look_alikes(self._prints[name])
+            rival = self._best(image, grey, [(name, plane @ alike) for alike in self._look_alikes[name]])
+            if rival is None or rival.merit < best.merit + 0.02:
+                break
+            best = rival
+        return best if best and _found(best) else None
+
+    def _guesses(self, image: Picture, grey: Array) -> Iterator[list[tuple[str, Array]]]:
+        """Batches of guesses, the cheapest first."""
+        scale = min(1.5, FRAME_SIDE_PX / float(np.sqrt(grey.size)))
+        seen = Features.of(grey, scale)
+        for tilted in (False, True):
+            backed = [
+                (inliers, name, plane)
+                for name in self._prints
+                for printed in self._features_of(name, tilted)
+                for mirrored in (False, True)
+                for inliers, plane in guesses.from_features(printed, seen, 4 / scale, mirrored)
+                if plausible(self._board(name, plane, grey))
+            ]
+            backed.sort(key=lambda guess: -guess[0])
+            yield [(name, plane) for _, name, plane in backed[:GUESSES_TRIED]]
+        for quad in guesses.outlines(image):
+            yield [(name, plane) for name, side in self._prints.items() for plane in guesses.onto(side.picture, quad)]
+
+    def _features_of(self, name: str, tilted: bool) -> list[Features]:
+        known = self._features.setdefault(name, [])
+        if len(known) < 1 + tilted:
+            grey = cv2.cvtColor(self._prints[name].picture, cv2.COLOR_BGR2GRAY)
+            scale = PRINT_SIDE_PX / float(np.sqrt(grey.size))
+            known += [Features.of(grey, scale, squash) for squash in (guesses.tilts() if tilted else [None])]
+        return known[1:] if tilted else known[:1]
+
+    def _board(self, name: str, plane: Array, grey: Array) -> Board:
+        return Board(name, self._prints[name].picture, plane, (grey.shape[1], grey.shape[0]))
+
+    def _best(self, image: Picture, grey: Array, batch: Iterable[tuple[str, Array]]) -> Match | None:
+        best = None
+        for name, plane in batch:
+            board = self._board(name, plane, grey)
+            if plausible(board):
+                best = _better(best, self._prints[name].align(image, grey, board))
+        return best
+
+
+def _found(match: Match) -> bool:
+    return match.agreement >= FOUND_AGREEMENT and match.likeness >= LEAST_LIKENESS
+
+
+def _better(one: Match | None, other: Match | None) -> Match | None:
+    return max((match for match in (one, other) if match), key=lambda match: match.merit, default=None)
