@@ -1,0 +1,37 @@
+"""Draws what a camera sees of a table. Lengths are table millimetres: x right, y down, height up. Angles are degrees.
+
+room = Room.random(seed, tilt=30, frame_wh=(1280, 720))
+horses = PieceSet.random(seed, board_mm=420)
+board = Flat(track.picture, xy=(0, 0), width=420, fold=2)
+renderer = Renderer(room, view=[(-230, -160), (340, -160), (340, 160), (-230, 160)])
+red = horses.stand("red", board.to_table(track.stalls["red"])[:2])
+image = renderer.render(Scene(board, pieces=(red,), hands=(Hand(HandLook.random(seed), red.xy, (0, 600)),)))
+foot_xy = renderer.camera.to_frame(board.to_table(track.stalls["red"]))
+"""
+
+from simulator.render.camera import Camera
+from simulator.render.flats import Flat
+from simulator.render.hands import Hand, HandLook
+from simulator.render.pieces import Figure, PieceSet, random_clutter
+from simulator.render.renderer import Renderer, Scene, Truth
+from simulator.render.room import Glare, Room, Shade
+from simulator.render.shapes import SHAPES, Solid, folded_card
+
+__all__ = [
+    "SHAPES",
+    "Camera",
+    "Figure",
+    "Flat",
+    "Glare",
+    "Hand",
+    "HandLook",
+    "PieceSet",
+    "Renderer",
+    "Room",
+    "Scene",
+    "Shade",
+    "Solid",
+    "Truth",
+    "folded_card",
+    "random_clutter",
+]

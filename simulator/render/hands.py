@@ -1,0 +1,134 @@
+"""A hand on an arm, built from tapered limbs."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from simulator.render.camera import Camera
+from simulator.render.canvas import HAND, Canvas, corner_and_size
+from simulator.render.room import Colour, Room
+from simulator.render.surfaces import clouds, from_hsv
+from vision.reading import Array, Point
+
+SKINS = np.array([(0.78, 0.82, 0.96), (0.6, 0.7, 0.9), (0.42, 0.56, 0.78), (0.26, 0.38, 0.56), (0.14, 0.19, 0.3)])
+SHADOW_SHRINK = 6  # its shadow is soft, so it is drawn this many times smaller
+_ROUNDNESS = ((1.0, 0.66), (0.86, 0.8), (0.66, 0.91), (0.4, 1.0))  # a limb is nested strokes: (width, brightness)
+
+Limb = tuple[Array, Array, float, float, Array]  # two ends (3,), their radii in mm, and BGR from 0 to 1
+
+
+@dataclass(frozen=True)
+class HandLook:
+    """One player's hand."""
+
+    skin: Colour
+    sleeve: Colour | None
+    cuff: float = 40.0  # mm from the wrist to the sleeve
+    size: float = 1.0  # 0.75 is a child's
+    left: bool = False
+    seed: int = 0  # of its texture and the set of its fingers
+
+    @classmethod
+    def random(cls, seed: int) -> "HandLook":
+        rng = np.random.default_rng([seed, 3])
+        tone = rng.uniform(0, len(SKINS) - 1)
+        skin = [np.interp(tone, range(len(SKINS)), channel) * rng.uniform(0.95, 1.04) for channel in SKINS.T]
+        dyed = from_hsv(rng.uniform(0, 360), rng.uniform(0.3, 0.95), rng.uniform(0.2, 0.9))
+        sleeve = [None, tuple(dyed.tolist()), (rng.uniform(0.15, 0.97) ** 2,) * 3][rng.choice(3, p=(0.3, 0.45, 0.25))]
+        return cls(tuple(skin), sleeve, rng.uniform(0, 110), rng.uniform(0.68, 1.02), rng.random() < 0.3, seed)
+
+
+@dataclass(frozen=True)
+class Hand:
+    look: HandLook
+    xy: Point  # between the tips of thumb and forefinger
+    shoulder_xy: Point  # the arm runs towards this point, and on out of the picture
+    lift: float = 20.0  # mm from the table to the fingertips
+    grip: float = 0.7  # 0 is flat and spread; 1 pinches a piece
+    smear: Point = (0.0, 0.0)  # mm that it moves while the shutter is open
+
+
+def _limbs(hand: Hand) -> list[Limb]:
+    """From the lowest to the highest. The hand is laid out with x towards the shoulder and y away from the thumb."""
+    look, grip = hand.look, hand.grip
+    rng = np.random.default_rng(look.seed)
+    back = np.subtract(hand.shoulder_xy, hand.xy) / max(np.hypot(*np.subtract(hand.shoulder_xy, hand.xy)), 1e-6)
+    side = np.array([back[1], -back[0]]) * (-1 if look.left else 1)
+    axes = np.array([[*back, 0], [*side, 0], [0, 0, 1]]) * look.size
+    skin, limbs = np.array(look.skin), []
+
+    def chain(joints: list, radii: list[float], colour: Array) -> None:
+        points = np.array(joints, float) @ axes + (*hand.xy, hand.lift)
+        for i in range(len(points) - 1):
+            limbs.append((points[i], points[i + 1], radii[i] * look.size, radii[i + 1] * look.size, colour))
+
+    reach, arch = 88 - 28 * grip, 12 + 30 * grip
+    wrist = np.array([reach + 85, 22, arch + 8])
+    thumb = [(42 - 38 * grip, -48 + 36 * grip, 0), (reach - 5, -36 + 8 * grip, arch / 2), wrist - (22, 18, 8)]
+    chain(thumb, [8.5, 11, 17], skin)
+    knuckles = [np.array([reach + (0, -3, 2, 12)[finger], 19 * finger - 4, arch]) for finger in range(4)]
+    for finger in (3, 2, 1, 0):
+        spread = (finger - 0.8) * (12 - 14 * grip) + rng.normal(0, 3)
+        tucked = (0, -8, 2, 24)[finger] + grip * finger * rng.uniform(0, 12)
+        tip = np.array([tucked, knuckles[finger][1] + spread + 10 * grip, 0])
+        bend = (tip + knuckles[finger]) / 2 + (-6 * grip, 0, arch / 3)
+        chain([tip, bend, knuckles[finger]], [7, 8.5, 10], skin * rng.uniform(0.94, 1.0))
+    for knuckle in knuckles:
+        chain([knuckle, wrist + (knuckle - wrist) * (0, 1 / 3, 0)], [11.5, 18], skin)
+    elbow, shoulder = wrist + np.array([250, 10, 45]), wrist + np.array([900, 10, 110])
+    chain([wrist - (55, 0, 0), wrist, elbow, shoulder], [30, 27, 40, 48], skin)
+    if look.sleeve is not None:
+        chain([wrist + (elbow - wrist) * (look.cuff + 30) / 250, elbow, shoulder], [38, 50, 58], np.array(look.sleeve))
+    return limbs
+
+
+def _stroke(image: Array, ends_xy: Array, radii: Array, colour: tuple) -> None:
+    along = ends_xy[1] - ends_xy[0]
+    across = np.array([-along[1], along[0]]) / max(np.hypot(*along), 1e-6)
+    quad = ends_xy[[0, 1, 1, 0]] + across * (radii[[0, 1, 1, 0]] * (1, 1, -1, -1))[:, None]
+    cv2.fillConvexPoly(image, (quad * 4).astype(np.int32), colour, cv2.LINE_8, 2)
+    for (x, y), radius in zip(ends_xy.tolist(), radii.tolist(), strict=True):
+        cv2.circle(image, (round(x), round(y)), round(radius), colour, -1)
+
+
+def draw_hand(canvas: Canvas, hand: Hand, camera: Camera, room: Room) -> None:
+    limbs = _limbs(hand)
+    ends = np.array([limb[:2] for limb in limbs])
+    radii = np.array([limb[2:4] for limb in limbs]) * camera.scale_at(ends)
+    ends_xy = camera.to_frame(ends)
+    _draw_shadow(canvas, ends, radii, camera, room)
+    rims = (ends_xy[..., None, :] + radii[..., None, None] * np.array([(-1, -1), (1, 1)])).reshape(-1, 2)
+    smear = np.abs(camera.to_frame(np.add(hand.xy, hand.smear)) - camera.to_frame(hand.xy))
+    window = canvas.window(rims, 4 + smear.max())
+    if window is None:
+        return
+    corner, size = corner_and_size(window)
+    to_lamp = camera.to_frame(np.add(hand.xy, room.lamps[0][0][:2])) - camera.to_frame(hand.xy)
+    to_lamp /= float(camera.scale_at((*hand.xy, 0)))
+    sprite = np.zeros((size[1], size[0], 4), np.uint8)
+    for width, brightness in _ROUNDNESS:
+        for limb, xy, radius in zip(limbs, ends_xy - corner, radii, strict=True):
+            lit = xy + 0.7 * (1 - width) * radius[:, None] * to_lamp
+            _stroke(sprite, lit, radius * width, (*(255 * brightness * limb[4]).tolist(), 255))
+    sprite = cv2.blur(sprite, tuple((3 + 2 * (smear // 2)).astype(int).tolist()))
+    rng = np.random.default_rng(hand.look.seed)
+    small = (size[0] // 4 + 1, size[1] // 4 + 1)
+    creases = clouds(rng, small, (rng.uniform(1.5, 8), rng.uniform(1.5, 8))) * rng.uniform(4, 16) + 240
+    texture = cv2.cvtColor(cv2.resize(cv2.convertScaleAbs(creases), size), cv2.COLOR_GRAY2BGR)
+    colour = cv2.multiply(cv2.cvtColor(sprite, cv2.COLOR_BGRA2BGR), texture, scale=1 / 240)
+    canvas.lay(window, colour, cv2.extractChannel(sprite, 3), HAND)
+
+
+def _draw_shadow(canvas: Canvas, ends: Array, radii: Array, camera: Camera, room: Room) -> None:
+    lamp, taken = room.lamps[0]
+    ends_xy = camera.to_frame(ends - lamp / lamp[2] * ends[..., 2:])
+    softness = (2 + 2.5 * room.shadow_softness) * float(camera.scale_at(ends[0, 0]))
+    window = canvas.window(ends_xy.reshape(-1, 2), np.median(radii) * 4 + 3 * softness)
+    if window is None:
+        return
+    corner, size = corner_and_size(window)
+    small = np.zeros((size[1] // SHADOW_SHRINK + 1, size[0] // SHADOW_SHRINK + 1), np.uint8)
+    for xy, radius in zip((ends_xy - corner) / SHADOW_SHRINK, radii / SHADOW_SHRINK, strict=True):
+        _stroke(small, xy, radius, (255,))
+    canvas.darken(window, cv2.resize(cv2.GaussianBlur(small, (0, 0), softness / SHADOW_SHRINK), size), taken)
