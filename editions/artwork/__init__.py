@@ -1,0 +1,1 @@
+"""The project's own edition, drawn as vectors in millimetres."""
