@@ -1,0 +1,144 @@
+"""What a journal holds. The names of these classes and of their fields are the stored format."""
+
+from dataclasses import dataclass, field
+from typing import TypeAlias, get_args
+
+from engine import DEFAULT_RULES, Bet, Card, Foul, FoulKind, Horse, HouseRules, Positions
+from referee.turns import Question, SeenTurn
+
+Outline: TypeAlias = tuple[tuple[float, ...], ...]  # corners, each (x, y)
+
+
+@dataclass(frozen=True)
+class Call:
+    """One foul of one turn."""
+
+    key: int
+    kind: FoulKind
+    horse: Horse | None
+
+    @classmethod
+    def of(cls, key: int, foul: Foul) -> "Call":
+        return cls(key, foul.kind, foul.horse)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A track's outlines, in pixels of a picture of size `wh`."""
+
+    wh: tuple[int, ...]
+    spaces: tuple[Outline, ...]
+    stalls: dict[Horse, tuple[float, ...]]
+    ranking: tuple[Outline, ...]
+
+
+@dataclass(frozen=True)
+class Created:
+    name: str
+    created_at: str
+    edition: str
+    deck: tuple[Card, ...] = ()
+    players: tuple[str, ...] = ()
+    rules: HouseRules = DEFAULT_RULES
+    source: str = ""
+
+
+@dataclass(frozen=True)
+class Began:
+    track: str
+    finish: int
+    start: Positions
+    ranking: tuple[Horse, ...] = ()
+    layout: Layout | None = None
+
+
+@dataclass(frozen=True)
+class Saw:
+    turn: SeenTurn
+
+
+@dataclass(frozen=True)
+class Withdrew:
+    key: int
+
+
+@dataclass(frozen=True)
+class Imported:
+    """A turn from a record, with what that record says people did to it."""
+
+    turn: SeenTurn
+    seen: SeenTurn | None
+    edited: bool = False
+    placed: tuple[Horse, ...] = ()
+    let_stand: bool = False
+
+
+@dataclass(frozen=True)
+class Noted:
+    text: str
+
+
+@dataclass(frozen=True)
+class Renamed:
+    name: str
+
+
+@dataclass(frozen=True)
+class BetsShown:
+    bets: tuple[Bet, ...]
+
+
+@dataclass(frozen=True)
+class Undid:
+    """Takes back the latest correction that still holds."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Correction:
+    """Something that a person said, and can undo."""
+
+    label: str = ""
+    misread: tuple[Call, ...] = ()  # fouls that it showed never happened, so they must not count as repaired
+
+
+@dataclass(frozen=True)
+class TurnCorrected(Correction):
+    key: int
+    card: Card | None = None
+    positions: Positions = field(default_factory=dict)
+    order: tuple[Horse, ...] = ()
+    confirmed: Question | None = None  # the answer to this question was "as you saw it"
+
+
+@dataclass(frozen=True)
+class StartCorrected(Correction):
+    positions: Positions
+
+
+@dataclass(frozen=True)
+class LetStand(Correction):
+    calls: tuple[Call, ...]
+
+
+@dataclass(frozen=True)
+class Inserted(Correction):
+    key: int
+    after: int | None
+    card: Card
+    positions: Positions  # of the horses that moved
+    order: tuple[Horse, ...] = ()
+
+
+@dataclass(frozen=True)
+class Removed(Correction):
+    key: int
+
+
+@dataclass(frozen=True)
+class EndedEarly(Correction):
+    pass
+
+
+AnyCorrection: TypeAlias = TurnCorrected | StartCorrected | LetStand | Inserted | Removed | EndedEarly
+Event: TypeAlias = Created | Began | Saw | Withdrew | Imported | Noted | Renamed | BetsShown | Undid | AnyCorrection
+EVENT_TYPES: dict[str, type[Event]] = {kind.__name__: kind for kind in get_args(Event)}

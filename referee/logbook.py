@@ -1,0 +1,88 @@
+"""Keeps a race's events and pictures, holding back in memory whatever the disk won't take yet."""
+
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+
+from referee.events import Began, Correction, Event, Undid
+from referee.fold import fold
+from referee.store import JournalError, Store
+from referee.turns import Race
+
+RETRY_SECONDS = 2.0  # between tries at a disk that refused a write
+
+
+class Logbook:
+    """Safe to share between threads. It also takes in what another process adds to the same race."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.lock = threading.RLock()
+        self._saved: list[Event] = []
+        self._unsaved: list[Event] = []
+        self._unsaved_pictures: dict[str, bytes] = {}
+        self._trouble: str | None = None
+        self._tried_at = 0.0
+        self._race: Race | None = None
+        self._revision = 0
+
+    def events(self) -> list[Event]:
+        with self.lock:
+            self._catch_up()
+            return [*self._saved, *self._unsaved]
+
+    def race(self) -> Race:
+        with self.lock:
+            if self._trouble and time.monotonic() - self._tried_at > RETRY_SECONDS:
+                self.save()
+            self._catch_up()
+            if self._race is None:
+                events = self.events()
+                self._race = replace(fold(self.store.id, events), trouble=self._trouble)
+                self._revision = sum(isinstance(event, Correction | Undid) for event in events)
+            return self._race
+
+    def revision(self) -> int:
+        with self.lock:
+            self.race()
+            return self._revision
+
+    def add(self, events: Sequence[Event] = (), pictures: dict[str, bytes] | None = None) -> None:
+        with self.lock:
+            self._unsaved += events
+            self._unsaved_pictures |= pictures or {}
+            if events:
+                self._race = None
+            # Until the board is found there is no race to keep.
+            if self._saved or any(isinstance(event, Began) for event in self._unsaved):
+                self.save()
+
+    def picture(self, name: str) -> bytes | None:
+        with self.lock:
+            return self._unsaved_pictures.get(name) or self.store.picture(name)
+
+    def save(self) -> str | None:
+        """Write all that is held back. Gives the reason if that failed."""
+        with self.lock:
+            trouble = None
+            self._tried_at = time.monotonic()
+            try:
+                # Events go first and alone: they matter most, and may fit where pictures don't.
+                if self._unsaved:
+                    self.store.write(self._unsaved, {})
+                    self._unsaved = []
+                if self._unsaved_pictures:
+                    self.store.write([], self._unsaved_pictures)
+                    self._unsaved_pictures = {}
+            except JournalError as error:
+                trouble = str(error)
+            if trouble != self._trouble:
+                self._trouble, self._race = trouble, None
+            self._catch_up()
+            return trouble
+
+    def _catch_up(self) -> None:
+        if events := self.store.new_events():
+            self._saved += events
+            self._race = None
