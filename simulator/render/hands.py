@@ -114,7 +114,7 @@ def draw_hand(canvas: Canvas, hand: Hand, camera: Camera, room: Room) -> None:
     sprite = cv2.blur(sprite, tuple((3 + 2 * (smear // 2)).astype(int).tolist()))
     rng = np.random.default_rng(hand.look.seed)
     small = (size[0] // 4 + 1, size[1] // 4 + 1)
-    creases = clouds(rng, small, (rng.uniform(1.5, 8), rng.uniform(1.5, 8))) * rng.uniform(4, 16) + 240
+    creases = clouds(rng, small, (rng.uniform(1.5, 8), rng.uniform(1.5, 8))) * rng.uniform(2, 5) ** 2 + 235
     texture = cv2.cvtColor(cv2.resize(cv2.convertScaleAbs(creases), size), cv2.COLOR_GRAY2BGR)
     colour = cv2.multiply(cv2.cvtColor(sprite, cv2.COLOR_BGRA2BGR), texture, scale=1 / 240)
     canvas.lay(window, colour, cv2.extractChannel(sprite, 3), HAND)

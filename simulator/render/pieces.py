@@ -17,8 +17,8 @@ from vision.reading import Array, Point
 
 # What makers sell under each name: ranges of hue (degrees), saturation and value.
 PAINTS = {
-    "red": ((-16, 6), (0.7, 0.97), (0.5, 0.95)),
-    "orange": ((18, 34), (0.62, 1.0), (0.82, 1.0)),
+    "red": ((-16, 7), (0.7, 0.97), (0.5, 0.95)),
+    "orange": ((18, 35), (0.62, 1.0), (0.82, 1.0)),
     "yellow": ((45, 60), (0.6, 1.0), (0.78, 1.0)),
     "green": ((90, 168), (0.55, 0.97), (0.3, 0.8)),
     "blue": ((198, 232), (0.55, 0.98), (0.25, 0.92)),

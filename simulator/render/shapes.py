@@ -1,6 +1,6 @@
 """The shapes of pieces, as clouds of surface points. A shape is about 1 wide and stands on the origin."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from vision.reading import Array, Picture
 
-SHAPES = ("pawn", "peg", "tall peg", "horse", "knight", "meeple", "cube", "house", "disc", "card horse")
+SHAPES = ("pawn", "peg", "tall peg", "horse", "knight", "meeple", "cube", "house", "disc", "figurine", "card horse")
 STEP = 1 / 36  # between surface points, in widths
 
 # Side views: x along the piece, y up.
@@ -108,7 +108,7 @@ def folded_card(side: Picture, spread: float = 0.5) -> Solid:
 def _card_horse(rng: np.random.Generator) -> Solid:
     """Drawn in two inks: red stands for the horse's paint, and blue for white paper."""
     paint, paper, black = (0, 0, 255), (235, 0, 0), (25, 0, 0)
-    height = int(rng.uniform(65, 115))
+    height = int(rng.uniform(70, 130))
     ground, figure = [(paint, paper), (paint, paper), (paint, black), (paint, paint), (paper, paint)][rng.integers(5)]
     side = np.full((height, 100, 3), ground, np.uint8)
     outline = np.array(_HORSE) * (1, -1) * height * rng.uniform(0.45, 0.65) + (48, height * 0.82)
@@ -121,6 +121,21 @@ def _card_horse(rng: np.random.Generator) -> Solid:
     white = tent.printed[:, :1]
     inside = tent.printed[:, 1:2] > 0
     return Solid(tent.xyz, tent.normals, tent.printed[:, 2:] * ~inside, np.repeat(white, 3, axis=1))
+
+
+def _figurine(rng: np.random.Generator) -> Solid:
+    """Blocks and knobs on a base, with the dark creases of a moulded model."""
+    plinth = rng.uniform(0.12, 0.5)
+    disc = turned([(0, 0), (0.5, 0), (0.5, plinth), (0, plinth)])
+    parts = [disc if rng.random() < 0.6 else sawn(np.array(_BOX) * (1.1, plinth), rng.uniform(0.5, 0.9))]
+    for _ in range(rng.integers(2, 5)):
+        width, height = rng.uniform(0.25, 0.55), rng.uniform(0.25, 0.9)
+        block = sawn(np.array(_HOUSE if rng.random() < 0.5 else _BOX) * (width, height), rng.uniform(0.25, 0.5))
+        part = block if rng.random() < 0.7 else turned([(width / 3, 0), *ball(width / 2, height)])
+        parts.append(replace(part, xyz=part.xyz + np.append(rng.uniform(-0.27, 0.27, 2), plinth)))
+    whole = _join(*parts)
+    creases = np.sin(whole.xyz @ rng.normal(0, 12, (3, 4))).mean(axis=1, keepdims=True)
+    return replace(whole, painted=1 - rng.uniform(0.1, 0.7) * np.maximum(creases, 0))
 
 
 def random_shape(name: str, rng: np.random.Generator) -> Solid:
@@ -137,6 +152,8 @@ def random_shape(name: str, rng: np.random.Generator) -> Solid:
         return turned([(0, 0), (0.5, 0), (top, height - bevel), (top - bevel, height), (0, height)])
     if name == "card horse":
         return _card_horse(rng)
+    if name == "figurine":
+        return _figurine(rng)
     meeple = _HALF_MEEPLE + [(-x, y) for x, y in _HALF_MEEPLE[:0:-1]]
     outline, thickness = {
         "horse": (_HORSE, between(0.25, 0.55)),
