@@ -1,0 +1,1 @@
+"""Turns photos of an owner's box into an edition."""
