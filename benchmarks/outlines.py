@@ -1,0 +1,202 @@
+"""How well a track is taught from one photo and a rough click on each space.
+
+python -m benchmarks.outlines [--simulated N] [--first-seed S] [--shared DIR] [--overlays DIR]
+"""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import click
+import cv2
+import numpy as np
+
+from editions.edition import Track
+from editions.folder import load_edition
+from editions.pictures import read_picture
+from editions.teach.board import propose_corners, square_board
+from editions.teach.track import outline_slots, outline_spaces, propose_stalls
+from simulator.artwork import random_track
+from simulator.render import Flat, Renderer, Room, Scene
+from vision.reading import Array, Picture
+
+CLICK_SLIP = 0.2  # of a space's length and width: how far from its middle a click may land
+CORNER_SLIP = 0.01  # of the board's diagonal: a corner further off must be moved by the owner
+GOOD_SPACE = 0.9  # the share of its area that a space needs to be usable without fixing
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    name: str
+    photo: Picture
+    corners: Array  # the truth, in the photo
+    track: Track  # the truth, with its outlines in the photo
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    corner_error: float  # the worst, as a share of the board's diagonal
+    aspect_error: float  # a share of the true proportions
+    spaces: Array  # for each, the share of its true area that is given to it
+    misplaced: float  # the share of the track's area given to a wrong space
+    slots: Array  # for each, the overlap of found and true, as a share of their union
+    stalls: str  # "right", "none" or "wrong"
+    seconds: float  # of CPU, for the spaces
+    overlay: Picture
+
+
+def simulated_case(seed: int) -> Case:
+    rng = np.random.default_rng(seed)
+    track = random_track(rng)
+    room = Room.random(
+        seed, frame_wh=(2000, 1500), tilt=rng.uniform(0, 30), turn=rng.normal(0, 6), fill=rng.uniform(0.7, 0.92), bend=0
+    )
+    board = Flat(track.picture, (0, 0), track.picture.shape[1] / 3, fold=rng.choice([0, 2]))
+    renderer = Renderer(room, board.corners[:, :2])
+
+    def in_photo(xy: Array) -> Array:
+        return renderer.camera.to_frame(board.to_table(xy))
+
+    photo = renderer.render(Scene(board))
+    return Case(f"seed {seed}", photo, renderer.camera.to_frame(board.corners), _moved(track, in_photo))
+
+
+def shared_cases(shared: Path) -> Iterator[Case]:
+    for file in sorted(shared.glob("tables/teach/*/board-*.jpg")):
+        track = load_edition(shared / "tables/editions" / file.parent.name).track(file.stem.removeprefix("board-"))
+        photo = read_picture(file)
+        warp = _match(track.picture, photo)
+        corners = _warped(_corners_of(track.picture), warp)
+        yield Case(f"{file.parent.name} {track.name}", photo, corners, _moved(track, lambda xy, w=warp: _warped(xy, w)))
+
+
+def teach(case: Case, rng: np.random.Generator) -> Result:
+    corners = propose_corners(case.photo)
+    diagonal = np.linalg.norm(case.corners[2] - case.corners[0])
+    corner_error = float(np.linalg.norm(corners - case.corners, axis=1).max() / diagonal)
+    if corner_error > CORNER_SLIP:
+        corners = case.corners
+    picture = square_board(case.photo, corners)
+    warp = cv2.getPerspectiveTransform(corners.astype(np.float32), _corners_of(picture))
+    truth = _moved(case.track, lambda xy: _warped(xy, warp))
+    clicks = [rough_click(space, rng) for space in truth.spaces]
+    started = time.process_time()
+    spaces = outline_spaces(picture, clicks)
+    seconds = time.process_time() - started
+    slots = outline_slots(picture, [rough_click(truth.ranking[place], rng) for place in (0, -1)])
+    stalls = propose_stalls(picture, spaces[0])
+    nearest = {
+        horse: min(truth.stalls, key=lambda other: np.hypot(*np.subtract(xy, truth.stalls[other])))
+        for horse, xy in stalls.items()
+    }
+
+    found, true = _painted(picture, spaces), _painted(picture, truth.spaces)
+    found_slots, true_slots = _painted(picture, slots), _painted(picture, truth.ranking)
+    overlay = cv2.polylines(
+        picture.copy(), [np.int32(outline) for outline in (*spaces, *slots)], True, (255, 0, 255), 3
+    )
+    for xy in (*clicks, *stalls.values()):
+        cv2.circle(overlay, np.int32(xy), 7, (255, 255, 0), -1)
+    return Result(
+        corner_error,
+        abs(picture.shape[1] / picture.shape[0] * case.track.picture.shape[0] / case.track.picture.shape[1] - 1),
+        np.bincount(true[found == true], minlength=len(spaces) + 1)[1:] / np.bincount(true.ravel())[1:],
+        float(((found != true) & (found > 0))[true > 0].mean()),
+        np.array(
+            [
+                ((found_slots == n) & (true_slots == n)).sum() / ((found_slots == n) | (true_slots == n)).sum()
+                for n in range(1, 7)
+            ]
+        ),
+        "none" if not stalls else "right" if all(horse == at for horse, at in nearest.items()) else "wrong",
+        seconds,
+        overlay,
+    )
+
+
+def rough_click(outline: Array, rng: np.random.Generator) -> Array:
+    """Somewhere in the outline shrunk about its centre."""
+    outline = outline.astype(np.float32)
+    moments = cv2.moments(outline)
+    centre = np.array([moments["m10"], moments["m01"]]) / moments["m00"]
+    while True:
+        point = rng.uniform(outline.min(axis=0), outline.max(axis=0))
+        if cv2.pointPolygonTest(outline, point.tolist(), False) > 0:
+            return centre + 2 * CLICK_SLIP * (point - centre)
+
+
+def _moved(track: Track, move: Callable[[Array], Array]) -> Track:
+    stalls = {horse: tuple(move(np.array([xy]))[0]) for horse, xy in track.stalls.items()}
+    return Track(track.name, track.picture, tuple(map(move, track.spaces)), stalls, tuple(map(move, track.ranking)))
+
+
+def _warped(xy: Array, warp: Array) -> Array:
+    return cv2.perspectiveTransform(np.asarray(xy, np.float32)[None], warp)[0]
+
+
+def _corners_of(picture: Picture) -> Array:
+    return (np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * picture.shape[1::-1] - 0.5).astype(np.float32)
+
+
+def _painted(picture: Picture, outlines: Sequence[Array]) -> Array:
+    """Each pixel's outline, counting from 1."""
+    labels = np.zeros(picture.shape[:2], np.uint8)
+    for number, outline in enumerate(outlines, 1):
+        cv2.fillPoly(labels, [np.round(outline).astype(np.int32)], number)
+    return labels
+
+
+def _match(picture: Picture, photo: Picture) -> Array:
+    """The homography from an edition's picture to a photo of the same board."""
+    sift = cv2.SIFT_create(3000)
+    (points, features), (photo_points, photo_features) = (sift.detectAndCompute(one, None) for one in (picture, photo))
+    pairs = cv2.BFMatcher().knnMatch(features, photo_features, k=2)
+    good = [best for best, second in pairs if best.distance < 0.8 * second.distance]
+    source = np.array([points[match.queryIdx].pt for match in good])
+    return cv2.findHomography(
+        source, np.array([photo_points[match.trainIdx].pt for match in good]), cv2.USAC_MAGSAC, 2
+    )[0]
+
+
+def report(title: str, cases: Iterable[Case], overlays: Path | None) -> None:
+    results = []
+    for number, case in enumerate(cases):
+        result = teach(case, np.random.default_rng(number))
+        print(
+            f"{case.name:12} corners {result.corner_error:6.1%}  aspect {result.aspect_error:5.1%}"
+            f"  spaces {result.spaces.mean():6.1%}, worst {result.spaces.min():4.0%} (space {result.spaces.argmin():2})"
+            f"  slots {result.slots.mean():4.0%}  stalls {result.stalls}"
+        )
+        if overlays:
+            overlays.mkdir(parents=True, exist_ok=True)
+            cv2.imwrite(str(overlays / f"{case.name}.jpg"), result.overlay)
+        results.append(replace(result, overlay=result.overlay[:0].copy()))
+    if not results:
+        return
+    spaces = np.concatenate([result.spaces for result in results])
+    stalls = Counter(result.stalls for result in results)
+    print(
+        f"{title}, {len(results)} boards: corners right on {sum(r.corner_error <= CORNER_SLIP for r in results)};"
+        f" {spaces.mean():.1%} of a space's area is given to it, {np.mean([r.misplaced for r in results]):.1%} to another;"
+        f" {(spaces < GOOD_SPACE).sum()} of {len(spaces)} spaces are under {GOOD_SPACE:.0%};"
+        f" slots overlap {np.mean([r.slots for r in results]):.0%};"
+        f" stalls right on {stalls['right']}, wrong on {stalls['wrong']};"
+        f" {np.mean([r.seconds for r in results]):.2f} s of CPU a track\n"
+    )
+
+
+@click.command(help=__doc__)
+@click.option("--simulated", default=40, help="How many random boards.")
+@click.option("--first-seed", default=1000)
+@click.option("--shared", type=Path, default=Path(__file__).parents[2] / "shared", help="The shared test material.")
+@click.option("--overlays", type=Path, help="Draw what was found into this folder.")
+def main(simulated: int, first_seed: int, shared: Path, overlays: Path | None) -> None:
+    cv2.setNumThreads(1)
+    report("Shared", shared_cases(shared), overlays)
+    report("Simulated", map(simulated_case, range(first_seed, first_seed + simulated)), overlays)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,212 @@
+"""Finds the printed line between each two clicked spaces, and how far it reaches.
+
+Lanes, numbers and scenery make the inside of a space unreliable. But whatever its shape, a track is a ladder: one line
+runs between two neighbouring clicks, it stops at both rails, and it is about as long as the others. Lengths are
+pixels of a picture about 1200 across; scores are shares of a perfectly printed line.
+"""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from editions.teach.track_edges import Edges, peaks, unit
+from vision.reading import Array
+
+STEP = 3.0  # px between samples along a line
+MAX_SLANT = 66  # degrees between a border and the square to the clicks, which may zigzag on a wide track
+LINES_TRIED = 8  # for each border
+PRINTED = 0.4  # the support above which a stretch of line counts for it, and below which against
+MIN_WIDTH = 0.45  # of the clicks' spacing; shorter lines are not borders, and the spaces are discs or the like
+THICKEST_LINE = 7  # px either side of its middle
+
+
+@dataclass(frozen=True)
+class Border:
+    """A line across the track, from the left rail to the right as the horses run."""
+
+    left: complex
+    right: complex
+    score: float = 0.0
+
+    @property
+    def middle(self) -> complex:
+        return (self.left + self.right) / 2
+
+    @property
+    def width(self) -> float:
+        return abs(self.right - self.left)
+
+    @property
+    def forward(self) -> complex:
+        return unit(self.right - self.left) * -1j
+
+    def points(self, count: int = 60) -> Array:
+        return self.left + (self.right - self.left) * np.linspace(0.04, 0.96, count)
+
+
+@dataclass(frozen=True)
+class _Line:
+    """A straight edge that passes between two clicks. Arrays are (2, n): out to the left, then to the right."""
+
+    crossing: complex
+    across: complex
+    share: float  # of the way from the first click to the second
+    support: Array
+
+    @property
+    def gain(self) -> Array:
+        """How much printed line there is, less the gaps, up to each sample."""
+        return np.cumsum(self.support - PRINTED, axis=1) * STEP / (1 - PRINTED)
+
+
+def find_borders(edges: Edges, clicks: Array) -> list[Border]:
+    """One more than there are clicks (at least two): the first closes the start, and the last the finish."""
+    spacing = float(np.median(abs(np.diff(clicks))))
+    lines = [_lines_between(edges, clicks, index, spacing) for index in range(len(clicks) - 1)]
+    clearest = [max(found, key=lambda line: line.gain.max(axis=1).sum()) for found in lines if found]
+    width = float(np.median([line.gain.argmax(axis=1).sum() * STEP for line in clearest] or [0]))
+    if width < MIN_WIDTH * spacing:
+        lines, width = [[] for _ in lines], max(spacing, 4 * STEP)
+    choices = []
+    for index, found in enumerate(lines):
+        middle, half = clicks[index : index + 2].mean(), 0.5j * width * _heading(clicks, index)
+        # A chequered band adds lines after the true one, so before the finish the first line is the likeliest.
+        usual = 0.1 if index == len(lines) - 1 else 0.5
+        printed = [border for line in found for border in _borders_along(edges, line, width, usual)]
+        choices.append([*printed, Border(middle - half, middle + half)])
+    borders = [_centred(edges, border) for border in _best_ladder(choices)]
+    start = _end(edges, Border(borders[0].right, borders[0].left), clicks[::-1], spacing)
+    return [Border(start.right, start.left), *borders, _end(edges, borders[-1], clicks, spacing)]
+
+
+def _heading(clicks: Array, index: int) -> complex:
+    return unit(clicks[index + 1 : index + 3].mean() - clicks[max(0, index - 1) : index + 1].mean())
+
+
+def _lines_between(edges: Edges, clicks: Array, index: int, spacing: float) -> list[_Line]:
+    first, second = clicks[index : index + 2]
+    shares = np.linspace(0.04, 0.96, int(abs(second - first) / 2) + 2)
+    acrosses = 1j * _heading(clicks, index) * np.exp(1j * np.radians(np.arange(-MAX_SLANT, MAX_SLANT + 1, 3)))
+    acrosses = acrosses[((second - first) / acrosses).imag < -0.15 * abs(second - first)]
+    if not len(acrosses):
+        return []
+    crossings = first + shares * (second - first)
+    near = np.linspace(-1, 1, 25) * np.clip(0.5 * spacing, 30, 60)
+    score = edges.support(crossings[:, None] + acrosses[:, None, None] * near, acrosses[:, None, None]).mean(axis=2)
+    others = np.delete(clicks, np.s_[max(0, index - 1) : index + 3])
+    return [
+        _followed(edges, crossings[column], acrosses[row], shares[column], others)
+        for row, column in peaks(score - 0.2, LINES_TRIED, (3, 2))
+    ]
+
+
+def _followed(edges: Edges, crossing: complex, across: complex, share: float, others: Array) -> _Line:
+    """Aim a roughly found line exactly, following it out until it nears another part of the track."""
+    out = np.arange(0, 0.6 * min(edges.strength.shape), STEP) * np.array([[-1], [1]])
+    to_others = abs((crossing + across * out)[..., None] - others).min(axis=-1, initial=np.inf)
+    own = np.logical_and.accumulate(to_others > 0.55 * abs(out), axis=1)
+    count = max(2, int(own.sum(axis=1).max()))
+    out, own = out[:, :count], own[:, :count]
+    acrosses = across * np.exp(1j * np.radians(np.linspace(-3, 3, 13)))[:, None, None, None]
+    crossings = crossing + 1j * across * np.array([-1.5, 0, 1.5])[:, None, None]
+    support = edges.support(crossings + acrosses * out, acrosses) * own
+    gain = np.cumsum(support - PRINTED, axis=-1).max(axis=-1).sum(axis=-1)
+    turn, shift = np.unravel_index(gain.argmax(), gain.shape)
+    return _Line(crossings[shift].item(), acrosses[turn].item(), share, support[turn, shift])
+
+
+def _borders_along(edges: Edges, line: _Line, width: float, usual_share: float) -> list[Border]:
+    """The likeliest places for a line to stop."""
+    support = np.pad(line.support, ((0, 0), (0, int(0.3 * width / STEP))))
+    line = replace(line, support=support)
+    reach = np.arange(support.shape[1]) * STEP
+    tips = line.crossing + line.across * reach * np.array([[-1], [1]])
+    beside = 1j * line.across * np.array([-14, -9, 9, 14])
+    rail = edges.support(tips[..., None] + beside, 1j * line.across).mean(axis=-1)
+    rail = cv2.dilate(rail, np.ones((1, 2)))
+    # The board's fold looks like a border, but runs on past the rails.
+    window = max(3, int(0.12 * width / STEP))
+    runs_on = cv2.blur(np.roll(support, -1, axis=1), (window, 1), anchor=(0, 0))
+    left, right = line.gain / width + 0.15 * rail - 0.25 * runs_on
+    length, lopsided = np.add.outer(reach, reach) / width, np.subtract.outer(reach, reach) / width
+    score = np.add.outer(left, right) - 1.5 * abs(length - 1) - 0.15 * lopsided**2
+    score -= 0.6 * (line.share - usual_share) ** 2
+    return [Border(tips[0, a], tips[1, b], float(score[a, b])) for a, b in peaks(score, 3, (3, 3))]
+
+
+def _best_ladder(choices: list[list[Border]]) -> list[Border]:
+    """One border from each list, well printed and in line with its neighbours (the Viterbi algorithm)."""
+    ladders = [(border.score, [border]) for border in choices[0]]
+    for borders in choices[1:]:
+        grown = []
+        for border in borders:
+            total, ladder = max(
+                ((total - _misfit(ladder[-1], border), ladder) for total, ladder in ladders), key=lambda pair: pair[0]
+            )
+            grown.append((total + border.score, [*ladder, border]))
+        ladders = grown
+    return max(ladders, key=lambda pair: pair[0])[1]
+
+
+def _misfit(first: Border, second: Border) -> float:
+    """On a straight or an even bend, each rail runs midway between the two borders' forward directions."""
+    forward = unit(first.forward + second.forward)
+    left, right = (second.left - first.left) / forward, (second.right - first.right) / forward
+    sidestep = (abs(left.imag) + abs(right.imag)) / (first.width + second.width + 1)
+    crossed = min(left.real, right.real) < -STEP
+    return 1.5 * min(sidestep, 0.4) + 0.15 * abs(second.forward - first.forward) + crossed
+
+
+def _centred(edges: Edges, border: Border) -> Border:
+    """A thick line has two flanks, and either may have been found: move each end to the middle."""
+    if border.score <= 0:
+        return border
+    offsets = np.arange(-2 * THICKEST_LINE, 2 * THICKEST_LINE + 1)
+    shifts = []
+    for half in np.split(border.points(), 2):
+        profile = edges.colours(half[:, None] + border.forward * offsets).mean(axis=0)
+        change = np.linalg.norm(np.gradient(profile, axis=0), axis=1)
+        change = np.maximum(change - 0.3 * change[abs(offsets) <= 3].max(), 0)
+        shift = 0.0
+        for _ in range(3):
+            weights = change * (abs(offsets - shift) <= THICKEST_LINE) + 1e-9
+            shift = float(weights @ offsets / weights.sum())
+        shifts.append(shift)
+    shift = np.mean(shifts) * border.forward
+    return Border(border.left + shift, border.right + shift, border.score)
+
+
+def _end(edges: Edges, border: Border, clicks: Array, spacing: float) -> Border:
+    """The line that closes the last space, which begins at `border`."""
+    depth = max(((clicks[-1] - border.middle) / border.forward).real, STEP)
+    lengths = np.arange(depth + STEP, depth + max(3.5 * depth, 1.3 * spacing), 1.5)[:, None, None]
+    # The last space may lie on a bend: a chord at half the turn leads to its end.
+    turns = np.radians(np.arange(-40, 41, 1.0))[None, :, None]
+    forwards = border.forward * np.exp(1j * turns)
+    middles = border.middle + lengths * border.forward * np.exp(0.5j * turns)
+    halves = 0.5j * border.width * forwards
+    printed = edges.support(middles + halves * np.linspace(-0.95, 0.95, 30), halves).mean(axis=-1)
+    ahead, aside = np.array([7, 10, 13, 16])[:, None], np.array([-3, 0, 3])
+    rails_run_on = sum(
+        edges.support(
+            (middles + side * halves)[..., None] + forwards[..., None] * (ahead + 1j * aside), forwards[..., None]
+        )
+        .max(axis=-1)
+        .mean(axis=-1)
+        for side in (-1, 1)
+    )
+    usual = (2 * depth + spacing) / 2
+    score = printed - 0.15 * rails_run_on - 0.25 * abs(np.log(lengths[..., 0] / usual)) - 0.2 * abs(turns[..., 0])
+    # On an oval the start lies just beyond the finish.
+    score -= (
+        ((middles - clicks[0]) / forwards).real[..., 0].clip(0, 1)
+        * (abs(middles - clicks[0])[..., 0] < border.width / 2)
+        * (len(clicks) > 4)
+    )
+    row, column = np.unravel_index(score.argmax(), score.shape)
+    if printed[row, column] < PRINTED:
+        step = border.forward * max(2 * depth, usual)
+        return Border(border.left + step, border.right + step)
+    middle, half = middles[row, column, 0], halves[0, column, 0]
+    return Border(middle - half, middle + half)
