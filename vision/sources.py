@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from pathlib import Path
 
 import cv2
@@ -41,7 +41,7 @@ class VideoFile:
         finally:
             capture.release()
 
-    def frames(self, wanted: Callable[[float], bool] | None = None, start: float = 0.0) -> Iterator[Frame]:
+    def frames(self, wanted: Callable[[float], bool] | None = None, start: float = 0.0) -> Generator[Frame, None, None]:
         """The frames from second `start` on. One whose time isn't `wanted` is decoded but never converted."""
         capture = self._open()
         self.broke_off = False

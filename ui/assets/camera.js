@@ -1,0 +1,51 @@
+// The browser's camera. It belongs to the tab, not to a page, and runs until the server has no more use for it.
+
+const CAMERA_RETRY_MS = 3000;
+
+// Encoding happens in a worker: on the page's own thread it waits for idle time, which a busy page never has.
+function frameSender() {
+  let canvas;
+  onmessage = async ({ data: { bitmap, url } }) => {
+    if (canvas?.width !== bitmap.width || canvas?.height !== bitmap.height) {
+      canvas = new OffscreenCanvas(bitmap.width, bitmap.height);
+    }
+    canvas.getContext("2d", { willReadFrequently: true }).drawImage(bitmap, 0, 0);
+    bitmap.close();
+    try {
+      const body = await canvas.convertToBlob({ type: "image/jpeg", quality: 0.88 });
+      postMessage((await fetch(url, { method: "POST", body: await body.arrayBuffer() })).ok);
+    } catch {
+      postMessage(false);
+    }
+  };
+}
+
+async function sendCamera() {
+  if (window.derbyCameraOn) return;
+  window.derbyCameraOn = true;
+  const url = `${location.origin}/live/frame?sender=${crypto.randomUUID()}`;
+  const script = URL.createObjectURL(new Blob([`(${frameSender})()`], { type: "text/javascript" }));
+  const worker = new Worker(script);
+  let stream;
+  try {
+    stream = await navigator.mediaDevices.getUserMedia({
+      video: { width: { ideal: 1280 }, height: { ideal: 720 }, facingMode: { ideal: "environment" } },
+    });
+    const video = Object.assign(document.createElement("video"), { srcObject: stream, muted: true, playsInline: true });
+    await video.play();
+    let wanted = true;
+    while (wanted && stream.active) {
+      const bitmap = await createImageBitmap(video);
+      worker.postMessage({ bitmap, url }, [bitmap]);
+      wanted = await new Promise((resolve) => (worker.onmessage = ({ data }) => resolve(data)));
+    }
+  } catch (error) {
+    await fetch(`${url}&problem=${encodeURIComponent(error.name)}`, { method: "POST" }).catch(() => {});
+    await pause(CAMERA_RETRY_MS);
+  } finally {
+    stream?.getTracks().forEach((track) => track.stop());
+    worker.terminate();
+    URL.revokeObjectURL(script);
+    window.derbyCameraOn = false;
+  }
+}

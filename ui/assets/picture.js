@@ -1,0 +1,82 @@
+// The live picture: fetch a frame, draw it, and ask Streamlit to redraw the page when there is news for it.
+
+const ASK_AGAIN_MS = 2000; // a redraw that was lost, say while Streamlit reconnected, is asked for again
+const ASK_AT_MOST_MS = 250;
+const RETRY_MS = 1000;
+const NEWLINE = 10;
+
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+async function fetchPicture(after) {
+  const response = await fetch(`/live/picture?after=${after}`);
+  const bytes = new Uint8Array(await response.arrayBuffer());
+  const split = bytes.indexOf(NEWLINE);
+  return { news: JSON.parse(new TextDecoder().decode(bytes.subarray(0, split))), jpeg: bytes.subarray(split + 1) };
+}
+
+// A Blob for each frame would pile up outside the page's heap until the next collection, so it is the fallback.
+async function decode(jpeg) {
+  if (!window.ImageDecoder) return createImageBitmap(new Blob([jpeg], { type: "image/jpeg" }));
+  const decoder = new ImageDecoder({ data: jpeg, type: "image/jpeg" });
+  try {
+    return (await decoder.decode()).image;
+  } finally {
+    decoder.close();
+  }
+}
+
+async function watch(figure) {
+  const canvas = figure.querySelector("canvas");
+  const caption = figure.querySelector("figcaption");
+  const pen = canvas.getContext("2d", { alpha: false });
+  let serial = -1;
+  let drawn = 0;
+  let asked = { at: -Infinity };
+  let wakeLock;
+
+  const say = (text) => caption.textContent !== text && (caption.textContent = text);
+  const draw = async (jpeg, seen) => {
+    const image = await decode(jpeg);
+    const [width, height] = [image.displayWidth ?? image.width, image.displayHeight ?? image.height];
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    pen.drawImage(image, 0, 0);
+    image.close();
+    if (seen) drawOverlay(pen, seen);
+    canvas.dataset.drawn = ++drawn;
+  };
+
+  while (figure.isConnected) {
+    try {
+      const { news, jpeg } = await fetchPicture(serial);
+      const { data, setTriggerValue } = figure.component;
+      const since = performance.now() - asked.at;
+      if (data.stamp && data.stamp !== news.stamp && since > (asked.from === data.stamp ? ASK_AGAIN_MS : ASK_AT_MOST_MS)) {
+        asked = { from: data.stamp, at: performance.now() };
+        setTriggerValue("news", asked.at);
+      }
+      if (news.call) soundOnce(news.call, data.muted);
+      if (news.needsCamera) sendCamera();
+      // Nobody touches the computer during a race, and its screen must stay on.
+      if (news.racing && !document.hidden && wakeLock?.released !== false) {
+        wakeLock = await navigator.wakeLock?.request("screen").catch(() => ({ released: false }));
+      }
+      serial = news.serial;
+      if (jpeg.length && !document.hidden) await draw(jpeg, news.seen);
+      figure.dataset.state = news.state;
+      const silenced = news.racing && !data.muted && navigator.userActivation?.hasBeenActive === false;
+      say(news.caption || (silenced ? "Tap anywhere to hear the calls" : ""));
+    } catch {
+      figure.dataset.state = "lost";
+      say("Derby Referee has stopped. Start it again to resume the race.");
+      await pause(RETRY_MS);
+    }
+  }
+  wakeLock?.release?.();
+}
+
+export default function (component) {
+  const figure = component.parentElement.querySelector("figure");
+  const watching = figure.component;
+  figure.component = component;
+  if (!watching) watch(figure).then(() => delete figure.component);
+}

@@ -1,0 +1,114 @@
+"""After a race: the result, the bets as they are turned over, the winner, and a rematch."""
+
+import streamlit as st
+
+from engine import HORSES, Bet, BetFate
+from engine.bets import bets_each
+from engine.dealing import MAX_PLAYERS
+from engine.horses import listed
+from engine.ranking import ordinal
+from referee.journal import Journal
+from referee.live import the_live
+from referee.turns import Race
+from ui import banners, lobby
+from ui.calls import Notice, current_call
+from ui.drawings import horse_label, podium_html
+from ui.navigation import go_to
+from ui.text import html, md
+from ui.turn_editor import attempt, editor_dialog, open_editor, undo_button
+
+CHECK_EVERY_S = 1.0
+PLACES = 3  # that a bet can name
+
+
+def finish_page(journal: Journal) -> None:
+    race = journal.race()
+    if race.questions:
+        banners.question_banner(journal, race)
+    elif call := current_call(race):
+        banners.foul_banner(journal, race, call)
+    if race.trouble:
+        st.error(md(race.trouble))
+    result, bets = st.container(key="finish").columns([2, 3], gap="medium")
+    with result:
+        banners.notice_banner(_headline(race))
+        st.html(podium_html(race.places))
+        _next_steps(journal, race)
+    with bets:
+        _bets(journal, race)
+    _keep_up(journal, race)
+    if "teaching" in st.session_state:
+        banners.teaching_dialog(journal)
+    else:
+        editor_dialog(journal)
+
+
+@st.fragment(run_every=CHECK_EVERY_S)
+def _keep_up(journal: Journal, shown: Race) -> None:
+    """The referee's last look, or another tab, may still change the result."""
+    now = the_live().snapshot()
+    if now.journal is not journal or now.race != shown:
+        st.rerun()
+
+
+def _headline(race: Race) -> Notice:
+    first = [horse for horse, place in race.places.items() if place == 1]
+    result = f"{listed(first).capitalize()} {'wins the race' if len(first) == 1 else 'share first place'}"
+    if not race.bets:
+        return Notice("good", f"{result}!", "Turn the bets over, and tap them in.")
+    if not race.winners:
+        return Notice("plain", "Nobody wins", f"{result}, and no bet is left.")
+    verb = "wins" if len(race.winners) == 1 else "share the win"
+    return Notice("good", f"{listed(race.winners)} {verb}!", f"{result}.")
+
+
+def _next_steps(journal: Journal, race: Race) -> None:
+    source = the_live().source
+    if source and st.button("Watch it again" if source.recorded else "Rematch", "go", type="primary", width="stretch"):
+        lobby.start_race(source, lobby.edition_called(race.edition), race.players, race.rules)
+        st.rerun()
+    if source and not source.recorded:
+        st.caption("Same players, same rules. Stand the horses in their stalls and clear the cards away first.")
+    with st.container(horizontal=True, gap="xsmall"):
+        if st.button("New race", icon=":material/flag:"):
+            lobby.leave_race(race.id)
+            st.rerun()
+        if st.button("Replay", icon=":material/history:"):
+            go_to("replays", race=race.id)
+        st.button(
+            "Correct", icon=":material/edit:", on_click=open_editor, args=(race.turns[-1].key if race.turns else 0,)
+        )
+        undo_button(journal, race, "undo")
+
+
+def _bets(journal: Journal, race: Race) -> None:
+    players = race.players or lobby.seat((), MAX_PLAYERS)
+    allowed = bets_each(len(race.players), race.rules)
+    for seat, player in enumerate(players):
+        own = [(index, fate) for index, fate in enumerate(race.fates) if fate.bet.player == player]
+        with st.container(key=f"bets-{seat}", border=True, gap="xsmall"):
+            for number, (index, fate) in enumerate(own):
+                _bet(journal, f"{seat}-{number}", player, index, fate)
+            if len(own) < allowed:
+                _bet(journal, f"{seat}-{len(own)}", player, None, None, another=bool(own))
+
+
+def _bet(
+    journal: Journal, slot: str, player: str, index: int | None, fate: BetFate | None, another: bool = False
+) -> None:
+    keys = [f"bet-{slot}-{place}" for place in range(PLACES)]
+
+    def save() -> None:
+        bet, bets = Bet(player, *(st.session_state[key] for key in keys)), list(journal.race().bets)
+        at = len(bets) if index is None else index
+        bets[at : at + 1] = [bet] if any(bet.picks) else []
+        journal.set_bets(bets)
+
+    who, picks = st.columns([2, 5], gap="xsmall")
+    said = html(fate.sentence) if fate else "Another bet?" if another else "No bet yet."
+    won = " dr-won" if fate and fate.won else ""
+    who.html(f'<div class="dr-bettor{won}"><div class="dr-player">{html(player)}</div><p>{said}</p></div>')
+    with picks.container(gap="xxsmall"):
+        for place, key in enumerate(keys):
+            st.session_state[key] = fate.bet.picks[place] if fate else None
+            st.pills(ordinal(place + 1), HORSES, format_func=horse_label, key=key, on_change=attempt, args=(save,))

@@ -1,0 +1,57 @@
+"""Serves the view. `derby app` and `derby demo` run this as `python -m ui.launch`."""
+
+import contextlib
+import os
+import socket
+import threading
+import webbrowser
+
+import click
+import uvicorn
+
+from app import app
+from engine import DerbyError
+from ui.lobby import start_demo
+from ui.server import ADDRESS
+
+USUAL_PORTS = range(8501, 8521)
+SHUTDOWN_S = 2  # how long Ctrl+C waits for open pages
+
+
+def listen(port: int | None) -> socket.socket:
+    """On the given port, or else on the first free one of the usual ports."""
+    for candidate in USUAL_PORTS if port is None else [port]:
+        try:
+            return socket.create_server((ADDRESS, candidate))
+        except OSError as error:
+            cause = os.strerror(error.errno or 0).lower()
+    raise DerbyError(f"Can't listen on port {candidate}: {cause}. Choose another with --port.")
+
+
+def serve(port: int | None, open_browser: bool, demo: bool) -> None:
+    with listen(port) as listener:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each small reply waits 40 ms
+        url = f"http://{ADDRESS}:{listener.getsockname()[1]}"
+        if demo:
+            start_demo()
+        click.echo(f"Derby Referee is at {url}  (Ctrl+C stops it)")
+        if open_browser:
+            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+        settings = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=SHUTDOWN_S)
+        with contextlib.suppress(KeyboardInterrupt):
+            uvicorn.Server(settings).run([listener])
+
+
+@click.command()
+@click.option("--port", type=click.IntRange(0, 65535))
+@click.option("--no-browser", is_flag=True)
+@click.option("--demo", is_flag=True)
+def main(port: int | None, no_browser: bool, demo: bool) -> None:
+    try:
+        serve(port, not no_browser, demo)
+    except DerbyError as error:
+        raise click.ClickException(str(error)) from None
+
+
+if __name__ == "__main__":
+    main()

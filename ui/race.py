@@ -1,0 +1,109 @@
+"""A race in progress, laid out to be read from across the table."""
+
+import streamlit as st
+
+from referee.journal import Journal
+from referee.live import Snapshot, the_live
+from referee.turns import Race
+from ui import banners, lobby
+from ui.calls import current_call, notice
+from ui.choices import choices, remember
+from ui.drawings import card_html, chip, chips, ranking_html, track_html
+from ui.picture import live_picture
+from ui.text import html, md
+from ui.turn_editor import editor_dialog, open_editor, undo_button
+from vision.feeds import FileFeed
+
+SPEEDS = {1.0: "1×", 2.0: "2×", 4.0: "4×", 100.0: "Fastest"}
+
+
+def race_page(journal: Journal) -> None:
+    _dashboard(journal)
+    if "teaching" in st.session_state:
+        banners.teaching_dialog(journal)
+    else:
+        editor_dialog(journal)
+
+
+@st.fragment
+def _dashboard(journal: Journal) -> None:
+    """Only this is rerun as the race goes on, so a dialog over it stays open."""
+    now = the_live().snapshot()
+    race = now.race
+    if now.journal is not journal or race is None or race.over:
+        st.rerun()
+    call = current_call(race)
+    with st.container(key="banners", gap="xsmall"):
+        word = notice(now, race)
+        if call:
+            banners.foul_banner(journal, race, call)
+        if race.questions:
+            banners.question_banner(journal, race)
+        if word.pressing or not (call or race.questions):
+            banners.notice_banner(word)
+        if race.trouble:
+            st.error(md(race.trouble))
+    table, side = st.container(key="race").columns([3, 2])
+    with table:
+        live_picture("race-picture", now, choices().muted)
+        _controls(now, journal, race)
+    last = race.turns[-1] if race.turns else None
+    targets = [target for foul in call.fouls for target in foul.targets] if call and call.turn.open else []
+    track = track_html(race.positions, race.finish or 1, race.ranking, last.before if last else None, targets)
+    side.html(
+        f'<div class="dr-side"><div class="dr-panel dr-play">{_in_play(race)}</div>'
+        f'<div class="dr-panel dr-standings">{track}{ranking_html(race.ranking)}</div></div>'
+    )
+
+
+def _in_play(race: Race) -> str:
+    turn = race.turns[-1] if race.turns else None
+    if turn is None:
+        label, player, text = "First card", race.whose_turn, ""
+    elif turn.complete:
+        label, player = f"Next: turn {turn.number + 1}", race.whose_turn
+        moved = " ".join(chip(horse, f"{steps:+}") for horse, steps in turn.moves.items())
+        text = f"<p><span>Last turn</span>{moved or 'No horse moved'}</p>"
+    else:
+        label, player, owed = f"Turn {turn.number}", turn.player, turn.owed
+        moves = " ".join(chip(move.horse, move.steps) for move in owed.moves)
+        text = f"<p><span>Still to move</span>{moves}</p>" if moves else ""
+        if owed.phantom_horses and turn.card:
+            steps = owed.phantom or turn.card.phantom
+            text += f"<p><span>The phantom's {steps} may go to</span>{chips(owed.phantom_horses)}</p>"
+    return (
+        f'{card_html(turn.card if turn else None)}<div><div class="dr-label">{label}</div>'
+        f'<div class="dr-player">{html(player or "")}</div>{text}</div>'
+    )
+
+
+def _controls(now: Snapshot, journal: Journal, race: Race) -> None:
+    live, muted = the_live(), choices().muted
+    with st.container(key="controls", horizontal=True, gap="xsmall"):
+        if st.button("Correct", icon=":material/edit:", disabled=not race.begun):
+            open_editor(race.turns[-1].key if race.turns else 0)
+            st.rerun()
+        undo_button(journal, race, "undo")
+        label, icon = ("Unmute", ":material/volume_off:") if muted else ("Mute", ":material/volume_up:")
+        st.button(label, "mute", icon=icon, on_click=remember, kwargs={"muted": not muted})
+        with st.popover("End race", icon=":material/sports_score:"):
+            if st.button("Rank the horses as they stand", type="primary", width="stretch", disabled=not race.begun):
+                live.end_race()
+                st.rerun()
+            if st.button("Leave it for later", width="stretch"):
+                lobby.leave_race(race.id)
+                st.rerun()
+            if st.button("Carry on from another source", width="stretch"):
+                st.session_state["resuming"] = race.id
+                st.rerun()
+        if isinstance(feed := live.feed, FileFeed) and now.status.state != "ended":
+            st.session_state["speed"] = feed.speed
+            st.segmented_control(
+                "Speed",
+                list(SPEEDS),
+                format_func=SPEEDS.__getitem__,
+                required=True,
+                key="speed",
+                on_change=lambda: live.set_speed(st.session_state["speed"]),
+                label_visibility="collapsed",
+            )

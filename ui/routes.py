@@ -1,0 +1,70 @@
+"""Pictures travel over plain HTTP beside Streamlit, so that no frame costs a rerun of the page.
+
+The browser asks for the next picture only when it has drawn the last, so nothing can queue on the way.
+"""
+
+import asyncio
+import json
+from time import monotonic
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from referee.live import the_live
+from ui.overlay import overlay
+from vision import cameras
+from vision.feeds import BrowserFeed
+from vision.screen import SHOWN_FPS
+
+PICTURE_WAIT_S = 0.4  # with no new picture, the page still hears of other changes this often
+MAX_FRAME_BYTES = 8_000_000  # a 1080p JPEG has about 300 kB
+BROWSER_PROBLEMS = {
+    "NotAllowedError": "The browser may not use the camera. Allow it with the icon in the address bar.",
+    "NotFoundError": "The browser finds no camera. Plug one in, or choose another source.",
+}
+BROWSER_CAMERA_BUSY = "The browser can't start the camera. Close other programs that use it."
+
+
+async def picture(request: Request) -> Response:
+    """One line of JSON that says what to draw, then the JPEG, if there is a new one."""
+    source = the_live().source
+    if source and source.kind == "camera":
+        cameras.ask_permission()  # here, because only the server's event loop runs on the main thread
+    after = request.query_params.get("after", "")
+    body = await run_in_threadpool(_next_picture, int(after) if after.isdecimal() else -1)
+    # Labelled as a picture, it isn't compressed again.
+    return Response(body, media_type="image/jpeg", headers={"cache-control": "no-store"})
+
+
+def _next_picture(after: int) -> bytes:
+    live = the_live()
+    serial, jpeg = live.screen.look(after, PICTURE_WAIT_S)
+    feed = live.feed
+    news = {"serial": serial, "needsCamera": isinstance(feed, BrowserFeed) and feed.needs_sender}
+    return json.dumps(news | overlay(live.snapshot())).encode() + b"\n" + jpeg
+
+
+async def frame(request: Request) -> Response:
+    """A frame from the browser's camera, or its reason for having none. 410 tells it to switch the camera off."""
+    began = monotonic()
+    feed = the_live().feed
+    if not isinstance(feed, BrowserFeed):
+        return Response(status_code=410)
+    if problem := request.query_params.get("problem"):
+        feed.report(BROWSER_PROBLEMS.get(problem, BROWSER_CAMERA_BUSY))
+        return Response(status_code=204)
+    if int(request.headers.get("content-length", MAX_FRAME_BYTES)) >= MAX_FRAME_BYTES:
+        return Response(status_code=413)
+    try:
+        jpeg = await request.body()
+    except ClientDisconnect:
+        return Response(status_code=400)
+    taken = await run_in_threadpool(feed.receive, request.query_params.get("sender", ""), jpeg)
+    # The reply sets the pace, because a hidden tab's own timers slow to one a second.
+    await asyncio.sleep(began + 0.75 / SHOWN_FPS - monotonic())
+    return Response(status_code=204 if taken else 410)
+
+
+ROUTES = [Route("/live/picture", picture), Route("/live/frame", frame, methods=["POST"])]
