@@ -85,12 +85,10 @@ class Journal:
     def jpeg(self, key: int, moment: Moment) -> bytes | None:
         return self._book.picture(f"{key}/{moment}")
 
-    def track(self) -> "Track | None":
-        """The race's own copy of its track. An imported race has none."""
-        from referee.kept_track import restore_track
-
-        began = Ledger(self.events()).began
-        return began.layout and restore_track(began.track, began.layout, self._book.picture(_TRACK_PICTURE))
+    def board(self) -> tuple[ev.Layout, bytes] | None:
+        """The race's own copy of its track: outlines and a JPEG. An imported race has none."""
+        layout, jpeg = Ledger(self.events()).began.layout, self._book.picture(_TRACK_PICTURE)
+        return (layout, jpeg) if layout and jpeg else None
 
     def save(self) -> None:
         """Raise if anything can't be put on the disk now."""

@@ -1,7 +1,6 @@
 """A race's own copy of its track, so that it replays after its edition is edited or deleted."""
 
 import cv2
-import numpy as np
 
 from editions.edition import Track
 from referee.events import Layout, Outline
@@ -21,19 +20,6 @@ def keep_track(track: Track) -> tuple[Layout, bytes]:
     return Layout(
         (width, height), tuple(map(_outline, track.spaces)), stalls, tuple(map(_outline, track.ranking))
     ), jpeg
-
-
-def restore_track(name: str, layout: Layout, jpeg: bytes | None) -> Track:
-    width, height = layout.wh
-    small = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR) if jpeg else None
-    picture = np.full((height, width, 3), 255, np.uint8) if small is None else cv2.resize(small, (width, height))
-    return Track(
-        name,
-        picture,
-        tuple(np.array(outline, np.float32) for outline in layout.spaces),
-        {horse: (x, y) for horse, (x, y) in layout.stalls.items()},
-        tuple(np.array(outline, np.float32) for outline in layout.ranking),
-    )
 
 
 def _outline(corners: Array) -> Outline:

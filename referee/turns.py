@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from engine import (
+    DECK_SIZE,
     HORSES,
     Bet,
     BetFate,
@@ -142,7 +143,7 @@ class Race:
 
     @property
     def turns_in_a_deal(self) -> int:
-        return turns_in_a_deal(len(self.players), len(self.deck))
+        return turns_in_a_deal(len(self.players), len(self.deck) or DECK_SIZE)
 
     @property
     def cards_ran_out(self) -> bool:

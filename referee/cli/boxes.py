@@ -1,0 +1,125 @@
+"""Commands about editions: looking at a table, teaching cards, printing ours, and passing them on."""
+
+from pathlib import Path
+
+import click
+
+from referee.cli.output import FILE, edition_option, json_option, progress, save, say, say_json
+
+
+@click.command()
+@click.argument("picture", type=FILE)
+@edition_option
+@json_option
+def look(picture: Path, edition: str | None, as_json: bool) -> None:
+    """Say what is on the table in one picture.
+
+    It lists the board, every horse on it and the face-up cards. PICTURE may be JPEG, PNG or HEIC.
+    """
+    from editions.library import open_edition
+    from editions.pictures import read_picture
+    from referee.look import look as look_at
+
+    image, box = read_picture(picture), open_edition(edition)
+    seen = look_at(image, box)
+    if as_json:
+        say_json(seen)
+        return
+    say(f"Board: track {seen['track']} of {box.name}" if seen["board"] else f"No board of {box.name} is in sight.")
+    for pawn in seen["pawns"]:
+        where = "off the track" if pawn["space"] is None else f"on {pawn['space']}"
+        say(f"Horse: {pawn['colour']} " + (f"in place {pawn['place']} of the ranking" if pawn["place"] else where))
+    for card in seen["cards"]:
+        say(f"Card: {card['id']} ({box.card(card['id'])})" if card["id"] else "Card: not one of this edition's")
+    if not seen["cards"]:
+        say("No card is face up.")
+
+
+@click.command()
+@click.argument("photos", metavar="PHOTO...", type=FILE, nargs=-1, required=True)
+@json_option
+def teach(photos: tuple[Path, ...], as_json: bool) -> None:
+    """Read the race cards spread out in some photos.
+
+    Photos may be JPEG, PNG or HEIC. This saves nothing: to keep an edition, use "Teach your box" in `derby app`.
+    """
+    from editions.pictures import read_picture
+    from editions.teach.deck import read_deck
+    from editions.teach.spread import find_spread
+
+    pictures, spreads = [read_picture(photo) for photo in photos], []
+    with progress("Reading") as on_progress:
+        for picture in pictures:
+            spreads.append(find_spread(picture))
+            on_progress(len(spreads), len(pictures) + 1)
+        deck = read_deck(pictures, spreads)
+        on_progress(1, 1)
+    if as_json:
+        say_json({"cards": [proposal.to_json() for proposal in deck.cards], "notes": list(deck.notes)})
+        return
+    for number, proposal in enumerate(deck.cards, 1):
+        say(f"{number:>3}  {proposal.card!s:<34}{' '.join(proposal.doubts)}", "yellow" if proposal.doubtful else None)
+    for note in deck.notes:
+        say(f"Note: {note}", "yellow")
+
+
+@click.command()
+@click.argument("file", metavar="FILE.pdf", type=FILE)
+@click.option("--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4", show_default=True)
+def kit(file: Path, paper: str) -> None:
+    """Write our own edition as a PDF, to print and play.
+
+    Print it at 100%, not "fit to page".
+    """
+    from editions.kit import write_kit
+
+    write_kit(file, paper)
+    say(f"Wrote {file}")
+
+
+@click.group(invoke_without_command=True)
+@json_option
+@click.pass_context
+def editions(context: click.Context, as_json: bool) -> None:
+    """List, export or import editions."""
+    if context.invoked_subcommand is None:
+        context.invoke(list_, as_json=as_json)
+
+
+@editions.command("list")
+@json_option
+def list_(as_json: bool) -> None:
+    """List the editions on this computer."""
+    from editions.library import list_editions
+
+    found = list_editions()
+    if as_json:
+        say_json(
+            [{"name": e.name, "folder": str(e.folder), "built_in": e.built_in, "problem": e.problem} for e in found]
+        )
+        return
+    for edition in found:
+        say(f"{edition.name}  ({edition.problem or ('built in' if edition.built_in else edition.folder)})")
+
+
+@editions.command()
+@click.argument("edition", metavar="NAME|DIR")
+@click.argument("file", metavar="FILE.zip", type=FILE)
+def export(edition: str, file: Path) -> None:
+    """Write an edition as one zip, for another owner of the same box."""
+    from editions.archive import export_zip
+    from editions.library import open_edition
+
+    save(file, export_zip(open_edition(edition)))
+
+
+@editions.command("import")
+@click.argument("file", metavar="FILE.zip", type=FILE)
+def import_(file: Path) -> None:
+    """Check a zipped edition and add it. Nothing is replaced."""
+    from editions.archive import import_zip
+
+    say(f"Added the edition {import_zip(file).name}")
+
+
+COMMANDS = (look, teach, kit, editions)

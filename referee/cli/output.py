@@ -1,0 +1,58 @@
+"""What every command prints with."""
+
+import json
+import math
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from editions.files import cause, write_bytes
+from engine import DerbyError
+
+# Not checked by click, so that a missing file gets the same kind of message as a broken one.
+FILE = click.Path(path_type=Path, readable=False)
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+_BAR_STEPS = 1000
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, and nothing else.")
+edition_option = click.option(
+    "--edition", metavar="NAME|DIR", help="A taught edition's name, or an edition's folder. Default: our own."
+)
+
+
+def say(line: str = "", colour: str | None = None) -> None:
+    """One line. A name can't break it, or send codes to the terminal."""
+    click.secho(_CONTROLS.sub(" ", line).rstrip(), fg=colour)
+
+
+def warn(line: str) -> None:
+    click.echo(_CONTROLS.sub(" ", line), err=True)
+
+
+def say_json(value: Any) -> None:
+    """In ASCII, so that it reads the same on any console."""
+    # A key passed through from a user's record may hold NaN, which JSON has no word for.
+    click.echo(json.dumps(json.loads(json.dumps(value), parse_constant=lambda _: None)))
+
+
+def save(path: Path, data: bytes) -> None:
+    try:
+        write_bytes(path, data)
+    except (OSError, ValueError) as error:
+        raise DerbyError(f"Can't write {path}: {cause(error)}.") from None
+    say(f"Wrote {path}")
+
+
+@contextmanager
+def progress(label: str) -> Iterator[Callable[[float, float], None]]:
+    """Gives a function to call with how much is done, and of how much. The bar shows only on a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    with click.progressbar(length=_BAR_STEPS, label=label, file=sys.stderr) as bar:
+        yield lambda done, total: bar.update(max(0, round(done / (total or math.inf) * _BAR_STEPS) - bar.pos))

@@ -1,0 +1,160 @@
+"""Commands that referee a race, and that keep the saved ones."""
+
+from pathlib import Path
+
+import click
+
+from engine import HOUSE_RULES, DerbyError, HouseRules, deal_for
+from referee.cli.output import FILE, edition_option, json_option, progress, save, say, say_json, warn
+from referee.cli.report import report
+from referee.record import to_record
+from referee.replay import words
+from referee.turns import Race
+
+_RULES = {name.replace("_", "-"): name for name in HOUSE_RULES}
+_RULES_HELP = "\b\nHouse rules:\n" + "\n".join(f"  {flag}\n    {HOUSE_RULES[name]}." for flag, name in _RULES.items())
+
+
+def _show(race: Race, as_json: bool) -> None:
+    if as_json:
+        say_json(to_record(race))
+    else:
+        report(race)
+
+
+@click.command(epilog=_RULES_HELP)
+@click.argument("video", type=FILE)
+@edition_option
+@click.option("--player", "players", multiple=True, metavar="NAME", help="Once each, the starting player first.")
+@click.option(
+    "--rule", "rules", multiple=True, type=click.Choice(list(_RULES)), metavar="RULE", help="A house rule, from below."
+)
+@json_option
+def scan(video: Path, edition: str | None, players: tuple[str, ...], rules: tuple[str, ...], as_json: bool) -> None:
+    """Referee a race from a video, and save it.
+
+    It finds out by itself which side of the board is up. Fouls don't change the exit status.
+    """
+    from editions.library import open_edition
+    from referee.scan import scan as scan_video
+    from vision.sources import SourceError
+
+    if players:
+        deal_for(len(players))
+    house_rules = HouseRules(**{_RULES[flag]: True for flag in rules})
+    box = open_edition(edition)
+    try:
+        with progress("Watching") as on_progress:
+            race = scan_video(video, box, on_progress, players, house_rules)
+    except SourceError as error:
+        raise DerbyError(str(error)) from None
+    _show(race, as_json)
+    if race.trouble:
+        raise DerbyError(race.trouble)
+    if as_json:
+        for note in race.notes:
+            warn(f"Note: {note}")
+    else:
+        say(f"Saved as {race.id}")
+
+
+@click.command()
+@click.argument("record", type=FILE)
+@json_option
+def judge(record: Path, as_json: bool) -> None:
+    """Work out a record's fouls, ranking and winners.
+
+    RECORD is a race's JSON file, as `derby export` writes it. No edition is needed, and nothing is saved.
+    """
+    from referee.record_reader import judge as judge_record
+
+    race, judged = judge_record(record)
+    if as_json:
+        say_json(judged)
+    else:
+        report(race)
+
+
+@click.command()
+@json_option
+def races(as_json: bool) -> None:
+    """List the saved races, newest first."""
+    from referee.journal import saved_races
+
+    saved, unreadable = saved_races()
+    if as_json:
+        say_json(
+            [
+                {"id": r.id, "turns": len(r.turns), "name": r.name, "created_at": r.created_at, "over": r.over}
+                for r in saved
+            ]
+        )
+    elif saved:
+        for race in saved:
+            say(f"{race.id}  {race.name}  ({words.outcome(race)}. {words.tally(race).capitalize()}.)")
+    else:
+        say("No race is saved yet. `derby demo` plays one.")
+    for cause in unreadable.values():
+        warn(f"Left out: {cause}")
+
+
+@click.command()
+@click.argument("race_id", metavar="ID")
+@click.option("-o", "--output", type=FILE, metavar="FILE", help="Write a .json, .csv, .html or .zip file instead.")
+@json_option
+def export(race_id: str, output: Path | None, as_json: bool) -> None:
+    """Print a saved race, or write it to a file.
+
+    \b
+    `derby races` lists the IDs. The file's ending says what it holds:
+      .json  the record, for `derby judge` and `derby import`
+      .csv   a row for each turn, for a spreadsheet
+      .html  a replay with pictures and charts, in one file to send to the table
+      .zip   a bug report, as from `derby bundle`
+    """
+    from referee.journal import Journal
+
+    if output is None:
+        _show(Journal.open(race_id).race(), as_json)
+        return
+    from referee.replay.exports import EXPORTS
+
+    kind = EXPORTS.get(output.suffix.lower().removeprefix("."))
+    if as_json:
+        raise click.UsageError("Give either --json or --output.")
+    if kind is None:
+        raise click.UsageError(f"The file's name must end in one of .{', .'.join(EXPORTS)}.")
+    save(output, kind.make(Journal.open(race_id)))
+
+
+@click.command("import")
+@click.argument("record", type=FILE)
+@json_option
+def import_(record: Path, as_json: bool) -> None:
+    """Add a race's JSON record to the saved races."""
+    from referee.record_reader import import_record
+
+    race = import_record(record).race()
+    if as_json:
+        say_json({"id": race.id, "turns": len(race.turns)})
+    else:
+        say(f"Saved as {race.id} ({words.tally(race)})")
+
+
+@click.command()
+@click.argument("race_id", metavar="ID")
+@click.option("-o", "--output", type=FILE, metavar="FILE", help="Default: derby-bug-ID.zip.")
+def bundle(race_id: str, output: Path | None) -> None:
+    """Save a race as a small zip for a bug report.
+
+    It holds the record, the journal, the versions in use and pictures of your table. Nothing is sent anywhere.
+    """
+    from referee.journal import Journal
+    from referee.replay.bundle import bundle_bytes
+
+    data = bundle_bytes(Journal.open(race_id))
+    save(output or Path(f"derby-bug-{race_id}.zip"), data)
+    say("It holds the players' names and pictures of your table: look through it before you send it.")
+
+
+COMMANDS = (scan, judge, races, export, import_, bundle)

@@ -1,0 +1,42 @@
+"""A race as a spreadsheet: one row for each turn."""
+
+import csv
+import io
+import unicodedata
+
+from engine import HORSES
+from referee.replay import words
+from referee.turns import Race
+
+_CARD = ("card", "left_horse", "left_steps", "phantom", "right_horse", "right_steps")
+_COLUMNS = ("turn", "player", *_CARD, *HORSES, "finished", "verdict", "fouls", "remarks", "edited", "decided_at")
+
+
+def csv_bytes(race: Race) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(_COLUMNS)
+    for turn in race.turns:
+        card = turn.card
+        values = card and (card.id, card.left.horse, card.left.steps, card.phantom, card.right.horse, card.right.steps)
+        row = [
+            turn.number,
+            turn.player,
+            *(values or [None] * len(_CARD)),
+            *(turn.positions[horse] for horse in HORSES),
+            " ".join(turn.finished),
+            turn.verdict,
+            " ".join(foul.kind for foul in turn.standing),
+            " ".join(words.remarks(turn)),
+            "yes" if turn.edited else "",
+            round(turn.decided_at, 1),
+        ]
+        writer.writerow(map(_inert, row))
+    return text.getvalue().encode("utf-8-sig", errors="replace")  # without the mark, Excel garbles accents
+
+
+def _inert(cell: object) -> object:
+    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
+    if isinstance(cell, str) and unicodedata.normalize("NFKC", cell).lstrip().startswith(("=", "+", "-", "@")):
+        return f"'{cell}"
+    return cell
