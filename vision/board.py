@@ -6,7 +6,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from vision.reading import Array, Picture
+from vision.reading import Array, Picture, Point
 
 BEND_TERMS = 12
 # Ridge weight, in point pairs: where the print gives few points, the board is taken to be flat.
@@ -60,7 +60,7 @@ class Board:
         bend = np.linalg.solve(terms.T @ terms + BEND_STIFFNESS * np.eye(BEND_TERMS), terms.T @ left_over)
         return cls(name, picture, homography, frame_wh, bend)
 
-    def to_frame(self, xy: Array) -> Array:
+    def to_frame(self, xy: Array | Point) -> Array:
         xy = np.asarray(xy, np.float64).reshape(-1, 2)
         return project(self.homography, xy + _bend_terms(self.picture, xy) @ self.bend)
 

@@ -1,0 +1,123 @@
+"""Where one turn ends and the next begins.
+
+That is usually the table as the next card lands. But a player may move a horse before laying the card, or lay it while
+the last hand is still at work, so the other moments are weighed too, by the number of fouls that each would imply.
+"""
+
+from dataclasses import dataclass, field, replace
+
+from engine import HORSES, Card, at_the_start
+from referee.play import Play, Reading
+from referee.reckoner import Reckoner
+from referee.sight import Laid, Sight
+
+# Costs are in fouls. These are all below one: they only choose among readings that accuse equally.
+OTHER_MOMENT = 0.1
+NEVER_SEEN = 0.2  # the table was never seen standing like this
+MID_RACE_START = 0.3
+UNNAMED_TURN = 0.5
+
+
+@dataclass(eq=False)
+class Waiting:
+    """A card that has landed but has not yet begun a turn."""
+
+    laid: Laid
+    sight: Sight | None  # the board at that time
+    on_pile: bool  # else it may only be shown, or uncovered by tidying
+    clean: bool  # the last turn's hand had left
+    blind: bool
+    spare: list[Card] = field(default_factory=list)
+
+
+def _cost(reckoner: Reckoner, play: Play, end: Reading) -> float:
+    if play.warm_up:
+        return MID_RACE_START * any(end.positions.values())
+    if play.card is None:
+        return 0.0
+    return len(reckoner.fouls(play.card, play.before, end.positions, over=True)) + NEVER_SEEN * bool(end.guessed)
+
+
+def _legal_ends(reckoner: Reckoner, play: Play, like: Reading) -> list[Reading]:
+    """The legal ends of a turn, the nearest to what was seen first."""
+    ends = [at_the_start()] if play.warm_up else reckoner.outcomes(play.card, play.before)
+    ends.sort(key=lambda end: sum(end[horse] != like.positions[horse] for horse in HORSES))
+    return [replace(like, positions=end, guessed=frozenset()) for end in ends]
+
+
+def _settled(reckoner: Reckoner, play: Play, moment: Reading) -> bool:
+    """Could a player have taken the turn for over: nothing owed, or only a foul that they let be?"""
+    fouls = [reckoner.fouls(play.card, play.before, moment.positions, over) for over in (True, False)]
+    return len(fouls[0]) == len(fouls[1])
+
+
+def hand_over(reckoner: Reckoner, play: Play, waiting: Waiting, sight: Sight) -> tuple[Reading, Reading] | None:
+    """The end of `play`, and how the table stood as the card landed. None while the card begins no turn."""
+    card = waiting.laid.card
+    landed = reckoner.read(play.card, play.start, play.end, waiting.sight or sight, over=True)
+
+    def now(end: Reading) -> Reading:
+        return reckoner.read(card, end, end, sight, over=False)
+
+    def cost(end: Reading) -> float:
+        if card is None:
+            return _cost(reckoner, play, end) + UNNAMED_TURN
+        fouls = len(reckoner.fouls(card, end.positions, now(end).positions, over=False))
+        return _cost(reckoner, play, end) + (min(fouls, UNNAMED_TURN) if waiting.blind else fouls)
+
+    options = [(cost(landed), landed)]
+    for moment in reversed(play.moments):
+        moves = now(moment).positions
+        if (
+            reckoner.legal(card, moment.positions, moves)
+            or (_settled(reckoner, play, moment) and reckoner.whole_moves(card, moment.positions, moves))
+            or (moment is play.moments[-1] and (waiting.blind or card is None))
+        ):
+            options.append((cost(moment) + OTHER_MOMENT, moment))
+    if not waiting.clean and not play.warm_up:
+        for end in _legal_ends(reckoner, play, landed):
+            moves = now(end).positions
+            if all(moves[horse] >= end.positions[horse] for horse in HORSES):
+                whole = reckoner.whole_moves(card, end.positions, moves)
+                options.append((cost(end) + NEVER_SEEN * (2 - whole), end))
+    best_cost, best = min(options, key=lambda option: option[0])
+    if waiting.on_pile and card:
+        return best, landed
+    if not now(best).moved_from(best.positions):
+        fresh = card is not None and not waiting.laid.again
+        return (best, landed) if fresh and best_cost < 1 and not best.guessed else None
+    # The card may mean nothing, and the horses that have moved since may still be the last turn's.
+    going_on = reckoner.read(play.card, play.start, play.end, sight, over=False)
+    if play.card and len(reckoner.fouls(play.card, play.before, going_on.positions, over=False)) < best_cost:
+        return None
+    return best, landed
+
+
+def second_thoughts(reckoner: Reckoner, last: Play, play: Play, sight: Sight, over: bool) -> Reading | None:
+    """Another end for the `last` turn, if that leaves fewer fouls in it and this one together."""
+
+    def now(end: Reading) -> Reading:
+        return reckoner.read(play.card, end, end, sight, over)
+
+    def cost(end: Reading) -> float:
+        return _cost(reckoner, last, end) + len(reckoner.fouls(play.card, end.positions, now(end).positions, over))
+
+    options = [(cost(last.end), last.end)]
+    if last.clean_end and last.clean_end.positions != last.after:
+        options.append((cost(last.clean_end) - OTHER_MOMENT, last.clean_end))
+    for moment in last.moments:
+        if _settled(reckoner, last, moment) and reckoner.whole_moves(
+            play.card, moment.positions, now(moment).positions
+        ):
+            options.append((cost(moment) + OTHER_MOMENT, moment))
+    for end in _legal_ends(reckoner, last, last.end):
+        moves = now(end).positions
+        hidden = last.clean_end is None or set(end.moved_from(last.after)) <= last.end.unseen
+        if (
+            reckoner.legal(play.card, end.positions, moves)
+            or (hidden and reckoner.whole_moves(play.card, end.positions, moves))
+            or (not play.on_pile and moves == end.positions)
+        ):
+            options.append((cost(end) + NEVER_SEEN, end))
+    best = min(options, key=lambda option: option[0])[1]
+    return best if best.positions != last.after else None

@@ -1,0 +1,43 @@
+"""What is on the table in one picture."""
+
+from typing import Any
+
+from editions.edition import Edition
+from referee.sight import stand_at
+from vision.board_finder import BoardFinder
+from vision.cards import Deck, find_cards
+from vision.horses import read_horses
+from vision.reading import Array, Picture
+
+# With no race to go on, a piece is listed only if it is more likely there than not, and has a horse's colour.
+PIECE_CONFIDENCE = 0.4
+HORSE_COLOURED = 0.5
+
+
+def _points(xy: Array) -> list[list[float]]:
+    return [[round(float(x), 1), round(float(y), 1)] for x, y in xy]
+
+
+def look(picture: Picture, edition: Edition) -> dict[str, Any]:
+    """The JSON of `derby look`."""
+    board = BoardFinder({track.name: track.picture for track in edition.tracks}).find(picture)
+    pawns = []
+    if board:
+        for piece in read_horses(picture, board).pieces:
+            if piece.confidence >= PIECE_CONFIDENCE and piece.colour_odds.sum() >= HORSE_COLOURED:
+                stand = stand_at(edition.track(board.name), piece.foot_xy)
+                pawns.append(
+                    {
+                        "colour": piece.colour,
+                        "foot": _points(board.to_frame(piece.foot_xy))[0],
+                        "space": stand.spaces[0] if stand.spaces and stand.place is None else None,
+                        "place": None if stand.place is None else stand.place + 1,
+                    }
+                )
+    cards = find_cards(picture, Deck(edition.card_pictures), board) if edition.cards else []
+    return {
+        "track": board.name if board else None,
+        "board": _points(board.corners_xy) if board else None,
+        "pawns": pawns,
+        "cards": [{"id": card.id, "corners": _points(card.corners_xy)} for card in cards],
+    }

@@ -1,0 +1,161 @@
+"""Watches the table and reports what is there. It keeps no race and makes no ruling."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from editions.edition import Edition, Track
+from engine import HORSES, Horse
+from referee import readiness
+from referee.sight import Laid, Sight, Stand, board_size, stand_at
+from referee.table import Advice, HorseSeen, TableView
+from vision.board import Board
+from vision.board_finder import BoardFinder
+from vision.board_watcher import BoardWatcher, Glance
+from vision.cards import CardWatcher, Deck, cut_card
+from vision.reading import CardSeen, Frame
+from vision.roll_call import SAME_SPOT, RollCall
+from vision.stillness import Stillness
+
+# Frames closer than this are skipped: a hand takes longer to do anything.
+FRAME_GAP_S = 0.12
+HAND_SHARE = 0.004  # of the board: about two finger tips
+# Confidence that a piece needs before a horse is believed to have moved there; less will do where it already stood.
+MOVED_CONFIDENCE = 0.35
+SECOND_LOOKS = 2  # more readings of a clear board on which a horse is missing, in case noise hid it
+ADVICE_EVERY_S = 1.5
+
+
+@dataclass(frozen=True)
+class News:
+    """What one frame showed that was new."""
+
+    sight: Sight | None = None
+    cards: tuple[Laid, ...] = ()
+    table_moving: bool = False
+
+
+class Lookout:
+    def __init__(self, edition: Edition) -> None:
+        self._edition = edition
+        self._stillness = Stillness()
+        self._boards = BoardWatcher(BoardFinder({track.name: track.picture for track in edition.tracks}))
+        self._cards = CardWatcher(Deck(edition.card_pictures))
+        self._roll_call = RollCall({}, 1.0)
+        self.track: Track | None = None
+        self._frame: Frame | None = None
+        self._sight: Sight | None = None
+        self._stands: dict[Horse, Stand] = {}  # where each horse was last seen
+        self._second_looks = 0
+        self._laid: tuple[Laid, CardSeen] | None = None
+        self._advice: tuple[float, list[Advice]] = (-math.inf, [])
+        self._outlines: tuple[Board | None, tuple] = (None, ())
+
+    def set_edition(self, edition: Edition) -> None:
+        """The same tracks with another deck: a card was taught."""
+        self._edition = edition
+        self._cards.set_deck(Deck(edition.card_pictures))
+
+    def wants(self, time: float) -> bool:
+        return self._frame is None or not 0 <= time - self._frame.time < FRAME_GAP_S
+
+    @property
+    def board_lost(self) -> bool:
+        return self._boards.lost
+
+    @property
+    def board_moving(self) -> bool:
+        return self._boards.moving
+
+    def look_again(self) -> None:
+        self._boards.look_again()
+
+    def taken_away(self, card_id: str) -> bool:
+        return self._cards.lying(card_id) is False
+
+    def see(self, frame: Frame) -> News:
+        self._frame = frame
+        motion = self._stillness.update(frame)
+        glance = self._boards.see(frame, motion)
+        board = self._boards.board
+        landed = self._cards.see(frame, motion, board) if board else []
+        if landed and glance is None:  # the turn that ends here is judged on the board as it is now
+            glance = self._boards.glance(frame, motion)
+        sight = self._sighted(glance) if glance else None
+        return News(sight, tuple(self._landed(frame, seen) for seen in landed), bool((motion.still_for == 0).any()))
+
+    def _sighted(self, glance: Glance) -> Sight:
+        if self.track is None or self.track.name != glance.board.name:
+            self.track = self._edition.track(glance.board.name)
+            self._roll_call = RollCall({str(h): xy for h, xy in self.track.stalls.items()}, board_size(self.track))
+            self._stands = {}
+        clear = glance.still and glance.horses.hand_share < HAND_SHARE
+        pieces = [piece for piece in glance.horses.pieces if clear or not glance.hidden_at(piece.foot_xy)]
+        stands = {}
+        for colour, sighting in self._roll_call.call(pieces, learn=clear).items():
+            horse, last = Horse(colour), self._stands.get(Horse(colour))
+            stayed = last is not None and math.dist(last.foot_xy, sighting.foot_xy) < SAME_SPOT * board_size(self.track)
+            if stayed or sighting.confidence >= MOVED_CONFIDENCE:
+                stands[horse] = replace(stand_at(self.track, sighting.foot_xy), since=glance.frame.time)
+                if last and stayed:  # a foot that wobbles over a line has not changed its space
+                    spaces = tuple(dict.fromkeys(last.spaces + stands[horse].spaces))
+                    stands[horse] = replace(stands[horse], spaces=spaces, since=last.since)
+        unseen = [horse for horse in self._stands if horse not in stands]
+        covered = frozenset(horse for horse in unseen if glance.hidden_at(self._stands[horse].foot_xy))
+        self._stands.update(stands)
+        self._second_looks = self._second_looks + 1 if clear and len(stands) < len(HORSES) else 0
+        if 0 < self._second_looks <= SECOND_LOOKS:
+            self.look_again()
+        self._sight = Sight(glance.frame.time, stands, covered, clear, glance.frame.image)
+        return self._sight
+
+    def _landed(self, frame: Frame, seen: CardSeen) -> Laid:
+        x, y = seen.corners_xy.mean(axis=0)
+        laid = Laid(
+            frame.time,
+            self._edition.card(seen.id) if seen.id else None,
+            likely=tuple(self._edition.card(card_id) for card_id in seen.likely),
+            glare=readiness.whereabouts((x, y), frame.image.shape[1::-1]) if seen.glare else "",
+            picture=cut_card(frame.image, seen.corners_xy),
+            middle_xy=(float(x), float(y)),
+            reach_px=float(np.linalg.norm(seen.corners_xy[0] - seen.corners_xy[2])) / 2,
+        )
+        self._laid = (laid, seen)
+        return laid
+
+    @property
+    def view(self) -> TableView:
+        """Built on demand, since a scan never asks for it."""
+        if self._frame is None:
+            return TableView(advice=(Advice("no_board", "Waiting for the first picture."),))
+        time, image = self._frame.time, self._frame.image
+        board = None if self._boards.lost else self._boards.board
+        hand = self._boards.moving or (self._sight is not None and not self._sight.clear)
+        outdated = abs(time - self._advice[0]) >= ADVICE_EVERY_S and not (hand and board)
+        if outdated or (board is None) != any(advice.code == "no_board" for advice in self._advice[1]):
+            self._advice = (time, readiness.picture_advice(image, board, self.track))
+        view = TableView(time, (image.shape[1], image.shape[0]), hand=hand, advice=tuple(self._advice[1]))
+        if board is None or self.track is None or self._sight is None:
+            return view
+        if self._outlines[0] is not board:
+            self._outlines = (board, tuple(board.to_frame(outline) for outline in self.track.spaces))
+        seen = self._sight.stands
+        missing = [h for h in HORSES if h not in self._sight.covered and not (h in seen and seen[h].spaces)]
+        horses = {}
+        for horse, stand in self._stands.items():
+            x, y = board.to_frame(np.array(stand.foot_xy))[0]
+            space = stand.spaces[0] if stand.spaces else None
+            horses[horse] = HorseSeen((float(x), float(y)), space, stand.place, hidden=horse not in seen)
+        laid, card = self._laid or (None, None)
+        return replace(
+            view,
+            track=self.track,
+            board_xy=board.corners_xy,
+            spaces_xy=self._outlines[1],
+            horses=horses,
+            card=laid.card if laid else None,
+            card_xy=card.corners_xy if card else None,
+            card_picture=laid.picture if laid else None,
+            advice=(*view.advice, *readiness.horse_advice(missing)),
+        )

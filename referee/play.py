@@ -1,0 +1,63 @@
+"""A turn as the steward holds it, while its reading may still change."""
+
+from dataclasses import dataclass, field
+
+from engine import HORSES, Card, Foul, FoulKind, Horse, Positions
+from referee.sight import Laid
+from vision.reading import Picture
+
+MOMENTS_KEPT = 8
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One way to read the table."""
+
+    positions: Positions
+    time: float = 0.0
+    unseen: frozenset[Horse] = frozenset()
+    guessed: frozenset[Horse] = frozenset()  # not known to be there: it is only where the card would put them
+    image: Picture | None = field(default=None, compare=False)
+
+    def moved_from(self, before: Positions) -> list[Horse]:
+        return [horse for horse in HORSES if self.positions[horse] != before[horse]]
+
+
+@dataclass(eq=False)
+class Play:
+    key: int | None  # None for the time before the first card, when horses may be set anywhere
+    card: Card | None
+    start: Reading
+    end: Reading
+    played_at: float = 0.0
+    laid: Laid | None = None
+    open: bool = True
+    on_pile: bool = False  # its card landed where cards are played, so it was played and not just shown
+    spare: list[Card] = field(default_factory=list)  # other cards that landed before any horse moved
+    moments: list[Reading] = field(default_factory=list)  # how the table stood each time it came to rest
+    clean_end: Reading | None = None  # the table in full view as the next card landed
+    blind: bool = False  # some of it passed unseen, so nobody may be blamed for it
+    fixed: bool = False  # a person has had the last word on its card and its start
+    called: dict[tuple[FoulKind, Horse | None], tuple[Foul, float]] = field(default_factory=dict)  # and since when
+
+    @property
+    def before(self) -> Positions:
+        return self.start.positions
+
+    @property
+    def after(self) -> Positions:
+        return self.end.positions
+
+    @property
+    def warm_up(self) -> bool:
+        return self.key is None
+
+    def remember(self, reading: Reading) -> None:
+        if not self.moments or self.moments[-1].positions != reading.positions:
+            self.moments = [*self.moments, reading][-MOMENTS_KEPT:]
+
+    def end_at(self, reading: Reading) -> None:
+        """Closes the turn. Whatever was called after that moment was not this turn's foul."""
+        self.end, self.open = reading, False
+        if any(moment.time > reading.time and moment.positions != reading.positions for moment in self.moments):
+            self.called = {key: call for key, call in self.called.items() if call[1] <= reading.time}

@@ -1,0 +1,57 @@
+"""Says what is wrong with the picture, and what to do about it."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from editions.edition import Track
+from engine import Horse
+from engine.horses import listed
+from referee.table import Advice
+from vision import picture_quality
+from vision.board import Board
+from vision.reading import Picture, Point
+
+# Level of the lightest parts, of 255. Below it a webcam's noise drowns the difference between red and orange.
+DARK_LEVEL = 55
+# The board's size in the frame (root of its area), in px. Below it a card's numbers are under 8 px high.
+SMALL_BOARD_PX = 300
+# Share of the print's fine detail that arrives. Below it the lines between spaces have melted.
+BLURRED = 0.42
+
+
+def whereabouts(xy: Point, frame_wh: tuple[int, int]) -> str:
+    """'at the top left of the picture'."""
+    column, row = np.clip(np.array(xy) * 3 // frame_wh, 0, 2).astype(int)
+    words = f"{('top', '', 'bottom')[row]} {('left', '', 'right')[column]}".strip()
+    return f"at the {words} of the picture" if words else "in the middle of the picture"
+
+
+def picture_advice(image: Picture, board: Board | None, track: Track | None) -> list[Advice]:
+    advice = []
+    if picture_quality.brightness(image) < DARK_LEVEL:
+        advice.append(Advice("too_dark", "It is too dark. Switch on a lamp."))
+    if board is None or track is None:
+        text = "The board is not found. Get all of it in the picture, sharp and close, and check the edition."
+        return [*advice, Advice("no_board", text)]
+    outline_xy = board.to_frame(np.concatenate(track.spaces + track.ranking))
+    outside = ((outline_xy < 0) | (outline_xy > board.frame_wh)).any(axis=1)
+    if outside.any():
+        where = whereabouts(outline_xy[outside].mean(axis=0), board.frame_wh)
+        advice.append(Advice("cut_off", f"The board is cut off {where}. Move the camera back, or slide the board in."))
+    if board.magnification * np.sqrt(board.picture.shape[0] * board.picture.shape[1]) < SMALL_BOARD_PX:
+        advice.append(Advice("too_far", "The camera is too far away. Move it closer, leaving room for the cards."))
+    elif picture_quality.sharpness(image, board) < BLURRED:
+        advice.append(Advice("blurred", "The picture is blurred. Wipe the lens, and let the camera focus."))
+    if spot := picture_quality.glare(image, board):
+        where = whereabouts(spot, board.frame_wh)
+        advice.append(Advice("glare", f"There is glare on the board {where}. Move the lamp or the camera a little."))
+    return advice
+
+
+def horse_advice(missing: Collection[Horse]) -> list[Advice]:
+    if not missing:
+        return []
+    verb, them = ("is", "it") if len(missing) == 1 else ("are", "them")
+    text = f"{listed(missing).capitalize()} {verb} missing. Stand {them} on the track, in the camera's view."
+    return [Advice("horse_missing", text)]

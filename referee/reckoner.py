@@ -1,0 +1,75 @@
+"""Weighs what was seen against the rules. It gives the benefit of every real doubt, and of no other."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import product
+
+from engine import HORSES, Card, Foul, Horse, HouseRules, Positions, fouls_so_far, judge_turn, legal_outcomes
+from referee.play import Reading
+from referee.sight import Sight
+
+
+@dataclass(frozen=True)
+class Reckoner:
+    finish: int
+    rules: HouseRules
+    has_ranking_table: bool
+
+    def fouls(self, card: Card | None, before: Positions, after: Positions, over: bool) -> tuple[Foul, ...]:
+        if card is None:
+            return ()
+        return (judge_turn if over else fouls_so_far)(card, before, after, self.finish, self.rules)
+
+    def outcomes(self, card: Card | None, before: Positions) -> list[dict[Horse, int]]:
+        return legal_outcomes(card, before, self.finish, self.rules) if card else []
+
+    def legal(self, card: Card | None, before: Positions, after: Positions) -> bool:
+        return after in self.outcomes(card, before)
+
+    def whole_moves(self, card: Card | None, before: Positions, now: Positions) -> bool:
+        """Has every horse that moved made exactly its move on this card? Chance rarely does that."""
+        return any(all(now[h] in (before[h], end[h]) for h in HORSES) for end in self.outcomes(card, before))
+
+    def two_turns(self, first: Card, second: Card, before: Positions, now: Positions, over: bool) -> list[Positions]:
+        """Every way the table can have stood between these two cards."""
+        fits = self.legal if over else self.whole_moves
+        return [between for between in self.outcomes(first, before) if fits(second, between, now)]
+
+    def fitting(self, cards: Iterable[Card], before: Positions, now: Positions) -> list[Card]:
+        """The cards that explain these moves, or failing that the start of them."""
+        cards = list(cards)
+        return [card for card in cards if self.legal(card, before, now)] or [
+            card for card in cards if self.whole_moves(card, before, now)
+        ]
+
+    def read(self, card: Card | None, start: Reading, last: Reading, sight: Sight, over: bool) -> Reading:
+        """Where the horses stand in a turn that began at `start` and was `last` read as given."""
+        before, outcomes = start.positions, self.outcomes(card, start.positions)
+        options: dict[Horse, Mapping[int, bool]] = {}  # each possible space, likeliest first: is it a guess?
+        unseen = set()
+        for horse in HORSES:
+            stand, known = sight.stands.get(horse), last.positions[horse]
+            if before[horse] >= self.finish:  # players put a finished horse wherever they like
+                options[horse] = {self.finish: False}
+            elif stand and stand.since <= start.time and before[horse] in stand.spaces:
+                options[horse] = {before[horse]: False}
+            elif stand and stand.spaces:
+                options[horse] = dict.fromkeys(stand.spaces, False)
+            else:
+                unseen.add(horse)
+                lifted = horse not in sight.covered and not self.has_ranking_table
+                guesses = {end[horse]: not (lifted and end[horse] == self.finish) for end in outcomes}
+                guesses.pop(known, None)
+                options[horse] = {known: horse in last.guessed, **guesses}
+
+        def cost(spaces: tuple[int, ...]) -> tuple[int, ...]:
+            now = dict(zip(HORSES, spaces, strict=True))
+            guesses = sum(options[h][now[h]] for h in HORSES)
+            rank = sum(list(options[h]).index(now[h]) for h in HORSES)
+            final = len(self.fouls(card, before, now, over=True))
+            # Mid-turn a hidden horse may simply not have been moved yet, so no guess is made to complete the turn.
+            return (final, guesses, rank) if over else (len(self.fouls(card, before, now, False)), guesses, final, rank)
+
+        best = dict(zip(HORSES, min(product(*options.values()), key=cost), strict=True))
+        guessed = frozenset(horse for horse in HORSES if options[horse][best[horse]])
+        return Reading(best, sight.time, frozenset(unseen), guessed, sight.image)

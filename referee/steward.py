@@ -1,0 +1,289 @@
+"""Turns sights and cards into turns. It knows nothing of pictures, clocks or storage."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from engine import HORSES, Card, Horse, at_the_start
+from referee.handover import Waiting, hand_over, second_thoughts
+from referee.play import Play, Reading
+from referee.reckoner import Reckoner
+from referee.sight import Laid, Sight
+
+# A foul must be seen twice, this far apart, before it is called: one noisy frame accuses nobody.
+CONFIRM_S = 0.25
+# The same while something still moves in the picture: the hand may be on its way back.
+CONFIRM_RESTLESS_S = 1.0
+# A hand that stays on the board is resting once no horse has moved for this long.
+RESTING_HAND_S = 4.0
+# A horse moved after a complete turn is usually the next player's, who has not laid the card yet.
+CARD_TO_FOLLOW_S = 6.0
+# A hand that reached the board less than this before a card landed is the one that brought the card.
+CARD_HAND_S = 1.5
+
+
+class Steward:
+    def __init__(self, reckoner: Reckoner, deck: Sequence[Card], new_key: Callable[[], int]) -> None:
+        self.reckoner, self.deck, self._new_key = reckoner, deck, new_key
+        start = Reading(at_the_start(), unseen=frozenset(HORSES))
+        self.plays = [Play(None, None, start, start)]
+        self.arrived: dict[Horse, float] = {}  # when each horse was first seen home
+        self.wants_another_look = False
+        self._sight: Sight | None = None
+        self._rest: Sight | None = None  # the last sight of a table at rest
+        self._undisturbed_at = -math.inf
+        self._same_since = 0.0
+        self._weighed = False  # the last sight has been ruled on
+        self._waiting: Waiting | None = None
+        self._blind = self._busy = False
+
+    @property
+    def play(self) -> Play:
+        return self.plays[-1]
+
+    @property
+    def unplayed_first(self) -> list[Card]:
+        played = {play.card for play in self.plays}
+        return sorted(self.deck, key=lambda card: card in played)
+
+    def adopt(self, plays: list[Play]) -> None:
+        """Go on from turns that were saved earlier, or that people have corrected."""
+        self.plays, self._weighed = plays, False
+
+    def lost_sight(self) -> None:
+        self._blind = True
+
+    def saw(self, sight: Sight) -> None:
+        if self._sight is None or _spaces(sight) != _spaces(self._sight):
+            self._same_since = sight.time
+        self._sight, self._weighed = sight, False
+
+    def laid(self, laid: Laid) -> None:
+        if not self.play.open:
+            return
+        held = self._waiting
+        if held and held.on_pile and held.laid.card and not held.blind and laid.card and self._sight:
+            self._begin_turn(held, self._sight)  # a whole turn, and the board was never clear
+        play, waiting = self.play, self._waiting
+        earlier = [each for each in self.plays if each.laid and (each is not play or each.after != each.before)]
+        laid = replace(laid, again=laid.card is not None and any(each.card == laid.card for each in self.plays[-6:]))
+        on_pile = not laid.again and any(each.laid and laid.overlaps(each.laid) for each in earlier)
+        self._weighed = False
+        if waiting:
+            if laid.card and waiting.laid.card:
+                waiting.spare.append(waiting.laid.card)
+            if laid.card or waiting.laid.card is None:
+                waiting.laid, waiting.on_pile = laid, on_pile
+        elif not self._takes_card(play, laid, on_pile):
+            sight, rest = self._sight, self._rest
+            clean = not self._blind and sight is not None and sight.clear and sight.time >= self._undisturbed_at
+            if sight and rest and laid.time - self._undisturbed_at < CARD_HAND_S and not self._blind and not clean:
+                clean = _spaces(sight).items() <= _spaces(rest).items()
+                sight = rest if clean else sight
+            self._waiting = Waiting(laid, sight, on_pile, clean, self._blind)
+
+    def _takes_card(self, play: Play, laid: Laid, on_pile: bool) -> bool:
+        """Is this the open turn's own card: laid after its moves, read at last, or laid before any horse moved?"""
+        if play.warm_up or play.fixed or self._sight is None or self._blind:
+            return False
+        now = self.reckoner.read(play.card, play.start, play.end, self._sight, over=False)
+        idle = not now.moved_from(play.before) and not self._may_stand_idle(play)
+        if not idle and not (play.card is None and self.reckoner.whole_moves(laid.card, play.before, now.positions)):
+            return False
+        if laid.card:
+            play.spare += [play.card] if play.card else []
+            play.card, play.laid, play.on_pile, play.played_at = laid.card, laid, on_pile, laid.time
+        return True
+
+    def _may_stand_idle(self, play: Play) -> bool:
+        """A card on which no horse moved is a turn only if neither printed horse could move."""
+        ends = self.reckoner.outcomes(play.card, play.before)
+        printed = [move.horse for move in play.card.printed] if play.card and play.on_pile else []
+        return bool(printed) and all(ends[0][horse] == play.before[horse] for horse in printed)
+
+    def tick(self, time: float, board_moving: bool, table_moving: bool, taken_away: Callable[[str], bool]) -> bool:
+        """Called for every frame, after whatever it showed. True if a turn may have changed."""
+        sight, self.wants_another_look = self._sight, False
+        if sight is None:
+            return False
+        state = (self.play, self.play.card, self.play.end, self.play.open)
+        self._busy = board_moving or not sight.clear
+        if not self._busy:
+            self._undisturbed_at = time
+        if self._waiting and self._waiting.on_pile and self._waiting.clean and self._waiting.laid.card:
+            self._begin_turn(self._waiting, self._waiting.sight or sight)
+        self._forget_shown_card(taken_away)
+        at_rest = not self._busy or (not sight.clear and sight.time - self._same_since >= RESTING_HAND_S)
+        self.wants_another_look = not sight.clear and not at_rest and time - self._same_since >= RESTING_HAND_S
+        self.wants_another_look &= not board_moving
+        if at_rest and not self._weighed and self.play.open:
+            self._weighed = self._weigh(sight, time, table_moving)
+        return state != (self.play, self.play.card, self.play.end, self.play.open)
+
+    def end(self, cut_short: bool) -> None:
+        """No more is coming: what is still owed is now a foul."""
+        sight = self._sight
+        if sight is None or not self.play.open:
+            return
+        if self._waiting:
+            self._begin_turn(self._waiting, sight)
+        self._weigh(sight, math.inf, table_moving=False)
+        play = self.play
+        if play.warm_up or not play.open:
+            return
+        # A video that stops with a hand still at work has cut the turn short; the player has not.
+        play.blind = play.blind or cut_short or self._busy
+        play.end = self.reckoner.read(play.card, play.start, play.end, sight, over=True)
+        self._close(play, play.end, sight)
+
+    def _forget_shown_card(self, taken_away: Callable[[str], bool]) -> None:
+        def gone(card: Card | None) -> bool:
+            return card is not None and card.id is not None and taken_away(card.id)
+
+        play = self.play
+        if self._waiting and not self._waiting.on_pile and not self._waiting.spare and gone(self._waiting.laid.card):
+            self._waiting = None
+        if play.open and not play.fixed and play.after == play.before and self._weighed and gone(play.card):
+            if play.spare:
+                play.card = play.spare.pop()
+            else:
+                self.plays.pop()
+                self.play.open, self.play.clean_end, self._weighed = True, None, False
+
+    def _weigh(self, sight: Sight, time: float, table_moving: bool) -> bool:
+        """Rules on the table at rest. False if it is too early, and this sight must be weighed again."""
+        if self._blind and self._rest and _spaces(sight) == _spaces(self._rest) and not self._waiting:
+            self._blind = False  # nothing happened meanwhile
+        if self._waiting:
+            self._begin_turn(self._waiting, sight)
+        play = self.play
+        play.blind, self._blind, self._rest = play.blind or (self._blind and not play.warm_up), False, sight
+        self._think_again(play, sight, over=False)
+        reading = self.reckoner.read(play.card, play.start, play.end, sight, over=False)
+        play.remember(reading)
+        fouls = self.reckoner.fouls(play.card, play.before, reading.positions, over=False)
+        legal = self._last_legal_moment(play, reading)
+        if (fouls or (play.warm_up and legal)) and reading.positions != play.after:
+            steady_for = time - self._same_since
+            self.wants_another_look = steady_for >= CONFIRM_S and sight.time == self._same_since
+            if time < math.inf and (
+                sight.time == self._same_since
+                or (table_moving and steady_for < CONFIRM_RESTLESS_S)
+                or (legal and not play.blind and steady_for < CARD_TO_FOLLOW_S)
+            ):
+                return False
+        play.end = reading
+        if (fouls or play.warm_up) and self._find_missed_turn(play, over=False):
+            return False
+        self._take_note(play, sight)
+        if not fouls and play.card and min(play.after.values()) >= self.reckoner.finish:
+            play.open = False
+        return True
+
+    def _take_note(self, play: Play, sight: Sight) -> None:
+        for horse in HORSES:
+            if play.after[horse] < self.reckoner.finish:
+                self.arrived.pop(horse, None)
+            else:
+                self.arrived.setdefault(horse, sight.time)
+        # A horse that shows up again just where the cards put it was rightly guessed.
+        if self.reckoner.whole_moves(play.card, play.before, play.after):
+            for earlier in self.plays[:-1]:
+                if found := earlier.end.guessed & {horse for horse, stand in sight.stands.items() if stand.spaces}:
+                    earlier.end = replace(earlier.end, guessed=earlier.end.guessed - found)
+
+    def _begin_turn(self, waiting: Waiting, sight: Sight) -> None:
+        last = self.play
+        ends = hand_over(self.reckoner, last, waiting, sight)
+        if ends is None:
+            return
+        end, landed = ends
+        last.clean_end = landed if waiting.clean else None
+        last.blind = last.blind or waiting.blind
+        self._close(last, end, (waiting.sight or sight) if end is landed else None)
+        start, laid = self.play.end, waiting.laid
+        play = Play(self._new_key(), laid.card, start, start, laid.time, laid, on_pile=waiting.on_pile)
+        play.spare = waiting.spare
+        play.blind = waiting.blind and bool(
+            self.reckoner.read(None, start, start, sight, False).moved_from(play.before)
+        )
+        self.plays.append(play)
+        self._waiting, self._blind, self._weighed = None, False, False
+
+    def _close(self, play: Play, end: Reading, sight: Sight | None) -> None:
+        """`sight` is what `end` was read from, if it is at hand."""
+        if sight and self._think_again(play, sight, over=True):
+            end = self.reckoner.read(play.card, play.start, play.end, sight, over=True)
+        play.end = end
+        if self.reckoner.fouls(play.card, play.before, end.positions, over=True):
+            self._find_missed_turn(play, over=True)
+        play = self.play
+        play.end_at(end)
+        if not play.warm_up and not play.fixed and play.after == play.before and not self._may_stand_idle(play):
+            self.plays.pop()
+
+    def _think_again(self, play: Play, sight: Sight, over: bool) -> bool:
+        """Before a foul is laid at this turn's door: was it another card, or did the turn begin elsewhere?"""
+        if play.warm_up or play.fixed:
+            return False
+        now = self.reckoner.read(play.card, play.start, play.end, sight, over)
+        if play.card and not self.reckoner.fouls(play.card, play.before, now.positions, over):
+            return False
+        fits = self.reckoner.legal if over else self.reckoner.whole_moves
+        if card := next((card for card in play.spare if fits(card, play.before, now.positions)), None):
+            play.spare = [each for each in (*play.spare, play.card) if each and each != card]
+            play.card, play.called = card, {}
+            return True
+        last = self.plays[-2]
+        if play.card and not last.fixed and (end := second_thoughts(self.reckoner, last, play, sight, over)):
+            last.end_at(end)
+            play.start, play.end, play.called, play.moments = end, end, {}, []
+            return True
+        return False
+
+    def _last_legal_moment(self, play: Play, now: Reading) -> Reading | None:
+        """When the turn was last complete, if horses have only gone forward since."""
+        for moment in reversed(play.moments):
+            if play.warm_up:
+                complete = not moment.unseen and not any(moment.positions.values())
+            else:
+                complete = self.reckoner.legal(play.card, play.before, moment.positions)
+            if complete and moment.positions != now.positions:
+                return moment if all(now.positions[h] >= moment.positions[h] for h in HORSES) else None
+        return None
+
+    def _find_missed_turn(self, play: Play, over: bool) -> bool:
+        """Too many moves for one card may be a turn whose card went unseen. If so, makes room for it."""
+        reckoner, end = self.reckoner, play.end
+        legal = self._last_legal_moment(play, end)
+        if legal and (play.blind or len(end.moved_from(legal.positions)) > 1):
+            if play.warm_up and not reckoner.fitting(self.deck, legal.positions, end.positions):
+                return False
+            self._split(play, legal, missed_first=False, card=None)
+            return True
+        fouls = reckoner.fouls(play.card, play.before, end.positions, over)
+        if play.card is None or not (play.blind or len(fouls) > 1 or len(end.moved_from(play.before)) > 4):
+            return False
+        missed_first = play.laid is not None and self.plays[-2].clean_end is None and not play.fixed
+        for card in (*play.spare, *self.unplayed_first):
+            first, second = (card, play.card) if missed_first or card in play.spare else (play.card, card)
+            whole = over or not (play.blind or card in play.spare)
+            if ways := reckoner.two_turns(first, second, play.before, end.positions, over or whole):
+                between = Reading(ways[0], play.start.time, image=play.start.image)
+                self._split(play, between, first is card, card if card in play.spare and len(ways) == 1 else None)
+                return True
+        return False
+
+    def _split(self, play: Play, between: Reading, missed_first: bool, card: Card | None) -> None:
+        second = Play(self._new_key(), card, between, play.end, play.end.time, spare=play.spare)
+        if missed_first:
+            second.card, second.laid, second.on_pile = play.card, play.laid, play.on_pile
+            second.played_at, second.spare = play.played_at, []
+            play.card, play.laid = card, None
+        play.end_at(between)
+        play.called, play.blind, play.clean_end = (play.called if between in play.moments else {}), False, None
+        self.plays.append(second)
+
+
+def _spaces(sight: Sight) -> dict[Horse, tuple[int, ...]]:
+    return {horse: stand.spaces[:1] for horse, stand in sight.stands.items()}
