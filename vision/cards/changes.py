@@ -1,0 +1,85 @@
+"""How the table differs from when it last lay settled, on the small frame."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from vision.reading import Array, Picture
+
+# Snapshots hold 64 times the log of the grey level, so that a change of light only adds to them.
+LEVELS = np.round(64 * np.log(1 + np.arange(256) / 20)).astype(np.uint8)
+# Mean change of the three channels, in those levels: about 15% in all, or 9% against the neighbourhood.
+LEAST_CHANGE, LEAST_REPRINT = 9, 5
+# Either must also exceed this many times its median over the frame, which is noise.
+NOISE_FACTOR = 3.0
+# Small px over which a change is taken for light and not print.
+LIGHT_REACH_PX = 7
+_MEAN = np.full((1, 3), 1 / 3, np.float32)
+
+
+def snapshot(small: Picture) -> Picture:
+    return cv2.LUT(small, LEVELS)
+
+
+def light_shift(before: Picture, after: Picture) -> tuple[float, ...]:
+    """What exposure and white balance have added to each channel, as an OpenCV scalar."""
+    steps = (after[4::9, 4::9].astype(np.int16) - before[4::9, 4::9]).reshape(-1, 3)
+    return (*map(float, np.partition(steps, len(steps) // 2, axis=0)[len(steps) // 2]), 0.0)
+
+
+def texture(picture: Picture) -> Array:
+    """uint8: how much each px stands out from its neighbourhood."""
+    return cv2.transform(cv2.absdiff(picture, cv2.blur(picture, (LIGHT_REACH_PX, LIGHT_REACH_PX))), _MEAN)
+
+
+@dataclass(frozen=True, eq=False)
+class Change:
+    """Two snapshots compared. Masks are uint8, 0 or 1."""
+
+    before: Picture
+    after: Picture
+
+    @cached_property
+    def _steps(self) -> Picture:
+        """The difference, with 128 for none."""
+        return cv2.addWeighted(self.after, 1, self.before, -1, 128)
+
+    @cached_property
+    def altered(self) -> Array:
+        """Whatever looks different, shadows included, once the frame's exposure is allowed for."""
+        usual = tuple(128 + shift for shift in light_shift(self.before, self.after))
+        return _above(cv2.transform(cv2.absdiff(self._steps, usual), _MEAN), LEAST_CHANGE)
+
+    @cached_property
+    def reprinted(self) -> Array:
+        """Where fine detail differs: print and edges, but no soft shadow or change of light."""
+        return _above(texture(self._steps), LEAST_REPRINT)
+
+    @cached_property
+    def blobs(self) -> tuple[Array, Array]:
+        """The connected changes: their labels, and OpenCV's statistics for each."""
+        mask = cv2.medianBlur(self.altered | self.reprinted, 3)
+        mask = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
+        return labels, stats
+
+    @cached_property
+    def reaching_in(self) -> Array:
+        """For each blob: does it touch the frame's edge, as an arm does?"""
+        (height, width), (left, top, across, down, _) = self.after.shape[:2], self.blobs[1].T
+        touching = (left == 0) | (top == 0) | (left + across == width) | (top + down == height)
+        touching[0] = False
+        return touching
+
+    def absorbed(self, mask: Array) -> Picture:
+        """`before` in the present light, with the present picture inside the mask."""
+        relit = cv2.add(self.before, light_shift(self.before, self.after))
+        return cv2.copyTo(self.after, mask.view(np.uint8), relit)
+
+
+def _above(size: Array, least: int) -> Array:
+    sparse = size[4::9, 4::9].ravel()
+    noise = float(np.partition(sparse, len(sparse) // 2)[len(sparse) // 2])
+    return cv2.threshold(size, max(least, NOISE_FACTOR * noise), 1, cv2.THRESH_BINARY)[1]

@@ -1,0 +1,80 @@
+"""An edition's cards, prepared for comparison."""
+
+from collections.abc import Hashable, Mapping
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from vision.cards.align import Aligner
+from vision.cards.face import CUTOUT_ZOOM, LENGTH_PX, Cutout, Layout, rough, unit
+from vision.cards.shapes import rectangle
+from vision.cards.sweep import Sweeper
+from vision.reading import Array, Picture
+
+USUAL_ASPECT = 0.65
+# A deck is pale if half of a card is at least this share as bright as its brightest parts.
+PALE_SHARE = 0.86
+
+
+class Face:
+    """One card of the deck."""
+
+    def __init__(self, id: str, value: Hashable, picture: Picture, portrait: bool, layout: Layout) -> None:
+        self.id, self.value, self.portrait = id, value, portrait
+        height, width = picture.shape[:2]
+        cutout = Cutout(picture, rectangle(width, height) + np.array([width - 1, height - 1]) / 2, layout)
+        self.colours = cutout.colours(np.eye(3))
+        self.ink = layout.ink(self.colours)
+
+    @cached_property
+    def rough_aligner(self) -> Aligner:
+        return Aligner(self.ink, is_rough=True)
+
+    @cached_property
+    def aligner(self) -> Aligner:
+        return Aligner(self.ink, is_rough=False)
+
+    def upright(self, corners_xy: Array) -> Array:
+        """The face's corners in the order of the card's own picture."""
+        return corners_xy[[1, 2, 3, 0]] if self.portrait else corners_xy
+
+
+class Deck:
+    """Cards by id. Those with equal `values` play alike, so they need not be told apart."""
+
+    def __init__(self, pictures: Mapping[str, Picture], values: Mapping[str, Hashable] | None = None) -> None:
+        aspects = [min(picture.shape[:2]) / max(picture.shape[:2]) for picture in pictures.values()]
+        aspect = float(np.median(aspects)) if aspects else USUAL_ASPECT
+        self._pictures = {id: _on_its_side(picture, aspect) for id, picture in pictures.items()}
+        self.layout = Layout(aspect, _pale(list(self._pictures.values())))
+        self.faces = tuple(
+            Face(id, (values or {}).get(id, id), self._pictures[id], picture.shape[0] > picture.shape[1], self.layout)
+            for id, picture in pictures.items()
+        )
+
+    @cached_property
+    def rough_units(self) -> Array:
+        """(cards, n): each face, to be correlated with a rough one."""
+        return np.stack([unit(rough(face.ink)) for face in self.faces])
+
+    @cached_property
+    def sweeper(self) -> Sweeper:
+        return Sweeper(list(self._pictures.values()), self.layout.aspect)
+
+
+def _on_its_side(picture: Picture, aspect: float) -> Picture:
+    width, height = round(LENGTH_PX * CUTOUT_ZOOM), max(2, round(LENGTH_PX * CUTOUT_ZOOM * aspect))
+    portrait = picture.shape[0] > picture.shape[1]
+    size = (height, width) if portrait else (width, height)
+    while min(picture.shape[0] / size[1], picture.shape[1] / size[0]) >= 2:  # INTER_AREA is fast only for halving
+        picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    small = cv2.resize(picture, size, interpolation=cv2.INTER_LINEAR)
+    return cv2.rotate(small, cv2.ROTATE_90_CLOCKWISE) if portrait else small
+
+
+def _pale(pictures: list[Picture]) -> bool:
+    if not pictures:
+        return True
+    middle, top = np.percentile([picture[4:-4:3, 4:-4:3].mean(axis=2).ravel() for picture in pictures], [60, 97], axis=1)
+    return bool(np.median(middle / (top + 1)) > PALE_SHARE)

@@ -1,0 +1,77 @@
+"""From places where a card may lie to the cards that do."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from vision.cards.deck import Deck
+from vision.cards.naming import Fit, Match, fit_roughly, name_card
+from vision.cards.shapes import gap, overlap
+from vision.cards.sweep import STEP, Guess
+from vision.cards.table import Table
+from vision.reading import Array, Picture
+
+# The sweep's correlation from which a pose is worth fitting, and how far below a better one at that place.
+LEAST_GUESS, GUESS_REACH = 0.68, 0.15
+# A card named with this likeness ends the search at its place.
+BEYOND_DOUBT = 0.95
+# Two whole cards overlap by no more than this share.
+SAME_PLACE = 0.45
+# How far a fitted card may be from the deck's shape on the table: lens, tilt and curl distort it a little.
+MOST_STRETCH, MOST_TAPER = 1.25, 0.15
+# Poses fitted at one place. The top card of a pile is nearly always the first.
+TRIES = 4
+
+
+def guess_poses(image: Picture, scale: float, where: Array, table: Table, length: float, deck: Deck) -> list[Guess]:
+    """Likely poses, best first, of cards of `length` whose centre is in the mask `where`, of `scale` times the frame."""
+    if not deck.faces:
+        return []
+    rows, columns = np.nonzero(where)
+    if not len(rows):
+        return []
+    middle = np.array([[columns.mean(), rows.mean()]]) / scale
+    # The step follows the table's foreshortening along each axis of the frame.
+    step_x, step_y = np.linalg.norm(table.axes(middle)[0], axis=1) * length * STEP * scale
+    x = np.arange(columns.min() + min(step_x, np.ptp(columns)) / 2, columns.max() + 0.5, step_x)
+    y = np.arange(rows.min() + min(step_y, np.ptp(rows)) / 2, rows.max() + 0.5, step_y)
+    down, across = np.nonzero(where[np.ix_(np.round(y).astype(int), np.round(x).astype(int))])
+    if not len(down):
+        return []
+    centres = (np.stack([x[across], y[down]], axis=1) + 0.5) / scale - 0.5
+    most = TRIES + int(len(centres) * STEP**2 * TRIES)
+    return deck.sweeper.sweep(image, centres, table.axes(centres) * length, LEAST_GUESS, most)
+
+
+def read_guesses(image: Picture, guesses: Iterable[Guess], table: Table, deck: Deck) -> list[Match]:
+    """One match for each place: a named card if there is one, or else the most alike."""
+    matches: list[Match] = []
+    tried: list[Guess] = []
+    for guess in guesses:
+        sure = (match for match in matches if match.named and match.likeness >= BEYOND_DOUBT)
+        if any(overlap(match.corners_xy, guess.corners_xy) > SAME_PLACE for match in sure):
+            continue
+        here = [other.score for other in tried if overlap(other.corners_xy, guess.corners_xy) > SAME_PLACE]
+        if len(here) >= TRIES or max(here, default=0) > guess.score + GUESS_REACH:
+            continue
+        tried.append(guess)
+        fit = fit_roughly(image, guess.corners_xy, deck)
+        if fit and _card_shaped(fit, table, deck) and all(gap(m.corners_xy, fit.corners_xy) > 0.05 for m in matches):
+            matches.append(name_card(fit, deck))
+    return best_of(matches)
+
+
+def best_of(matches: list[Match]) -> list[Match]:
+    kept: list[Match] = []
+    for match in sorted(matches, key=lambda match: -match.likeness):
+        if all(overlap(match.corners_xy, other.corners_xy) <= SAME_PLACE for other in kept):
+            kept.append(match)
+    return kept
+
+
+def _card_shaped(fit: Fit, table: Table, deck: Deck) -> bool:
+    a, b, c, d = table.from_frame(fit.corners_xy)
+    across, down = (b - a + c - d) / 2, (d - a + c - b) / 2
+    most, least = np.linalg.svd([across, down / deck.layout.aspect], compute_uv=False)
+    taper = np.linalg.norm(a - b + c - d) / most
+    return bool(most < MOST_STRETCH * least and taper < MOST_TAPER)

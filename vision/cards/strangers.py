@@ -1,0 +1,51 @@
+"""A new thing on the table that is like no card of the deck: is it a face-up card all the same?"""
+
+import cv2
+import numpy as np
+
+from vision.cards.changes import LEVELS, Change, texture
+from vision.cards.deck import Deck
+from vision.cards.shapes import filled, grown, sides
+from vision.cards.table import Table
+from vision.reading import Array
+
+# Share of its enclosing rectangle that a card's outline fills. A mug's fills 0.79.
+LEAST_FILL = 0.86
+# How far its sides may be from a card's, as a factor.
+MOST_STRETCH = 1.22
+# Snapshot levels between its paper's hue and the deck's, above which it is a back or a betting card. Lamps give up to 25.
+MOST_TINT = 34
+# Mean texture, in snapshot levels, below which it is blank.
+LEAST_PRINT = 1.5
+
+
+def enclose(blob: Array, scale: float, table: Table) -> tuple[Array, float]:
+    """The tightest rectangle on the table round a blob of the small frame, and the share that the blob's hull fills.
+
+    Its corners are in the frame, a long side first.
+    """
+    hull = table.from_frame((cv2.convexHull(cv2.findNonZero(blob.view(np.uint8))) + 0.5) / scale).astype(np.float32)
+    box = cv2.boxPoints(cv2.minAreaRect(hull))
+    length, height = sides(box)
+    fill = cv2.contourArea(hull) / max(length * height, 1e-9)
+    return table.to_frame(box if length >= height else box[[1, 2, 3, 0]]), fill
+
+
+def card_sized(corners_xy: Array, fill: float, table: Table, length: float, deck: Deck) -> bool:
+    stretch = np.array(table.sides(corners_xy)) / (length, length * deck.layout.aspect)
+    return bool(fill >= LEAST_FILL and (stretch < MOST_STRETCH).all() and (stretch > 1 / MOST_STRETCH).all())
+
+
+def face_up(small_xy: Array, change: Change, deck: Deck, on_pile: bool) -> bool:
+    """Is it a printed face, and not a back, a betting card or the bare patch where a card lay?"""
+    inside, whole = (filled(grown(small_xy, share), change.after.shape) for share in (0.75, 1.1))
+    now = texture(change.after)
+    if not inside.any() or now[inside].mean() < LEAST_PRINT:
+        return False
+    rim = whole & ~inside
+    if not on_pile and now[rim].mean() < texture(change.before)[rim].mean():
+        return False
+    if not deck.faces:
+        return True
+    paper = LEVELS[np.median([face.colours[::4, ::4] for face in deck.faces], axis=(0, 1, 2)).astype(np.uint8)]
+    return bool(np.ptp(np.median(change.after[inside], axis=0) - paper) <= MOST_TINT)
