@@ -105,6 +105,18 @@ def _shared_corners(one: Array, other: Array) -> Array:
     return one[np.argsort(gaps)[:2]]
 
 
+def keep_to_own_colour(race: StagedRace) -> None:
+    """Each horse is put on the part of its space that is printed nearest to its own colour."""
+    table = race.table
+    for step in race.fair_steps(race.lay()):
+        spots = np.array([race.spot(step.horse, step.space) for _ in range(20)])
+        x, y = race.board.to_picture(spots).round().astype(int).T
+        unlike = np.linalg.norm(table.track.picture[y, x] / 255 - table.pieces.paints[step.horse], axis=1)
+        race.take(step.horse)
+        race.put(step.horse, step.space, point(spots[unlike.argmin()]))
+    race.end_turn()
+
+
 def play_on_board(race: StagedRace) -> None:
     """The card is laid on the board itself, as far as can be from the horses and where they are going."""
     card = race.deck[-1]

@@ -4,14 +4,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
+from editions.edition import Edition
 from engine import HORSES, Card, Horse
 from simulator.artwork.ink import BLACK, FONTS, WHITE, fill, lettering, pick, ring_xy, stamp
 from simulator.race import HOVER_MM, OUT_OF_SIGHT_MM, StagedRace
-from simulator.render import Glare, Hand, HandLook, Shade, random_clutter
+from simulator.render import Flat, Glare, Hand, HandLook, Shade, random_clutter
 from simulator.render.camera import rotation
-from simulator.table import Player, direction, point
+from simulator.table import PILE_REACH, Player, direction, point
 from vision.reading import Picture, Point
 
 # Things that hide the play
@@ -164,6 +166,22 @@ def cards_on_show(race: StagedRace, cards: list[Card] | list[Picture], xy: Point
     played, race.played = race.played, actors
     clear_piles(race)
     race.played = played
+
+
+def sleeved(edition: Edition) -> Edition:
+    """The cards in plastic sleeves: a pale rim, and a haze over the print."""
+    pictures = {}
+    for key, picture in edition.card_pictures.items():
+        padded = cv2.copyMakeBorder(picture, 9, 16, 9, 9, cv2.BORDER_CONSTANT, value=(170, 175, 180))
+        pictures[key] = cv2.convertScaleAbs(padded, alpha=0.82, beta=42)
+    return replace(edition, card_pictures=pictures)
+
+
+def mat_like_the_cards(race: StagedRace) -> None:
+    """Call it first: the piles lie on a mat in the colour of the cards' rims, so that their edges hardly show."""
+    rim = np.median(next(iter(race.table.edition.card_pictures.values()))[4], axis=0).astype(np.uint8)
+    mat = np.full((112 * len(race.table.piles) + 20, 2 * PILE_REACH, 3), rim)
+    race.timeline.add(0, Flat(mat, point(np.mean(race.table.piles, axis=0)), 2 * PILE_REACH))
 
 
 def playing_card(seed: int) -> Picture:

@@ -21,6 +21,7 @@ def random_edition(
     ranking: bool = True,
     shape: str | None = None,
     spaces: int | None = None,
+    surface: str | None = None,
     numbers: str | None = None,
     portrait: bool | None = None,
     tracks: int = 2,
@@ -32,7 +33,15 @@ def random_edition(
     if shape:
         shapes = [shape, *(other for other in shapes if other != shape)]
     sides = tuple(
-        random_track(track_rngs[side], "ab"[side], theme=theme, shape=shapes[side], spaces=spaces, ranking=ranking)
+        random_track(
+            track_rngs[side],
+            "ab"[side],
+            theme=theme,
+            shape=shapes[side],
+            spaces=spaces,
+            surface=surface,
+            ranking=ranking,
+        )
         for side in range(tracks)
     )
     style = random_card_style(deck_rng, theme, numbers, portrait)

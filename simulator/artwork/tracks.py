@@ -34,6 +34,7 @@ from simulator.artwork.scenery import backdrop, decorate
 from vision.reading import Array, Picture, Point
 
 MM = PIXELS_PER_MM
+SURFACES = ("plain", "alternating", "alternating", "rainbow lanes", "coloured", "fifths", "shaded")
 _TITLES = ("DERBY", "Grand Prix", "GALLOP", "Gold Cup", "PADDOCK", "Furlong", "Photo Finish", "THE OAKS", "Steeple")
 
 
@@ -48,6 +49,7 @@ def random_track(
     theme: Theme | None = None,
     shape: str | None = None,
     spaces: int | None = None,
+    surface: str | None = None,
     ranking: bool = True,
 ) -> Track:
     """One side of a board. `spaces` counts the start and the finish, and is lowered if the shape has no room."""
@@ -57,7 +59,7 @@ def random_track(
     ground, turf = random_ground(rng), random_ground(rng)
     picture = backdrop(rng, round(course.board_wh[0] * MM), round(course.board_wh[1] * MM), ground)
     decorate(picture, rng, theme, int(rng.integers(8, 130)))
-    _surface(picture, rng, theme, course, cuts, turf)
+    _surface(picture, rng, theme, course, cuts, turf, surface or pick(rng, SURFACES))
     if rng.random() < 0.25:  # some scenery spills over the track
         decorate(picture, rng, theme, int(rng.integers(3, 12)))
     _markings(picture, rng, theme, course, cuts, turf)
@@ -80,8 +82,9 @@ def _pixels(course: Course, start: float, end: float) -> Array:
     return (course.patch(start, end, points=12) * MM).astype(np.float32)
 
 
-def _surface(picture: Picture, rng: Generator, theme: Theme, course: Course, cuts: Array, turf: Colour) -> None:
-    look = pick(rng, ("plain", "alternating", "alternating", "rainbow lanes", "coloured", "fifths", "shaded"))
+def _surface(
+    picture: Picture, rng: Generator, theme: Theme, course: Course, cuts: Array, turf: Colour, look: str
+) -> None:
     inks, strength = list(theme.inks.values()), rng.uniform(0.3, 0.95)
     second = mix(turf, pick(rng, (WHITE, BLACK, random_ground(rng))), rng.uniform(0.07, 0.3))
     if look == "rainbow lanes":
