@@ -3,9 +3,10 @@
 from typing import Any
 
 from editions.edition import Edition
+from referee.lookout import deck_of
 from referee.sight import stand_at
 from vision.board_finder import BoardFinder
-from vision.cards import Deck, find_cards
+from vision.cards import find_cards
 from vision.horses import read_horses
 from vision.reading import Array, Picture
 
@@ -34,7 +35,7 @@ def look(picture: Picture, edition: Edition) -> dict[str, Any]:
                         "place": None if stand.place is None else stand.place + 1,
                     }
                 )
-    cards = find_cards(picture, Deck(edition.card_pictures), board) if edition.cards else []
+    cards = find_cards(picture, deck_of(edition), board) if edition.cards else []
     return {
         "track": board.name if board else None,
         "board": _points(board.corners_xy) if board else None,

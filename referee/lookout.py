@@ -36,12 +36,19 @@ class News:
     table_moving: bool = False
 
 
+def deck_of(edition: Edition) -> Deck:
+    """Two cards with the same values need not be told apart."""
+    return Deck(
+        edition.card_pictures, {card.id: (card.left, card.phantom, card.right) for card in edition.cards if card.id}
+    )
+
+
 class Lookout:
     def __init__(self, edition: Edition) -> None:
         self._edition = edition
         self._stillness = Stillness()
         self._boards = BoardWatcher(BoardFinder({track.name: track.picture for track in edition.tracks}))
-        self._cards = CardWatcher(Deck(edition.card_pictures))
+        self._cards = CardWatcher(deck_of(edition))
         self._roll_call = RollCall({}, 1.0)
         self.track: Track | None = None
         self._frame: Frame | None = None
@@ -55,7 +62,7 @@ class Lookout:
     def set_edition(self, edition: Edition) -> None:
         """The same tracks with another deck: a card was taught."""
         self._edition = edition
-        self._cards.set_deck(Deck(edition.card_pictures))
+        self._cards.set_deck(deck_of(edition))
 
     def wants(self, time: float) -> bool:
         return self._frame is None or not 0 <= time - self._frame.time < FRAME_GAP_S

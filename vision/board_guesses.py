@@ -35,7 +35,7 @@ class Features:
             warp = np.column_stack([squash, -corners.min(axis=0)])
             small = cv2.warpAffine(small, warp, np.ptp(corners, axis=0).astype(int).tolist())
         points, descriptors = cv2.SIFT_create(MOST_FEATURES, contrastThreshold=0.03).detectAndCompute(small, None)
-        if descriptors is None:
+        if not points:
             return cls(np.zeros((0, 2)), np.zeros((0, 128), np.float32))
         xy = (np.array([point.pt for point in points]) - warp[:, 2]) @ np.linalg.inv(warp[:, :2]).T
         return cls((xy + 0.5) / scale - 0.5, np.sqrt(descriptors / (descriptors.sum(axis=1, keepdims=True) + 1e-6)))

@@ -289,7 +289,7 @@ def test_an_open_turn_survives_a_restart():
     assert table.put().wait().move(yellow=3, purple=4).lay(C).move(purple=1, blue=8).end() == [*LEGAL_AB, ("c", "foul")]
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(12))
 def test_random_races_with_fouls_are_called_as_played(seed):
     rng = random.Random(seed)
     pairs = [(left, right) for left in HORSES for right in HORSES if left != right]

@@ -1,0 +1,42 @@
+import numpy as np
+
+from vision.reading import COLOURS, Piece
+from vision.roll_call import RollCall
+
+PAINTS = np.array([(30, 30, 200), (30, 120, 230), (40, 210, 230), (70, 150, 40), (190, 90, 30), (150, 50, 120)]) / 255
+
+
+def piece(index, x, looks=None, confidence=0.9, paint=None):
+    odds = np.array([(looks or {COLOURS[index]: 1.0}).get(colour, 0.0) for colour in COLOURS])
+    return Piece((x, 0.0), confidence, odds, PAINTS[index] if paint is None else np.array(paint))
+
+
+def places(roll_call, pieces):
+    return {colour: seen.foot_xy[0] for colour, seen in roll_call.call(pieces, learn=True).items()}
+
+
+def test_an_orange_that_looks_red_is_not_a_second_red():
+    seen = places(RollCall({}, 1000), [piece(1, 100, {"red": 0.6, "orange": 0.4}), piece(0, 200)])
+    assert seen == {"orange": 100, "red": 200}
+
+
+def test_a_paint_far_from_its_name_is_learnt_in_the_stalls():
+    roll_call = RollCall({colour: (100.0 * index, 0.0) for index, colour in enumerate(COLOURS)}, 1000)
+    pink = {"looks": {"red": 0.9}, "paint": (0.6, 0.3, 0.9)}
+    others = [piece(index, 100 * index) for index in range(1, 5)]
+    assert places(roll_call, [piece(0, 0), *others, piece(5, 500, **pink)])["purple"] == 500
+    seen = places(roll_call, [piece(5, 700, **pink), *others, piece(0, 900, {"red": 0.8})])
+    assert (seen["purple"], seen["red"]) == (700, 900)
+
+
+def test_a_look_alike_does_not_displace_a_horse_that_stands_still():
+    roll_call = RollCall({}, 1000)
+    places(roll_call, [piece(0, 100)])
+    assert places(roll_call, [piece(0, 100, confidence=0.6), piece(0, 600)])["red"] == 100
+
+
+def test_a_missing_horse_is_not_given_a_sweet_of_another_colour():
+    roll_call = RollCall({}, 1000)
+    six = [piece(index, 100 * index) for index in range(6)]
+    places(roll_call, six)
+    assert "purple" not in places(roll_call, [*six[:5], piece(3, 900)])
