@@ -1,6 +1,7 @@
 """From a photo of the empty board to a square picture of it."""
 
 import itertools
+from collections.abc import Callable
 
 import cv2
 import numpy as np
@@ -86,7 +87,7 @@ def _best_frame(edges: Edges) -> Array | None:
 
     sine = (directions[None] / directions[:, None]).imag
     with np.errstate(divide="ignore", invalid="ignore"):
-        meets = -((origins[:, None] - origins[None]) / directions[None]).imag / -sine  # along the row's line
+        meets = ((origins[:, None] - origins[None]) / directions[None]).imag / sine  # along the row's line
     crossings = origins[:, None] + directions[:, None] * np.nan_to_num(meets, posinf=0, neginf=0)
     margin = 0.03 * reach
     is_corner = (abs(sine) > 0.6) & (abs(crossings.real - width / 2) < width / 2 + margin)
@@ -137,7 +138,7 @@ def _long_lines(edges: Edges) -> tuple[Array, Array]:
     return middle + 1j * directions * (found[:, 1] - reach), directions
 
 
-def _tableness(edges: Edges):  # type: ignore[no-untyped-def]
+def _tableness(edges: Edges) -> Callable[[Array], Array]:
     """A function from points to 0..1: how much more their colour belongs to the photo's rim than to its middle."""
     height, width = edges.strength.shape
 

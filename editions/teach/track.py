@@ -6,7 +6,7 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from editions.teach.track_borders import Border, find_borders
+from editions.teach.track_borders import PRINTED, Border, find_borders
 from editions.teach.track_edges import Edges, as_complex, as_xy, unit
 from editions.teach.track_slots import outline_slots
 from editions.teach.track_stalls import propose_stalls
@@ -16,6 +16,8 @@ __all__ = ["outline_slots", "outline_spaces", "propose_stalls"]
 
 WORKING_SIDE = 1200  # px; a hairline still shows, and a whole track takes under a second
 LONE_SPACE = 0.04  # of the picture: half the side of the square given to a single click
+MARGIN = 4.0  # px beyond the inside of each rail: a horse that stands on the rail is still on its space
+SHARP_TURN = 0.6  # the sine of a turn within one space that may be a square corner instead of a bend
 TOLERANCE = 1.0  # px by which an outline may cut a curve, to keep its points few
 
 
@@ -37,7 +39,8 @@ def outline_spaces(picture: Picture, clicks: Sequence[Point] | Array) -> list[Ar
 def _between(edges: Edges, first: Border, second: Border) -> Array:
     left = _rail(edges, first.left, second.left, first.forward, second.forward)
     right = _rail(edges, first.right, second.right, first.forward, second.forward)
-    return np.concatenate([left, right[::-1]])
+    outward = 1j * MARGIN * np.array([first.forward, second.forward])
+    return np.concatenate([left - np.linspace(*outward, len(left)), (right + np.linspace(*outward, len(right)))[::-1]])
 
 
 def _rail(edges: Edges, start: complex, end: complex, leaving: complex, arriving: complex) -> Array:
@@ -58,5 +61,10 @@ def _rail(edges: Edges, start: complex, end: complex, leaving: complex, arriving
     )
     score = edges.support(curves, np.gradient(curves, axis=-1)).mean(axis=-1)
     score -= 0.5 * (np.hypot(out - square[0], back - square[1]) + 0.3 * np.hypot(out, back))[..., 0]
+    if abs((arriving / leaving).imag) > SHARP_TURN:
+        corner = start + leaving * (chord / arriving).imag / (leaving / arriving).imag
+        sides = np.linspace([start, corner], [corner, end], len(t))
+        if edges.support(sides, np.array([leaving, arriving])).mean() > max(score.max(), PRINTED) + 0.1:
+            return np.array([start, corner, end])
     best = curves.reshape(-1, len(t))[score.argmax()]
     return as_complex(cv2.approxPolyDP(as_xy(best), TOLERANCE, False))

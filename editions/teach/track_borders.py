@@ -14,11 +14,12 @@ from editions.teach.track_edges import Edges, peaks, unit
 from vision.reading import Array
 
 STEP = 3.0  # px between samples along a line
-MAX_SLANT = 66  # degrees between a border and the square to the clicks, which may zigzag on a wide track
+MAX_SLANT = 78  # degrees between a border and the square to the clicks, which may zigzag on a wide track
 LINES_TRIED = 8  # for each border
 PRINTED = 0.4  # the support above which a stretch of line counts for it, and below which against
 MIN_WIDTH = 0.45  # of the clicks' spacing; shorter lines are not borders, and the spaces are discs or the like
-THICKEST_LINE = 7  # px either side of its middle
+CHEQUERED = 25  # levels of lightness from one point of a line to the next, on average, across a chequered band
+THICKEST_LINE = 16  # px
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,7 @@ class _Line:
     across: complex
     share: float  # of the way from the first click to the second
     support: Array
+    next_row: float  # px along it to the nearest click on another row of the track
 
     @property
     def gain(self) -> Array:
@@ -64,20 +66,34 @@ def find_borders(edges: Edges, clicks: Array) -> list[Border]:
     """One more than there are clicks (at least two): the first closes the start, and the last the finish."""
     spacing = float(np.median(abs(np.diff(clicks))))
     lines = [_lines_between(edges, clicks, index, spacing) for index in range(len(clicks) - 1)]
-    clearest = [max(found, key=lambda line: line.gain.max(axis=1).sum()) for found in lines if found]
-    width = float(np.median([line.gain.argmax(axis=1).sum() * STEP for line in clearest] or [0]))
+    lengths = np.array([_length(found) for found in lines])
+    width = float(np.median(lengths))
     if width < MIN_WIDTH * spacing:
         lines, width = [[] for _ in lines], max(spacing, 4 * STEP)
     choices = []
     for index, found in enumerate(lines):
         middle, half = clicks[index : index + 2].mean(), 0.5j * width * _heading(clicks, index)
-        # A chequered band adds lines after the true one, so before the finish the first line is the likeliest.
-        usual = 0.1 if index == len(lines) - 1 else 0.5
-        printed = [border for line in found for border in _borders_along(edges, line, width, usual)]
+        width_here = max(float(np.median(lengths[_near(index)])), width / 2)
+        printed = [border for line in found for border in _borders_along(edges, line, width, width_here)]
+        if index == len(lines) - 1:
+            printed = [replace(border, score=border.score - _chequered_before(edges, border)) for border in printed]
         choices.append([*printed, Border(middle - half, middle + half)])
     borders = [_centred(edges, border) for border in _best_ladder(choices)]
     start = _end(edges, Border(borders[0].right, borders[0].left), clicks[::-1], spacing)
     return [Border(start.right, start.left), *borders, _end(edges, borders[-1], clicks, spacing)]
+
+
+def _near(index: int) -> slice:
+    """The two clicks on each side of a border."""
+    return slice(max(0, index - 1), index + 3)
+
+
+def _length(lines: list[_Line]) -> float:
+    """Of the clearest line. Where rows of the track touch, it runs on through them, and their distance counts."""
+    if not lines:
+        return 0
+    line = max(lines, key=lambda line: line.gain.max(axis=1).sum())
+    return min(float(line.gain.argmax(axis=1).sum()) * STEP, line.next_row)
 
 
 def _heading(clicks: Array, index: int) -> complex:
@@ -86,19 +102,23 @@ def _heading(clicks: Array, index: int) -> complex:
 
 def _lines_between(edges: Edges, clicks: Array, index: int, spacing: float) -> list[_Line]:
     first, second = clicks[index : index + 2]
-    shares = np.linspace(0.04, 0.96, int(abs(second - first) / 2) + 2)
+    shares = np.linspace(0.04, 0.96, int(min(abs(second - first), 2 * spacing) / 2) + 2)
     acrosses = 1j * _heading(clicks, index) * np.exp(1j * np.radians(np.arange(-MAX_SLANT, MAX_SLANT + 1, 3)))
-    acrosses = acrosses[((second - first) / acrosses).imag < -0.15 * abs(second - first)]
+    acrosses = acrosses[((second - first) / acrosses).imag < -0.06 * abs(second - first)]
     if not len(acrosses):
         return []
     crossings = first + shares * (second - first)
     near = np.linspace(-1, 1, 25) * np.clip(0.5 * spacing, 30, 60)
     score = edges.support(crossings[:, None] + acrosses[:, None, None] * near, acrosses[:, None, None]).mean(axis=2)
-    others = np.delete(clicks, np.s_[max(0, index - 1) : index + 3])
-    return [
-        _followed(edges, crossings[column], acrosses[row], shares[column], others)
-        for row, column in peaks(score - 0.2, LINES_TRIED, (3, 2))
-    ]
+    # Clicks that lie much nearer to a line than their place in the race suggests are on another row of the track.
+    others = np.delete(clicks, _near(index))
+    expected = np.delete(abs(np.arange(len(clicks)) - index - 0.5), _near(index)) * spacing
+    lines = []
+    for row, column in peaks(score - 0.2, LINES_TRIED, (3, 2)):
+        aside = abs(((others - crossings[column]) / acrosses[row]).imag)
+        in_the_way = others[aside < np.minimum(0.35 * expected, 1.2 * spacing)]
+        lines.append(_followed(edges, crossings[column], acrosses[row], shares[column], in_the_way))
+    return lines
 
 
 def _followed(edges: Edges, crossing: complex, across: complex, share: float, others: Array) -> _Line:
@@ -112,11 +132,12 @@ def _followed(edges: Edges, crossing: complex, across: complex, share: float, ot
     crossings = crossing + 1j * across * np.array([-1.5, 0, 1.5])[:, None, None]
     support = edges.support(crossings + acrosses * out, acrosses) * own
     gain = np.cumsum(support - PRINTED, axis=-1).max(axis=-1).sum(axis=-1)
+    next_row = float(abs(((others - crossing) / across).real).min(initial=np.inf))
     turn, shift = np.unravel_index(gain.argmax(), gain.shape)
-    return _Line(crossings[shift].item(), acrosses[turn].item(), share, support[turn, shift])
+    return _Line(crossings[shift].item(), acrosses[turn].item(), share, support[turn, shift], next_row)
 
 
-def _borders_along(edges: Edges, line: _Line, width: float, usual_share: float) -> list[Border]:
+def _borders_along(edges: Edges, line: _Line, width: float, width_here: float) -> list[Border]:
     """The likeliest places for a line to stop."""
     support = np.pad(line.support, ((0, 0), (0, int(0.3 * width / STEP))))
     line = replace(line, support=support)
@@ -128,11 +149,17 @@ def _borders_along(edges: Edges, line: _Line, width: float, usual_share: float) 
     # The board's fold looks like a border, but runs on past the rails.
     window = max(3, int(0.12 * width / STEP))
     runs_on = cv2.blur(np.roll(support, -1, axis=1), (window, 1), anchor=(0, 0))
-    left, right = line.gain / width + 0.15 * rail - 0.25 * runs_on
     length, lopsided = np.add.outer(reach, reach) / width, np.subtract.outer(reach, reach) / width
-    score = np.add.outer(left, right) - 1.5 * abs(length - 1) - 0.15 * lopsided**2
-    score -= 0.6 * (line.share - usual_share) ** 2
+    odd_length = np.minimum(abs(length - 1), abs(length - width_here / width) + 0.05)
+    score = np.add.outer(*line.gain) / width / length.clip(1) + np.add.outer(*(0.15 * rail - 0.25 * runs_on))
+    score -= 1.5 * odd_length + 0.15 * lopsided**2 + 0.6 * (line.share - 0.5) ** 2
     return [Border(tips[0, a], tips[1, b], float(score[a, b])) for a, b in peaks(score, 3, (3, 3))]
+
+
+def _chequered_before(edges: Edges, border: Border) -> float:
+    """From 0 to 1. A chequered band is full of lines, and the finish begins at the first of them."""
+    lightness = edges.colours(border.points(100) - 5 * border.forward)[:, 0]
+    return min(1.0, float(abs(np.diff(lightness)).mean()) / CHEQUERED)
 
 
 def _best_ladder(choices: list[list[Border]]) -> list[Border]:
@@ -162,19 +189,20 @@ def _centred(edges: Edges, border: Border) -> Border:
     """A thick line has two flanks, and either may have been found: move each end to the middle."""
     if border.score <= 0:
         return border
-    offsets = np.arange(-2 * THICKEST_LINE, 2 * THICKEST_LINE + 1)
+    offsets = np.arange(-THICKEST_LINE, THICKEST_LINE + 1)
+    near = abs(offsets) <= 3
     shifts = []
     for half in np.split(border.points(), 2):
-        profile = edges.colours(half[:, None] + border.forward * offsets).mean(axis=0)
-        change = np.linalg.norm(np.gradient(profile, axis=0), axis=1)
-        change = np.maximum(change - 0.3 * change[abs(offsets) <= 3].max(), 0)
-        shift = 0.0
-        for _ in range(3):
-            weights = change * (abs(offsets - shift) <= THICKEST_LINE) + 1e-9
-            shift = float(weights @ offsets / weights.sum())
-        shifts.append(shift)
-    shift = np.mean(shifts) * border.forward
-    return Border(border.left + shift, border.right + shift, border.score)
+        slopes = np.gradient(edges.colours(half[:, None] + border.forward * offsets).mean(axis=0), axis=0)
+        flank = (np.linalg.norm(slopes, axis=1) * near).argmax()
+        opposed = -slopes @ slopes[flank] / (slopes[flank] @ slopes[flank] + 1e-9)
+        others = np.flatnonzero((opposed > 0.35) & (opposed >= np.roll(opposed, 1)) & (opposed >= np.roll(opposed, -1)))
+        other = others[abs(others - flank).argmin()] if len(others) else flank
+        shifts.append((offsets[flank] + offsets[other]) / 2)
+    # The halves were measured a quarter of the way in from each end.
+    middle, slant = np.mean(shifts), np.clip(shifts[1] - shifts[0], -THICKEST_LINE / 2, THICKEST_LINE / 2)
+    left, right = border.left + (middle - slant) * border.forward, border.right + (middle + slant) * border.forward
+    return Border(left, right, border.score)
 
 
 def _end(edges: Edges, border: Border, clicks: Array, spacing: float) -> Border:
@@ -198,15 +226,12 @@ def _end(edges: Edges, border: Border, clicks: Array, spacing: float) -> Border:
     )
     usual = (2 * depth + spacing) / 2
     score = printed - 0.15 * rails_run_on - 0.25 * abs(np.log(lengths[..., 0] / usual)) - 0.2 * abs(turns[..., 0])
-    # On an oval the start lies just beyond the finish.
-    score -= (
-        ((middles - clicks[0]) / forwards).real[..., 0].clip(0, 1)
-        * (abs(middles - clicks[0])[..., 0] < border.width / 2)
-        * (len(clicks) > 4)
-    )
+    # On an oval the start lies just beyond the finish, and its lines must not be taken.
+    from_start = (middles - clicks[0]) / forwards
+    score -= ((from_start.real > 0) & (abs(from_start) < border.width / 2) & (len(clicks) > 4))[..., 0]
     row, column = np.unravel_index(score.argmax(), score.shape)
     if printed[row, column] < PRINTED:
         step = border.forward * max(2 * depth, usual)
         return Border(border.left + step, border.right + step)
     middle, half = middles[row, column, 0], halves[0, column, 0]
-    return Border(middle - half, middle + half)
+    return _centred(edges, Border(middle - half, middle + half, float(printed[row, column])))

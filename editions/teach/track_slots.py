@@ -12,6 +12,7 @@ from vision.reading import Array, Picture, Point
 
 PITCH = 48  # px from one slot to the next, in the picture that is searched
 SLACK = 17  # px by which a click may miss its slot's middle
+FRAME = 2  # px
 MAX_SKEW = np.radians(10)  # clicks this near to level or upright mean a table that is square to the board
 PRINTED = 0.35  # the share of an outline that must be found in the print
 
@@ -69,10 +70,18 @@ def _shapes(edges: Edges, rows: Array, columns: Array) -> Iterator[tuple[Array, 
                 ends = sum(
                     upright[rows + down, x] - upright[rows - down, x] for x in (columns - across, columns + across)
                 )
-                yield _box(across, down), (sides / across + ends / down) / 8
+                yield _box(_with_frame(across), _with_frame(down)), (sides / across + ends / down) / 8
     ring = np.exp(2j * np.pi * np.arange(24) / 24)
     for radius in range(smallest, PITCH // 2 + 2):
-        yield radius * ring, edges.support((columns + 1j * rows)[..., None] + radius * ring, 1j * ring).mean(axis=-1)
+        yield (
+            _with_frame(radius) * ring,
+            edges.support((columns + 1j * rows)[..., None] + radius * ring, 1j * ring).mean(axis=-1),
+        )
+
+
+def _with_frame(reach: int) -> float:
+    """What is found is the inside of a slot's frame. Take in the frame too, but not the next slot."""
+    return max(reach, min(reach + FRAME, PITCH / 2))
 
 
 def _box(across: float, down: float) -> Array:
