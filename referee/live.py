@@ -12,7 +12,7 @@ from editions.edition import Edition
 from engine import DerbyError
 from referee.journal import Journal
 from referee.live_sources import Source
-from referee.live_watch import Watch
+from referee.live_watch import Watch, is_over
 from referee.table import TableView
 from referee.turns import Race
 from vision.feeds import Feed, FileFeed, Status
@@ -36,7 +36,12 @@ class Snapshot:
     view: TableView
     journal: Journal | None = None
     race: Race | None = None
+    race_version: int = 0  # goes up whenever `race` changes
     dawdling: bool = False  # the table has been still for `OWED_NOTE_S`
+
+    @property
+    def racing(self) -> bool:
+        return self.race is not None and not is_over(self.race)
 
     @property
     def stamp(self) -> str:
@@ -44,8 +49,7 @@ class Snapshot:
         advice = self.view.advice if self.race is None or not self.race.begun else None
         horses = [(horse, seen.space, seen.place) for horse, seen in self.view.horses.items()]
         table = (horses, self.view.card, self.view.card_xy is None) if self.race is None else None
-        race = self.race and (self.race.id, self.race.start, self.race.turns, self.race.undoable, self.race.trouble)
-        return str(hash(repr((self.source, self.status, advice, table, race, self.dawdling))))
+        return str(hash(repr((self.source, self.status, advice, table, self.race_version, self.dawdling))))
 
 
 class Live:
@@ -54,6 +58,10 @@ class Live:
         self._watch: Watch | None = None
         self._commands: SimpleQueue[tuple[Callable[[], object], Future[None]]] = SimpleQueue()
         self._failure: tuple[float, Status] | None = None
+        self._reading = threading.Lock()
+        self._race: Race | None = None
+        self._race_version = 0
+        self._unsaved: list[Journal] = []  # earlier races that still wait for room on the disk
         self._closed = False
         self._thread = threading.Thread(target=self._run, name="camera loop", daemon=True)
         self._thread.start()
@@ -72,16 +80,19 @@ class Live:
 
     @property
     def racing(self) -> bool:
-        race = self.snapshot().race
-        return race is not None and not race.over
+        return self.snapshot().racing
 
     def snapshot(self) -> Snapshot:
         watch, failure = self._watch, self._failure
         if watch is None:
             return Snapshot(None, NO_SOURCE, TableView())
         status = failure[1] if failure else watch.status
-        race = watch.journal.race() if watch.journal else None
-        return Snapshot(watch.source, status, watch.view, watch.journal, race, watch.idle_for >= OWED_NOTE_S)
+        with self._reading:
+            race = watch.journal.race() if watch.journal else None
+            if race is not self._race:
+                self._race, self._race_version = race, self._race_version + 1
+            version = self._race_version
+        return Snapshot(watch.source, status, watch.view, watch.journal, race, version, watch.idle_for >= OWED_NOTE_S)
 
     # What pages ask for. Each returns once it is done.
 
@@ -145,6 +156,7 @@ class Live:
     def _replace(self, watch: Watch | None) -> None:
         if self._watch:
             self._watch.hand_over(watch)
+            self._unsaved += [self._watch.journal] if self._watch.journal else []
         self._watch, self._failure = watch, None
 
     def _run(self) -> None:
@@ -153,6 +165,7 @@ class Live:
             try:
                 command, done = self._commands.get(timeout=0 if busy else RESTING_S)
             except Empty:
+                self._unsaved = list(filter(_still_unsaved, self._unsaved))
                 busy = self._step()
                 continue
             try:
@@ -179,6 +192,14 @@ class Live:
             return busy
         self._watch.start_afresh()
         self._failure = (monotonic(), Status("lost", text))
+        return False
+
+
+def _still_unsaved(journal: Journal) -> bool:
+    """Reading a race is what makes its journal try the disk again."""
+    try:
+        return journal.race().trouble is not None
+    except DerbyError:  # it has been deleted
         return False
 
 

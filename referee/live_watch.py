@@ -9,12 +9,18 @@ from referee.live_sources import Source
 from referee.lookout import Lookout
 from referee.pipeline import Referee
 from referee.table import TableView
+from referee.turns import Race
 from vision.feeds import Feed, FileFeed, Status
 from vision.reading import Frame
 from vision.screen import LINGER_S, Screen
 
 CAMERA_OFF_S = 30.0  # with no race on and no page open, the camera is switched off after this long
 LAST_LOOK_S = 3.0  # of a still table after the last horse is home: time to stand it on the ranking table
+
+
+def is_over(race: Race) -> bool:
+    """Six horses still on the ranking table from the last race don't end a new one."""
+    return race.over and (bool(race.turns) or race.ended_early)
 
 
 class Watch:
@@ -55,7 +61,7 @@ class Watch:
             return self._preview()
         if monotonic() - self._began < self._patience and self._screen.unwatched_for == math.inf:
             return False
-        over = self.journal.race().over
+        over = is_over(self.journal.race())
         if self.status.state == "ended" or (over and (self._eye is None or self.idle_for >= LAST_LOOK_S)):
             self._settle(cut_short=isinstance(self.feed, FileFeed) and self.feed.video.broke_off)
             if not self.source.recorded and self._nobody_looks:

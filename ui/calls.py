@@ -65,6 +65,8 @@ def notice(now: Snapshot, race: Race) -> Notice:
         return Notice("plain", "Looking for the board and the horses", " ".join(a.text for a in now.view.advice))
     to_play = f"{race.whose_turn} to play." if race.whose_turn else ""
     if not race.turns:
+        if race.over:
+            return Notice("plain", "Stand the horses in their stalls", "Then shuffle and deal.")
         title = "Picking the race up from here" if any(race.start.values()) else "Under starter's orders"
         return Notice("plain", title, f"{to_play} Lay a card face up beside the board, then move the horses.")
     if race.cards_ran_out:

@@ -34,6 +34,8 @@ def finish_page(journal: Journal) -> None:
         banners.notice_banner(_headline(race))
         st.html(podium_html(race.places))
         _next_steps(journal, race)
+        for note in race.notes:
+            st.caption(md(note))
     with bets:
         _bets(journal, race)
     _keep_up(journal, race)

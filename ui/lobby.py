@@ -76,4 +76,4 @@ def interrupted_race() -> Race | None:
         race = Journal.open(choices().racing).race() if choices().racing else None
     except DerbyError:
         return None
-    return race if race and race.turns and not (race.over and race.bets) else None
+    return race if race and race.turns and not race.over else None

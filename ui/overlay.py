@@ -24,7 +24,7 @@ def overlay(now: Snapshot) -> dict[str, Any]:
         "state": now.status.state,
         "racing": race is not None,
         "caption": now.status.text or next(iter(advice), ""),
-        "call": call and {"id": call.id, "text": f"Foul. {call.reason} {call.repair}"},
+        "call": call and {"id": call.id, "turn": call.turn.key, "text": f"Foul. {call.reason} {call.repair}"},
         "seen": _seen(now.view, call) if now.view.board_xy is not None else None,
     }
 
@@ -54,6 +54,7 @@ def _horse(horse: Horse, seen: HorseSeen, at_fault: bool) -> dict[str, Any]:
         "paint": PAINT[horse],
         "ink": INK[horse],
         "foul": at_fault,
+        "hidden": seen.hidden and not at_fault,
     }
 
 
@@ -62,7 +63,7 @@ def _target(target: Target, view: TableView) -> dict[str, Any]:
     area = cv2.moments(outline.astype(np.float32))
     middle = (area["m10"] / area["m00"], area["m01"] / area["m00"]) if area["m00"] else outline[0]
     text = f"{target.horse.title()} goes on {target.space or 'the start'}"
-    return {"outline": _points(outline), "point": _points(middle), "text": text}
+    return {"outline": _points(outline), "point": _points(middle), "text": text, "paint": PAINT[target.horse]}
 
 
 def _points(xy: Array | tuple[float, float] | None) -> Any:

@@ -12,7 +12,7 @@ def page() -> None:
     now = the_live().snapshot()
     if now.journal is None or now.race is None or "resuming" in st.session_state:
         start_page()
-    elif now.race.over:
-        finish_page(now.journal)
-    else:
+    elif now.racing:
         race_page(now.journal)
+    else:
+        finish_page(now.journal)

@@ -30,7 +30,7 @@ def _dashboard(journal: Journal) -> None:
     """Only this is rerun as the race goes on, so a dialog over it stays open."""
     now = the_live().snapshot()
     race = now.race
-    if now.journal is not journal or race is None or race.over:
+    if now.journal is not journal or race is None or not now.racing:
         st.rerun()
     call = current_call(race)
     with st.container(key="banners", gap="xsmall"):
@@ -57,29 +57,31 @@ def _dashboard(journal: Journal) -> None:
 
 
 def _in_play(race: Race) -> str:
+    """The card, whose turn it is, and what is owed on it; between turns, what was just played."""
     turn = race.turns[-1] if race.turns else None
-    if turn is None:
-        label, player, text = "First card", race.whose_turn, ""
-    elif turn.complete:
-        label, player = f"Next: turn {turn.number + 1}", race.whose_turn
+    number = len(race.turns) + (turn is None or turn.complete)
+    owed = below = ""
+    if turn and turn.complete:
         moved = " ".join(chip(horse, f"{steps:+}") for horse, steps in turn.moves.items())
-        text = f"<p><span>Last turn</span>{moved or 'No horse moved'}</p>"
-    else:
-        label, player, owed = f"Turn {turn.number}", turn.player, turn.owed
-        moves = " ".join(chip(move.horse, move.steps) for move in owed.moves)
-        text = f"<p><span>Still to move</span>{moves}</p>" if moves else ""
-        if owed.phantom_horses and turn.card:
-            steps = owed.phantom or turn.card.phantom
-            text += f"<p><span>The phantom's {steps} may go to</span>{chips(owed.phantom_horses)}</p>"
+        below = f'<span class="dr-quiet">Last turn</span> {moved or "No horse moved"}'
+    elif turn and turn.card:
+        if turn.owed.moves:
+            owed = (
+                f'<div class="dr-quiet">Still to move</div>{" ".join(chip(m.horse, m.steps) for m in turn.owed.moves)}'
+            )
+        if turn.owed.phantom_horses:
+            steps = turn.owed.phantom or turn.card.phantom
+            below = f'<span class="dr-quiet">Phantom {steps} to</span> {chips(turn.owed.phantom_horses)}'
     return (
-        f'{card_html(turn.card if turn else None)}<div><div class="dr-label">{label}</div>'
-        f'<div class="dr-player">{html(player or "")}</div>{text}</div>'
+        f'{card_html(turn.card if turn else None)}<div><div class="dr-label">Turn {number}</div>'
+        f'<div class="dr-player">{html(race.whose_turn or "")}</div><div class="dr-owed">{owed}</div></div>'
+        f'<div class="dr-owed">{below}</div>'
     )
 
 
 def _controls(now: Snapshot, journal: Journal, race: Race) -> None:
     live, muted = the_live(), choices().muted
-    with st.container(key="controls", horizontal=True, gap="xsmall"):
+    with st.container(key="controls", horizontal=True, vertical_alignment="center", gap="xsmall"):
         if st.button("Correct", icon=":material/edit:", disabled=not race.begun):
             open_editor(race.turns[-1].key if race.turns else 0)
             st.rerun()

@@ -18,7 +18,7 @@ from vision import cameras
 from vision.feeds import BrowserFeed
 from vision.screen import SHOWN_FPS
 
-PICTURE_WAIT_S = 0.4  # with no new picture, the page still hears of other changes this often
+WAIT_S = 0.4  # with no new picture, the page still hears of other changes this often
 MAX_FRAME_BYTES = 8_000_000  # a 1080p JPEG has about 300 kB
 BROWSER_PROBLEMS = {
     "NotAllowedError": "The browser may not use the camera. Allow it with the icon in the address bar.",
@@ -33,17 +33,23 @@ async def picture(request: Request) -> Response:
     if source and source.kind == "camera":
         cameras.ask_permission()  # here, because only the server's event loop runs on the main thread
     after = request.query_params.get("after", "")
-    body = await run_in_threadpool(_next_picture, int(after) if after.isdecimal() else -1)
+    serial, jpeg = await run_in_threadpool(the_live().screen.look, int(after) if after.isdecimal() else -1, WAIT_S)
+    return await run_in_threadpool(_reply, serial, jpeg)
+
+
+async def news(request: Request) -> Response:
+    """The same without the picture, for a hidden tab, which must still sound a foul."""
+    await asyncio.sleep(WAIT_S)
+    return await run_in_threadpool(_reply, None, b"")
+
+
+def _reply(serial: int | None, jpeg: bytes) -> Response:
+    live = the_live()
+    feed = live.feed
+    said = {"serial": serial, "sender": feed.sender if isinstance(feed, BrowserFeed) else None}
+    body = json.dumps(said | overlay(live.snapshot())).encode() + b"\n" + jpeg
     # Labelled as a picture, it isn't compressed again.
     return Response(body, media_type="image/jpeg", headers={"cache-control": "no-store"})
-
-
-def _next_picture(after: int) -> bytes:
-    live = the_live()
-    serial, jpeg = live.screen.look(after, PICTURE_WAIT_S)
-    feed = live.feed
-    news = {"serial": serial, "needsCamera": isinstance(feed, BrowserFeed) and feed.needs_sender}
-    return json.dumps(news | overlay(live.snapshot())).encode() + b"\n" + jpeg
 
 
 async def frame(request: Request) -> Response:
@@ -67,4 +73,4 @@ async def frame(request: Request) -> Response:
     return Response(status_code=204 if taken else 410)
 
 
-ROUTES = [Route("/live/picture", picture), Route("/live/frame", frame, methods=["POST"])]
+ROUTES = [Route("/live/picture", picture), Route("/live/news", news), Route("/live/frame", frame, methods=["POST"])]

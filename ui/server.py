@@ -23,6 +23,7 @@ OPTIONS = {
     "server.showEmailPrompt": False,
     "server.fileWatcherType": "none",
     "server.maxUploadSize": MAX_UPLOAD_MB,
+    "logger.level": "warning",
     "browser.gatherUsageStats": False,
     "client.toolbarMode": "viewer",
     "client.showErrorLinks": False,

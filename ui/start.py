@@ -24,7 +24,7 @@ def start_page() -> None:
     resuming = _race_to_resume()
     table, form = st.container(key="start").columns([3, 2], gap="medium")
     with form:
-        st.header("Resume a race" if resuming else "A day at the races")
+        st.header("Resume a race" if resuming else "Derby Referee")
         if choices().problem:
             st.warning(md(choices().problem))
         source = choose_source()
@@ -118,6 +118,9 @@ def _resume_form(journal: Journal, source: Source | None) -> Edition | None:
     race = journal.race()
     st.html(f'<div class="dr-panel">{_summary(race)}<br>Leave the horses where they stand.</div>')
     edition = _edition(race.edition)
+    if source and source.kind == "demo" and race.source != source.name:
+        st.caption("Choose the camera or video that shows this race.")
+        source = None
     ready = source is not None and edition is not None
     go = st.button("Resume the race", "go", type="primary", width="stretch", disabled=not ready)
     if go and source and edition:

@@ -34,7 +34,10 @@ def asset(name: str) -> str:
 
 @cache
 def _style() -> str:
-    paints = "".join(f".dr-{horse}{{--paint:{PAINT[horse]};--ink:{INK[horse]}}}" for horse in PAINT)
+    paints = "".join(
+        f'.dr-{horse},[class*="st-key-bet-"] button:nth-child({number}){{--paint:{PAINT[horse]};--ink:{INK[horse]}}}'
+        for number, horse in enumerate(PAINT, 1)
+    )
     horse = f':root{{--dr-horse:url("data:image/svg+xml,{quote(asset("horse.svg"))}")}}'
     return f"<style>{paints}{horse}{asset('style.css')}{asset('race.css')}</style>"
 

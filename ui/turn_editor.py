@@ -147,7 +147,10 @@ def _suggestions(journal: Journal, race: Race, turn: Turn) -> None:
     outcomes = legal_outcomes(turn.card, turn.before, race.finish, race.rules)
     changes = [{h: space for h, space in outcome.items() if space != turn.positions[h]} for outcome in outcomes]
     nearest = [change for change in changes if change and len(change) == min(map(len, changes))]
-    with st.container(horizontal=True):
+    if not nearest:
+        return
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.html('<span class="dr-quiet">Was it…</span>', width="content")
         for change in nearest[:MAX_SUGGESTIONS]:
             label = listed(f"{horse} on {space}" for horse, space in change.items()).capitalize()
             st.button(label, on_click=attempt, args=(journal.correct, turn.key), kwargs={"positions": change})

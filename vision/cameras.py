@@ -4,7 +4,6 @@ import os
 import sys
 import threading
 from collections import Counter
-from collections.abc import Callable
 from concurrent.futures import Future
 from functools import cache
 from urllib.parse import urlsplit
@@ -67,7 +66,7 @@ def open_camera(name: str) -> cv2.VideoCapture:
         if index is None:
             continue
         try:
-            capture = _within_timeout(_open_device, index, back_end)
+            capture = _open_in_time(index, back_end)
         except TimeoutError:
             problem = f"{name} did not answer in {OPEN_TIMEOUT_S:.0f} seconds. Unplug it and plug it in again."
             continue
@@ -93,19 +92,17 @@ def _open_device(index: int, back_end: int) -> cv2.VideoCapture | None:
     return None
 
 
-def _within_timeout(
-    opener: Callable[[int, int], cv2.VideoCapture | None], index: int, back_end: int
-) -> cv2.VideoCapture | None:
+def _open_in_time(index: int, back_end: int) -> cv2.VideoCapture | None:
     """OpenCV can't be interrupted, so an attempt that takes too long is left behind, to release what it opens."""
     result: Future[cv2.VideoCapture | None] = Future()
 
     def attempt() -> None:
         try:
-            result.set_result(opener(index, back_end))
+            result.set_result(_open_device(index, back_end))
         except cv2.error:
             result.set_result(None)
 
-    def release(late: Future[cv2.VideoCapture | None]) -> None:
+    def release(late: Future) -> None:
         if (capture := late.result()) is not None:
             capture.release()
 
@@ -156,4 +153,7 @@ def open_stream(url: str) -> cv2.VideoCapture:
         raise SourceError(
             f"{stream_name(url)} gives no video. Check the address and password, and that the camera app is running."
         )
+    # Each frame of Motion JPEG stands alone, so it can stay compressed until it turns out to be wanted.
+    if int(capture.get(cv2.CAP_PROP_FOURCC)) == cv2.VideoWriter.fourcc(*"MJPG"):
+        capture.set(cv2.CAP_PROP_FORMAT, -1)
     return capture

@@ -10,7 +10,7 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from vision.reading import Frame, Picture
+from vision.reading import Array, Frame, Picture
 from vision.screen import Screen
 from vision.sources import SourceError, VideoFile
 
@@ -28,6 +28,13 @@ HELD_FPS = 8.0
 class Status:
     state: Literal["opening", "live", "frozen", "lost", "ended"]
     text: str = ""
+
+
+def _decoded(data: Array | None) -> Picture | None:
+    """A source gives either a picture or the bytes of a JPEG."""
+    if data is None or data.size == 0:
+        return None
+    return data if data.ndim == 3 else cv2.imdecode(data, cv2.IMREAD_COLOR)
 
 
 class Feed(ABC):
@@ -92,7 +99,7 @@ class LiveFeed(Feed):
             self._screen.show(image)
         if to_read:
             with self._handover:
-                self._frame = Frame(time, image)
+                self._frame = Frame(time, image) if self._wanted else None  # the reader may have given up
                 self._handover.notify()
         return image
 
@@ -154,7 +161,7 @@ class CaptureFeed(LiveFeed):
         while not self._closed.is_set():
             if not capture.grab():
                 return True
-            image = self._offer(lambda: capture.retrieve()[1])
+            image = self._offer(lambda: _decoded(capture.retrieve()[1]))
             if image is None:
                 continue
             sample, now = image[::8, ::8], monotonic()
@@ -187,15 +194,17 @@ class BrowserFeed(LiveFeed):
         return Status("lost", "The browser's camera has stopped sending pictures. Reconnecting…")
 
     @property
-    def needs_sender(self) -> bool:
-        return self._last_frame_at is None or monotonic() - self._last_frame_at > SENDER_PATIENCE_S
+    def sender(self) -> str:
+        """The tab whose frames are taken. Empty if any may start sending."""
+        silent = self._last_frame_at is None or monotonic() - self._last_frame_at > SENDER_PATIENCE_S
+        return "" if silent else self._sender
 
     def receive(self, sender: str, jpeg: bytes) -> bool:
         """Take in a frame. False tells the sender to stop."""
-        if self._closed.is_set() or (sender != self._sender and not self.needs_sender):
+        if self._closed.is_set() or self.sender not in ("", sender):
             return False
         self._sender, self._problem = sender, ""
-        self._offer(lambda: cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR) if jpeg else None)
+        self._offer(lambda: _decoded(np.frombuffer(jpeg, np.uint8)))
         return True
 
     def report(self, problem: str) -> None:

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -11,17 +10,10 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from benchmarks.view import CHROMIUM_FLAGS, find_chromium
+
 PATIENCE_MS = 90_000  # tests wait on conditions, so this only matters on a very busy machine
 PROJECT = Path(__file__).resolve().parents[2]
-CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
-CHROMIUM_FLAGS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 
 
 class Server:
@@ -33,7 +25,7 @@ class Server:
             self.process = subprocess.Popen(
                 [sys.executable, "-m", "ui.launch", "--no-browser", "--port", "0", *options],
                 cwd=folder,
-                env={**os.environ, "PYTHONPATH": str(PROJECT)},
+                env={**os.environ, "PYTHONPATH": str(PROJECT), "OMP_NUM_THREADS": "1", "OPENCV_FOR_THREADS_NUM": "1"},
                 stdout=subprocess.PIPE,
                 stderr=log,
                 text=True,
@@ -72,7 +64,7 @@ def server(start_server):
 @pytest.fixture(scope="module")
 def launch_chromium():
     """launch_chromium(*flags) starts a browser that lasts for the test module."""
-    path = os.environ.get("DERBY_CHROMIUM") or next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
+    path = find_chromium()
     if path is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is neither on PATH nor in DERBY_CHROMIUM")
     expect.set_options(timeout=PATIENCE_MS)

@@ -1,6 +1,8 @@
 // The browser's camera. It belongs to the tab, not to a page, and runs until the server has no more use for it.
 
 const CAMERA_RETRY_MS = 3000;
+// It outlasts a reload, so that the tab can carry on at once.
+const SENDER = (sessionStorage.derbySender ??= crypto.randomUUID());
 
 // Encoding happens in a worker: on the page's own thread it waits for idle time, which a busy page never has.
 function frameSender() {
@@ -23,7 +25,7 @@ function frameSender() {
 async function sendCamera() {
   if (window.derbyCameraOn) return;
   window.derbyCameraOn = true;
-  const url = `${location.origin}/live/frame?sender=${crypto.randomUUID()}`;
+  const url = `${location.origin}/live/frame?sender=${SENDER}`;
   const script = URL.createObjectURL(new Blob([`(${frameSender})()`], { type: "text/javascript" }));
   const worker = new Worker(script);
   let stream;

@@ -2,7 +2,6 @@
 // picture's height on screen, so marks look alike for every camera.
 
 const ALARM = "#ff3b30";
-const RIGHT = "#3dfc9a";
 
 function drawOverlay(pen, seen) {
   const { width, height } = pen.canvas;
@@ -61,8 +60,8 @@ function drawOverlay(pen, seen) {
   if (seen.board) outline(seen.board, "#ffffffcc", 0.4);
   if (seen.card) outline(seen.card.corners, seen.card.known ? "#fff" : "#ffc233", 0.7);
   for (const target of seen.targets) {
-    outline(target.outline, "#000a", 1.5, `${RIGHT}44`);
-    outline(target.outline, RIGHT, 0.8);
+    outline(target.outline, "#000a", 1.5, `${target.paint}66`);
+    outline(target.outline, "#fff", 0.8);
   }
   for (const horse of seen.horses.filter((horse) => horse.foul)) {
     ring(at(horse.foot), 5.5, "#fff", 1.7);
@@ -70,8 +69,8 @@ function drawOverlay(pen, seen) {
     const [x, y] = at(horse.foot);
     taken.push([x - 6 * unit, y - 6 * unit, 12 * unit, 12 * unit]);
   }
-  for (const target of seen.targets) tag(target.text, at(target.point), RIGHT, "#06281a", 5, 7);
-  for (const horse of seen.horses) {
+  for (const target of seen.targets) tag(target.text, at(target.point), "#fff", "#15201a", 5, 7);
+  for (const horse of seen.horses.filter((horse) => !horse.hidden)) {
     tag(horse.text, at(horse.foot), horse.paint, horse.ink, horse.foul ? 4.6 : 3.2, horse.foul ? 6.5 : 2.8);
   }
 

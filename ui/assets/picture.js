@@ -8,7 +8,7 @@ const NEWLINE = 10;
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 async function fetchPicture(after) {
-  const response = await fetch(`/live/picture?after=${after}`);
+  const response = await fetch(document.hidden ? "/live/news" : `/live/picture?after=${after}`);
   const bytes = new Uint8Array(await response.arrayBuffer());
   const split = bytes.indexOf(NEWLINE);
   return { news: JSON.parse(new TextDecoder().decode(bytes.subarray(0, split))), jpeg: bytes.subarray(split + 1) };
@@ -32,6 +32,7 @@ async function watch(figure) {
   let serial = -1;
   let drawn = 0;
   let asked = { at: -Infinity };
+  let calledTurn; // while a call lasts, its repair goes on in silence
   let wakeLock;
 
   const say = (text) => caption.textContent !== text && (caption.textContent = text);
@@ -54,14 +55,15 @@ async function watch(figure) {
         asked = { from: data.stamp, at: performance.now() };
         setTriggerValue("news", asked.at);
       }
-      if (news.call) soundOnce(news.call, data.muted);
-      if (news.needsCamera) sendCamera();
+      if (news.call) soundOnce(news.call, data.muted || news.call.turn === calledTurn);
+      calledTurn = news.call?.turn;
+      if (news.sender === "" || news.sender === SENDER) sendCamera();
       // Nobody touches the computer during a race, and its screen must stay on.
       if (news.racing && !document.hidden && wakeLock?.released !== false) {
         wakeLock = await navigator.wakeLock?.request("screen").catch(() => ({ released: false }));
       }
-      serial = news.serial;
-      if (jpeg.length && !document.hidden) await draw(jpeg, news.seen);
+      serial = news.serial ?? -1;
+      if (jpeg.length) await draw(jpeg, news.seen);
       figure.dataset.state = news.state;
       const silenced = news.racing && !data.muted && navigator.userActivation?.hasBeenActive === false;
       say(news.caption || (silenced ? "Tap anywhere to hear the calls" : ""));

@@ -1,0 +1,222 @@
+"""Whole races in Chromium, through the real pipeline. In the sample, turn 2 gives green the phantom's steps."""
+
+import json
+import re
+
+import cv2
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+import samples
+from referee.journal import saved_races
+from simulator.phone import PhoneStream
+from vision.sources import VideoFile
+
+TRUTH = json.loads(samples.RACE_TRUTH.read_text(encoding="utf-8"))
+FAIR, FOUL = TRUTH["turns"][:2]
+BETWEEN_THEM = FAIR["done_at"] + 1
+FPS = 15
+REASON = "Green is on this card"
+NAMES = ["<b>Á</b>", "=1+1", "花子", ":smile: *a* -> [b](c)"]
+# Whichever way the browser sounds a foul, it is counted across reloads.
+COUNT_SOUNDS = """
+const count = () => (localStorage.sounds = Number(localStorage.sounds ?? 0) + 1);
+OscillatorNode.prototype.start = count;
+OscillatorNode.prototype.stop = () => {};
+SpeechSynthesis.prototype.speak = count;
+"""
+
+
+@pytest.fixture(scope="module")
+def second_turn():
+    """As JPEGs, from the still table after the first turn to the still table after the foul."""
+    jpegs = []
+    for frame in VideoFile(samples.RACE).frames(start=BETWEEN_THEM):
+        if frame.time > FOUL["done_at"] + 1:
+            break
+        jpegs.append(cv2.imencode(".jpg", frame.image, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes())
+    return jpegs
+
+
+def button(page, name):
+    return page.get_by_role("button", name=re.compile(f"(^| ){name}$"))
+
+
+def lane(page, horse):
+    return page.locator(f'.dr-lane[data-horse="{horse}"]')
+
+
+def expect_the_foul(page):
+    """A live source on a very busy machine drops frames. The referee then asks before it accuses."""
+    alert, answer = page.locator(".dr-foul"), button(page, f"Green on {FOUL['positions']['green']}")
+    expect(alert.or_(answer)).to_be_visible()
+    if not alert.is_visible():
+        answer.click()
+    expect(alert).to_contain_text(REASON)
+
+
+def test_the_sample_race_from_the_start_page_to_the_replay(server, page):
+    page.add_init_script(COUNT_SOUNDS)
+    page.goto(server.url)
+    page.get_by_role("radio", name="Demo").click()
+    expect(page.get_by_text("Deal 7 cards each and put 2 away unseen.")).to_be_visible()
+    for seat, name in enumerate(NAMES, 1):
+        page.get_by_placeholder(f"Player {seat}").fill(name)
+        page.keyboard.press("Enter")
+    expect(page.locator(".dr-ready")).to_be_visible()
+    button(page, "Play the demo").click()
+
+    expect(page.locator(".dr-foul")).to_contain_text(re.compile(f"=1\\+1.*{REASON}.*Put green back on 4"))
+    page.get_by_role("radio", name="Fastest").click()
+    expect(page.locator(".dr-podium li")).to_contain_text(
+        [horse.title() for horse in TRUTH["ranking"]], timeout=300_000
+    )
+    assert 1 <= page.evaluate("Number(localStorage.sounds)") <= 2  # the repaired foul may flash by unseen at this speed
+
+    button(page, "Correct").click()
+    dialog = page.get_by_role("dialog", name="Correct a turn")
+    dialog.get_by_role("combobox", name="Turn").fill("Turn 2 ")
+    page.get_by_role("option", name="Turn 2 · =1+1").click()
+    expect(dialog).to_contain_text(REASON)
+    button(dialog, "Red on 2 and green on 4").click()
+    expect(dialog).to_contain_text("Fair move.")
+    expect(dialog).to_contain_text("The camera saw")
+    button(dialog, "Undo").click()
+    expect(dialog).to_contain_text(REASON)
+    button(dialog, "Done").click()
+
+    first, second, *_, last = (horse.title() for horse in TRUTH["ranking"])
+    for slot, horse, fate in [
+        ("2-0-0", last, "Out: it names"),
+        ("3-0-0", first, "Wins, with first place right"),
+        ("0-0-0", first, "Shares the win"),
+        ("0-0-1", second, "is beaten by a bet with second place right"),
+    ]:
+        page.locator(f".st-key-bet-{slot}").get_by_text(horse).click()
+        expect(page.get_by_text(fate).first).to_be_visible()
+    expect(page.locator(".dr-banner strong")).to_have_text("<b>Á</b> wins!")
+    expect(page.locator(".dr-player")).to_have_text(NAMES)
+
+    button(page, "Replay").click()
+    expect(page).to_have_url(re.compile("/replays"))
+    (race,), _ = saved_races()
+    expect(page.get_by_text(race.name).first).to_be_visible()
+    assert [turn.positions for turn in race.turns] == [turn["positions"] for turn in TRUTH["turns"]]
+    assert race.winners == ("<b>Á</b>",)
+
+    page.get_by_role("link", name="Race").first.click()
+    button(page, "Watch it again").click()
+    expect(page.locator(".dr-play .dr-player")).to_have_text(NAMES[0])
+
+
+def test_the_browsers_camera_from_mid_race(server, launch_chromium, new_page, second_turn, tmp_path):
+    """Scenario 10, and a forbidden camera. The film starts when the camera is allowed, and runs at 30 a second."""
+    film = tmp_path / "table.mjpeg"
+    with film.open("wb") as file:
+        for jpeg in [second_turn[0]] * 12 * FPS + second_turn + [second_turn[-1]] * 25 * FPS:
+            file.write(jpeg * 2)
+    page = new_page(
+        launch_chromium(
+            "--use-fake-device-for-media-stream",
+            f"--use-file-for-fake-video-capture={film}",
+            "--deny-permission-prompts",
+        )
+    )
+    page.goto(server.url)
+    page.get_by_role("radio", name="Browser camera").click()
+    expect(page.get_by_text("The browser may not use the camera")).to_be_visible()
+    button(page, "Start the race").click()
+    expect(page.get_by_text("Waiting for the picture")).to_be_visible()
+    page.context.grant_permissions(["camera"])
+
+    expect(lane(page, "blue")).to_have_attribute("data-space", str(FAIR["positions"]["blue"]))
+    expect_the_foul(page)
+    button(page, "You misread").click()
+    expect(lane(page, "green")).to_have_attribute("data-space", "4")
+    expect(page.locator(".dr-foul")).to_have_count(0)
+    film.unlink(missing_ok=True)
+
+
+def test_a_stream_through_a_stall_a_reload_a_second_tab_and_a_crash(start_server, page, second_turn, derby_home):
+    """Scenarios 6, 7, 21, 23, 24 and 25."""
+
+    def connect(server):
+        page.goto(server.url)
+        page.get_by_role("radio", name="Phone or stream").click()
+        page.get_by_label("Stream address").fill(f"http://me:hunter2@{phone.address}/video")
+        page.keyboard.press("Enter")
+        expect(page.get_by_text("is chosen")).to_be_visible()
+        expect(page.get_by_label("Stream address")).to_have_value("")
+
+    def frames_go_by(tab, count=15):
+        canvas = tab.locator("canvas[data-drawn]").element_handle()
+        goal = int(canvas.get_attribute("data-drawn")) + count
+        tab.wait_for_function("([canvas, goal]) => canvas.dataset.drawn >= goal", arg=[canvas, goal])
+
+    page.context.add_init_script(COUNT_SOUNDS)
+    with PhoneStream(second_turn[0], FPS) as phone:
+        connect(server := start_server())
+        expect(page.locator(".dr-ready strong")).to_have_text("Ready")
+        button(page, "Start the race").click()
+        expect(page.get_by_text("Picking the race up from here")).to_be_visible()
+        canvas = page.locator("canvas").element_handle()
+
+        phone.stalled = True
+        expect(page.get_by_text("The race is kept")).to_be_visible()
+        phone.stalled = False
+        expect(page.get_by_text("Picking the race up from here")).to_be_visible()
+        frames_go_by(page)
+        phone.play(second_turn)
+        expect_the_foul(page)
+        assert canvas.evaluate("canvas => canvas.isConnected"), "a picture that is made anew flickers"
+
+        connections = phone.connections
+        page.reload()
+        tab = page.context.new_page()
+        tab.goto(server.url)
+        for each in (page, tab):
+            expect(each.locator(".dr-foul")).to_contain_text(REASON)
+            frames_go_by(each)
+        assert page.evaluate("localStorage.sounds") == "1"
+        assert phone.connections <= connections + 1  # a picture this still is reopened once, in case it has frozen
+        button(tab, "Let it stand").click()
+        expect(page.get_by_text("The foul stands")).to_be_visible()
+        tab.close()
+
+        sockets = psutil.Process(server.process.pid).net_connections()
+        assert {end.ip for each in sockets for end in (each.laddr, each.raddr) if end} == {"127.0.0.1"}
+        assert "hunter2" not in page.content()
+        server.kill()
+        expect(page.get_by_text("Derby Referee has stopped")).to_be_visible()
+        connect(server := start_server())
+        button(page, "Resume it").click()
+        expect(page.get_by_text("The foul stands")).to_be_visible()
+        expect(lane(page, "green")).to_have_attribute("data-space", "6")
+
+    (race,), _ = saved_races()
+    assert [[foul.kind for foul in turn.fouls] for turn in race.turns] == [["phantom_on_card_horse"]]
+    for file in [server.log, *filter(lambda path: path.is_file(), derby_home.rglob("*"))]:
+        assert b"hunter2" not in file.read_bytes(), file
+
+
+def test_an_uploaded_video_can_be_muted_and_ended_early(server, page):
+    page.add_init_script(COUNT_SOUNDS)
+    page.goto(server.url)
+    page.get_by_role("radio", name="Video", exact=True).click()
+    upload = page.locator('input[type="file"]')
+    upload.set_input_files({"name": f"{NAMES[3]}.mp4", "mimeType": "video/mp4", "buffer": b"shopping list"})
+    expect(page.get_by_role("alert")).to_contain_text("_smile_ _a_ -_ [b](c).mp4 is not a video")
+    upload.set_input_files(samples.RACE)
+    expect(page.get_by_text("race.mp4 is chosen")).to_be_visible()
+    button(page, "Start the race").click()
+    button(page, "Mute").click()
+    expect(button(page, "Unmute")).to_be_visible()
+    expect(page.locator(".dr-foul")).to_be_visible()
+    assert page.evaluate("localStorage.sounds") is None
+    page.get_by_role("button", name="End race").click()
+    button(page, "Rank the horses as they stand").click()
+    expect(page.locator(".dr-podium")).to_be_visible()
+    button(page, "New race").click()
+    expect(page.get_by_text("race.mp4 is chosen")).to_be_visible()
+    expect(button(page, "Start the race")).to_be_enabled()

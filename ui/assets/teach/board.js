@@ -1,0 +1,167 @@
+// The board's picture with its dots and outlines. Clicks show at once, before the server has heard of them.
+
+const DRAG_PX = 5; // a press that moves less than this is a click
+const NEW_PICTURE = ["go", "turn", "step"]; // until these are answered, a click would land on the wrong picture
+
+// The dots and outlines as they will be once the waiting taps are taken in.
+function foreseen(main, waiting) {
+  const { data } = main.component;
+  const [dots, outlines, coming] = [structuredClone(data.dots), [...data.outlines], [...data.coming]];
+  for (const tap of [...waiting, main.drag?.tap].filter(Boolean)) {
+    if (tap.do === "click" && coming.length) dots.push({ id: dots.length, ...coming.shift(), xy: tap.xy });
+    if (tap.do === "move") Object.assign(dots.find((dot) => dot.id === tap.dot) ?? {}, { xy: tap.xy });
+    if (tap.do === "outline") outlines[tap.index] = tap.points;
+  }
+  return { dots, outlines: data.stage === "corners" ? [dots.map((dot) => dot.xy)] : outlines, coming };
+}
+
+function tap(main, action) {
+  tapQueue(main).add({ side: main.component.data.side, ...action });
+  draw(main);
+}
+
+function choose(main, editing) {
+  main.editing = editing;
+  draw(main);
+}
+
+// The panel's title, help and buttons: the server's, unless an outline is being fixed.
+function instructions(main, dots) {
+  const { data } = main.component;
+  const { editing } = main;
+  const finish = (action) => () => {
+    main.editing = null;
+    tap(main, action);
+  };
+  const back = (label, more) => button(label, () => choose(main, null), more);
+  if (editing?.adding) return ["Click the space that was missed", "It takes its place in the order by itself.", [back("Cancel")]];
+  if (editing?.points) {
+    const { index, points } = editing;
+    const done = button("Use this outline", finish({ do: "outline", index, points }), { class: "main", disabled: points.length < 3 });
+    return ["Click its corners", "Go round the space in order.", [done, back("Cancel")]];
+  }
+  if (editing) {
+    const { index } = editing;
+    const buttons = [
+      back("Done", { class: "main" }),
+      button("Draw it again", () => choose(main, { index, points: [] })),
+      data.stage === "outlines" && button("Remove this space", finish({ do: "remove", index })),
+    ];
+    return [`Fix the outline: ${dots[index].label}`, "Drag a point to move it, or a small one to add a corner.", buttons];
+  }
+  const buttons = data.buttons.map((one, index) =>
+    button(one.label, () => tap(main, one.tap), { class: !index && !one.quiet && "main" }),
+  );
+  if (data.stage === "outlines") buttons.push(button("Add a missed space", () => choose(main, { adding: true })));
+  return [data.title, data.help, buttons];
+}
+
+function draw(main) {
+  const { data } = main.component;
+  const { waiting } = tapQueue(main);
+  const { dots, outlines, coming } = foreseen(main, waiting);
+  if (main.editing?.index !== undefined && !outlines[main.editing.index]) main.editing = null;
+  const { editing } = main;
+  const [width, height] = data.size;
+  const at = ([x, y]) => `left:${(100 * x) / width}%;top:${(100 * y) / height}%`;
+  const polygon = (points, more) => make("polygon", { points: points.join(" "), ...more });
+
+  const points = editing?.points ?? outlines[editing?.index] ?? [];
+  const handles = points.flatMap((xy, index) => {
+    const next = points[(index + 1) % points.length];
+    const middle = [(xy[0] + next[0]) / 2, (xy[1] + next[1]) / 2];
+    const roomy = !editing.points && Math.hypot(xy[0] - next[0], xy[1] - next[1]) > width / 30;
+    return [
+      make("i", { class: "handle", style: at(xy), "data-point": !editing.points && index }),
+      roomy && make("i", { class: "handle small", style: at(middle), "data-after": index }),
+    ];
+  });
+  const fixed = data.stage !== "corners" && data.outlines.some((outline) => outline.length);
+  const figure = make(
+    "figure",
+    {
+      class: [data.stage, coming.length || editing?.points || editing?.adding ? "aiming" : ""].join(" "),
+      "data-working": waiting.some((one) => NEW_PICTURE.includes(one.do)),
+      style: `--aspect:${width / height}`,
+    },
+    make("img", { src: data.picture, alt: "The board", draggable: "false" }),
+    make(
+      "svg",
+      { viewBox: `0 0 ${width} ${height}` },
+      outlines.map((outline, index) => polygon(outline, { class: "edge", "data-outline": fixed && index })),
+      outlines.map((outline) => polygon(outline, { class: "line" })),
+      polygon(points, { class: "chosen" }),
+    ),
+    dots.map((dot, index) =>
+      make("b", { class: `dot ${dot.horse ?? ""}`, style: at(dot.xy), "data-dot": !fixed && index }, dot.label),
+    ),
+    handles,
+  );
+
+  const [title, help, buttons] = instructions(main, dots);
+  const undo = () => (editing?.points?.length ? choose(main, { ...editing, points: points.slice(0, -1) }) : tap(main, { do: "undo" }));
+  const stages = data.stages.map(({ name, open }) =>
+    button(capital(name), () => tap(main, { do: "go", stage: name }), { "aria-current": name === data.stage, disabled: !open }),
+  );
+  const panel = make(
+    "aside",
+    {},
+    make("nav", { "aria-label": "Stages" }, stages),
+    make("div", { role: "status" }, make("h3", {}, title), make("p", {}, help)),
+    make("div", { class: "buttons" }, button("Undo", undo, { class: "undo", disabled: !data.undoable && !waiting.length }), buttons),
+    make("p", { class: "note", role: "alert" }, data.problem),
+  );
+  update(main, [make("section", {}, figure, panel)]);
+  main.shown = { dots, outlines, coming };
+}
+
+function listen(main) {
+  const pointed = (event) => {
+    const box = main.querySelector("figure").getBoundingClientRect();
+    const shares = [(event.clientX - box.left) / box.width, (event.clientY - box.top) / box.height];
+    return shares.map((share, axis) => Math.min(1, Math.max(0, share)) * main.component.data.size[axis]);
+  };
+  main.onpointerdown = (event) => {
+    const figure = event.target.closest("figure");
+    if (!figure || figure.dataset.working || event.button) return;
+    figure.setPointerCapture(event.pointerId);
+    const from = [event.clientX, event.clientY];
+    main.drag = { from, xy: pointed(event), on: { ...event.target.dataset }, points: main.shown.outlines[main.editing?.index] };
+  };
+  main.onpointermove = (event) => {
+    const { drag } = main;
+    if (!drag || (!drag.tap && Math.hypot(event.clientX - drag.from[0], event.clientY - drag.from[1]) < DRAG_PX)) return;
+    const { dot, point, after } = drag.on;
+    const xy = pointed(event);
+    const reshaped = (points) => ({ do: "outline", index: main.editing.index, points });
+    if (dot) drag.tap = { do: "move", dot: main.shown.dots[dot].id, xy };
+    if (point) drag.tap = reshaped(drag.points.with(Number(point), xy));
+    if (after) drag.tap = reshaped(drag.points.toSpliced(Number(after) + 1, 0, xy));
+    if (drag.tap) draw(main);
+  };
+  main.onpointerup = () => {
+    const { drag, editing } = main;
+    main.drag = null;
+    if (!drag) return;
+    if (drag.tap) tap(main, drag.tap);
+    else if (editing?.points) choose(main, { ...editing, points: [...editing.points, drag.xy] });
+    else if (editing?.adding) {
+      main.editing = null;
+      tap(main, { do: "insert", xy: drag.xy });
+    } else if (main.shown.coming.length) tap(main, { do: "click", xy: drag.xy });
+    else if (!drag.on.point && !drag.on.after) choose(main, drag.on.outline ? { index: Number(drag.on.outline) } : null);
+  };
+  main.onpointercancel = () => {
+    main.drag = null;
+    draw(main);
+  };
+}
+
+export default function (component) {
+  const main = component.parentElement.querySelector("main");
+  const before = main.component?.data;
+  if (!before) listen(main);
+  if (before?.stage !== component.data.stage || before.side !== component.data.side) main.editing = null;
+  main.component = component;
+  draw(main);
+}
