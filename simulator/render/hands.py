@@ -1,6 +1,7 @@
 """A hand on an arm, built from tapered limbs."""
 
 from dataclasses import dataclass
+from itertools import product
 
 import cv2
 import numpy as np
@@ -107,8 +108,10 @@ def draw_hand(canvas: Canvas, hand: Hand, camera: Camera, room: Room) -> None:
     to_lamp = camera.to_frame(np.add(hand.xy, room.lamps[0][0][:2])) - camera.to_frame(hand.xy)
     to_lamp /= float(camera.scale_at((*hand.xy, 0)))
     sprite = np.zeros((size[1], size[0], 4), np.uint8)
-    for width, brightness in _ROUNDNESS:
-        for limb, xy, radius in zip(limbs, ends_xy - corner, radii, strict=True):
+    parts = list(zip(limbs, ends_xy - corner, radii, strict=True))
+    bare = len(parts) - (0 if hand.look.sleeve is None else 2)
+    for group, (width, brightness) in product((parts[:bare], parts[bare:]), _ROUNDNESS):
+        for limb, xy, radius in group:
             lit = xy + 0.7 * (1 - width) * radius[:, None] * to_lamp
             _stroke(sprite, lit, radius * width, (*(255 * brightness * limb[4]).tolist(), 255))
     sprite = cv2.blur(sprite, tuple((3 + 2 * (smear // 2)).astype(int).tolist()))

@@ -1,0 +1,139 @@
+"""Trains models/horses.onnx from nothing: `python -m models.training.horses`."""
+
+import tempfile
+from collections.abc import Iterator
+from dataclasses import fields
+from pathlib import Path
+
+import click
+import cv2
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from models.loader import FOLDER
+from models.training.horses_net import HorseNet
+from models.training.horses_patches import patch
+from models.training.horses_scenes import Example, example
+from vision.horses import COLOUR, COVER, FOOT, HAND, OFFSET, PAINT
+
+SEED = 0
+SCENES = 450
+STEPS = 2000
+BATCH = 12
+MATRIX_RATE, OTHER_RATE = 0.012, 0.004
+DECAY = 0.03
+REPORT_EVERY = 500
+
+
+def stored_scenes(count: int, folder: Path) -> list[Example]:
+    """Renders those that the folder lacks. Each takes 1.3 MB, on disk and in memory."""
+    folder.mkdir(parents=True, exist_ok=True)
+    scenes = []
+    with click.progressbar(range(count), label="Rendering") as seeds:
+        for seed in seeds:
+            paths = {field.name: folder / f"{seed}-{field.name}.npy" for field in fields(Example)}
+            if not all(path.exists() for path in paths.values()):
+                scene = example(seed)
+                for name, path in paths.items():
+                    np.save(path, getattr(scene, name))
+            scenes.append(Example(**{name: np.load(path) for name, path in paths.items()}))
+    return scenes
+
+
+def batches(scenes: list[Example], rng: np.random.Generator) -> Iterator[dict[str, Tensor]]:
+    while True:
+        patches = [patch(scenes[index], rng) for index in rng.integers(len(scenes), size=BATCH)]
+        stacks = {name: torch.from_numpy(np.stack([one[name] for one in patches])) for name in patches[0]}
+        yield {name: stack.permute(0, 3, 1, 2) if stack.ndim == 4 else stack for name, stack in stacks.items()}
+
+
+def losses(answer: Tensor, truth: dict[str, Tensor]) -> dict[str, Tensor]:
+    """Each is a sum over the batch, against a fixed count, so that a patch with few pieces does not shout."""
+    feet = 12.0 * len(answer)  # about as many cells as fire in a batch
+    near = truth["near"]
+    foot = functional.binary_cross_entropy_with_logits(answer[:, FOOT], truth["foot"], reduction="none")
+    masks = functional.binary_cross_entropy_with_logits(answer[:, [HAND, COVER]], truth["masks"], reduction="none")
+    offset = functional.smooth_l1_loss(answer[:, OFFSET], truth["offset"], reduction="none", beta=0.2).sum(dim=1)
+    colour = functional.cross_entropy(answer[:, COLOUR], truth["colour"], reduction="none", label_smoothing=0.01)
+    paint = (answer[:, PAINT] - truth["paint"]).abs().sum(dim=1)
+    return {
+        "foot": (foot * truth["foot_counts"] * (1 + 0.5 * truth["foot"])).sum() / feet,
+        "offset": 0.7 * (offset * near).sum() / feet,
+        "colour": 0.7 * (colour * near).sum() / feet,
+        "paint": 0.7 * (paint * near).sum() / feet,
+        "masks": 5 * (masks * (0.15 + 0.85 * truth["layout"][:, 2:])).mean(),
+    }
+
+
+def _orthogonal(gradient: Tensor) -> Tensor:
+    """The gradient with its singular values evened out, by Keller Jordan's Newton-Schulz coefficients."""
+    x = gradient.flatten(1)
+    x = x / (x.norm() + 1e-7)
+    for _ in range(5):
+        gram = x @ x.T
+        x = 3.4445 * x + (-4.775 * gram + 2.0315 * gram @ gram) @ x
+    return x.view(gradient.shape)
+
+
+def train(scenes: list[Example], steps: int) -> HorseNet:
+    """Muon for the hidden convolutions and Adam for the rest. Torch's own Muon takes no convolutions."""
+    torch.manual_seed(SEED)
+    net = HorseNet().to(memory_format=torch.channels_last)
+    hidden = {name: p for name, p in net.named_parameters() if p.ndim == 4 and not name.startswith(("head", "layout"))}
+    momenta = {name: torch.zeros_like(weights) for name, weights in hidden.items()}
+    adam = torch.optim.Adam([p for name, p in net.named_parameters() if name not in hidden], betas=(0.9, 0.99))
+    recent = []
+    for step, batch in zip(range(1, steps + 1), batches(scenes, np.random.default_rng(SEED)), strict=False):
+        pace = min(step / 50, 1, (steps - step) / (0.7 * steps) + 0.01)
+        parts = losses(net(batch["pictures"], batch["layout"]), batch)
+        net.zero_grad()
+        torch.stack(list(parts.values())).sum().backward()
+        torch.nn.utils.clip_grad_norm_(net.parameters(), 3.0)
+        adam.param_groups[0]["lr"] = OTHER_RATE * pace
+        adam.step()
+        with torch.no_grad():
+            for name, weights in hidden.items():
+                momenta[name].lerp_(weights.grad, 0.07)
+                weights.mul_(1 - MATRIX_RATE * pace * DECAY)
+                weights.sub_(_orthogonal(weights.grad.lerp(momenta[name], 0.93)), alpha=MATRIX_RATE * pace)
+        recent.append([part.item() for part in parts.values()])
+        if step % REPORT_EVERY == 0:
+            means = np.mean(recent[-REPORT_EVERY:], axis=0)
+            click.echo(f"{step:6} " + "  ".join(f"{name} {mean:.3f}" for name, mean in zip(parts, means, strict=True)))
+    return net.eval()
+
+
+def export(net: HorseNet, path: Path) -> None:
+    """The exporter folds each batch norm into its convolution."""
+    inputs = torch.zeros(1, 6, 64, 64, dtype=torch.uint8), torch.zeros(1, 3, 16, 16)
+    cells = {2: "rows", 3: "columns"}
+    torch.onnx.export(
+        net.to(memory_format=torch.contiguous_format),
+        inputs,
+        path,
+        input_names=["pictures", "layout"],
+        output_names=["answer"],
+        dynamic_axes={"pictures": {2: "height", 3: "width"}, "layout": cells, "answer": cells},
+        opset_version=17,
+        dynamo=False,
+    )
+
+
+@click.command(help=__doc__)
+@click.option("--scenes", default=SCENES, show_default=True, help="How many tables to render.")
+@click.option("--steps", default=STEPS, show_default=True, help="How many batches to learn from.")
+@click.option("--cache", type=click.Path(path_type=Path), help="A folder that keeps the scenes for the next run.")
+@click.option("--out", type=click.Path(path_type=Path), default=FOLDER / "horses.onnx", help="The model's file.")
+def main(scenes: int, steps: int, cache: Path | None, out: Path) -> None:
+    cv2.setNumThreads(1)
+    torch.set_num_threads(1)  # the result then does not depend on the number of cores
+    torch.set_flush_denormal(True)
+    with tempfile.TemporaryDirectory() as scratch:
+        examples = stored_scenes(scenes, cache or Path(scratch))
+    export(train(examples, steps), out)
+
+
+if __name__ == "__main__":
+    main()

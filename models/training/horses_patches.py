@@ -1,0 +1,80 @@
+"""Cuts training patches out of stored scenes, varies them, and says what the model should answer."""
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from models.training.horses_scenes import Example
+from vision.overhead import CELL_PX, cell_centres
+from vision.reading import Array
+
+PATCH_PX = 112
+CELLS = PATCH_PX // CELL_PX
+ON_FOOT_PX = 4.5  # cells this near to a base's centre must fire
+NEAR_FOOT_PX = 7.0  # from there to here they may, and must still point at it
+SHOWING, HIDDEN = 0.35, 0.12  # a piece that shows more must be found, and one that shows less must not
+_CENTRES = cell_centres(CELLS, CELLS).astype(np.float32)
+
+
+def patch(example: Example, rng: Generator) -> dict[str, Array]:
+    """The model's inputs and targets for one patch, channels last."""
+    height, width = example.pictures.shape[:2]
+    middle = rng.random(2) * (width, height)
+    if rng.random() < 0.5:
+        middle = example.pieces[rng.integers(len(example.pieces)), :2] + rng.uniform(-40, 40, 2)
+    left, top = np.clip((middle - PATCH_PX / 2) // CELL_PX, 0, np.array([width, height]) // CELL_PX - CELLS).astype(int)
+    maps = example.maps[top : top + CELLS, left : left + CELLS].astype(np.float32)
+    left, top = left * CELL_PX, top * CELL_PX
+    pictures = example.pictures[top : top + PATCH_PX, left : left + PATCH_PX]
+    pictures, gain = _relit(pictures[..., :3].copy(), pictures[..., 3:].copy(), rng)
+    pieces = example.pieces.copy()
+    pieces[:, :2] -= (left, top)
+    pieces[:, 4:] *= gain
+    for axis in (0, 1):
+        if rng.random() < 0.5:
+            pictures, maps = np.flip(pictures, 1 - axis), np.flip(maps, 1 - axis)
+            maps[..., axis] *= -1
+            pieces[:, axis] = PATCH_PX - 1 - pieces[:, axis]
+    if rng.random() < 0.5:
+        pictures, maps = pictures.swapaxes(0, 1), maps.swapaxes(0, 1)[..., [1, 0, 2, 3, 4]]
+        pieces[:, :2] = pieces[:, [1, 0]]
+    maps[..., :2] = maps[..., :2] * rng.uniform(0.85, 1.15) + rng.normal(0, 0.04, 2)
+    return {"pictures": pictures, "layout": maps[..., :3], "masks": maps[..., 3:], **_feet(pieces, maps[..., 2])}
+
+
+def _relit(live: Array, empty: Array, rng: Generator) -> tuple[Array, Array]:
+    """Both pictures in another shared light, and each a little off from the other. Also gives the shared cast."""
+    cast = np.exp(rng.normal(0, 0.025, 3))
+    shared = cast * np.exp(rng.normal(0.04, 0.12))
+    pair = []
+    for picture in (live, empty):
+        saturation = np.exp(rng.normal(0, 0.08))
+        gain = shared * np.exp(rng.normal(0, 0.04) + rng.normal(0, 0.015, 3))
+        matrix = gain[:, None] * (saturation * np.eye(3) + (1 - saturation) / 3)
+        picture = cv2.transform(picture, np.c_[matrix, np.full(3, rng.normal(0, 3))])
+        if rng.random() < 0.25:  # softer or sharper
+            amount = rng.uniform(-1.2, 0.8)
+            picture = cv2.addWeighted(picture, 1 - amount, cv2.blur(picture, (3, 3)), amount, 0)
+        pair.append(picture)
+    if rng.random() < 0.3:
+        slip = np.c_[np.eye(2), rng.normal(0, 0.7, 2)]
+        pair[1] = cv2.warpAffine(pair[1], slip, (PATCH_PX, PATCH_PX), borderMode=cv2.BORDER_REPLICATE)
+    return np.dstack(pair), cast
+
+
+def _feet(pieces: Array, on_board: Array) -> dict[str, Array]:
+    pieces = pieces[(pieces[:, 3] > HIDDEN) & (np.abs(pieces[:, :2] - PATCH_PX / 2) < PATCH_PX / 2 + 8).all(axis=1)]
+    pieces = np.vstack([pieces, [[-99, -99, 0, 0, 0, 0, 0]]]).astype(np.float32)
+    apart = np.hypot(pieces[:, 0] - _CENTRES[..., :1], pieces[:, 1] - _CENTRES[..., 1:])
+    nearest, apart = pieces[apart.argmin(axis=2)], apart.min(axis=2)
+    # The patch's edge cuts off the evidence, as the frame's edge does not.
+    clear = (nearest[..., 3] > SHOWING) & (np.abs(nearest[..., :2] - PATCH_PX / 2) < PATCH_PX / 2 - 4).all(axis=2)
+    foot = (apart < ON_FOOT_PX) & clear
+    return {
+        "foot": foot.astype(np.float32),
+        "foot_counts": (foot | (apart > NEAR_FOOT_PX)) * on_board,
+        "near": (clear * ((apart < NEAR_FOOT_PX) * 0.3 + foot * 0.7)).astype(np.float32),
+        "offset": (nearest[..., :2] - _CENTRES) / CELL_PX,
+        "colour": nearest[..., 2].astype(np.int64),
+        "paint": nearest[..., 4:],
+    }

@@ -1,0 +1,200 @@
+"""Crowded, awkward tables for the horse model to learn from, seen through the product's own preprocessing."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from models.training.horses_prints import owners_photo, print_spot, random_print
+from simulator.render import (
+    SHAPES,
+    Figure,
+    Flat,
+    Glare,
+    Hand,
+    HandLook,
+    PieceSet,
+    Renderer,
+    Room,
+    Scene,
+    Shade,
+    random_clutter,
+)
+from simulator.render.camera import rotation
+from simulator.render.surfaces import from_hsv
+from vision.board import Board
+from vision.overhead import CELL_PX, flatten, overhead
+from vision.reading import COLOURS, Array, Picture
+
+SCENES_PER_PRINT = 3  # drawing a print costs as much as the rest of a scene
+OTHER = len(COLOURS)  # the class of white, black, grey and bare wooden pieces
+CLUTTER = -1
+TOPPLING = ("pawn", "tall peg", "horse", "knight", "meeple", "card horse")  # the rest look the same lying down
+# Horses, pawns and pegs are what most boxes hold.
+SHAPE_POOL = (*SHAPES, "pawn", "pawn", "horse", "horse", "peg", "figurine", "card horse")
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    pictures: Array  # (h, w, 6) uint8: Overhead's live and empty
+    maps: Array  # (rows, columns, 5) float16: Overhead's layout, then the shares under a hand and under other cover
+    pieces: Array  # (n, 7): x, y, class, the share of it that shows, and its paint
+
+
+@lru_cache(maxsize=1)
+def _print(index: int) -> Picture:
+    return random_print(np.random.default_rng([index, 10]))
+
+
+def example(seed: int) -> Example:
+    rng = np.random.default_rng([seed, 11])
+    picture = _print(seed // SCENES_PER_PRINT)[..., rng.permutation(3) if seed % SCENES_PER_PRINT == 2 else slice(3)]
+    board_mm = rng.uniform(340, 560)
+    fold, curl = (rng.uniform(0.5, 5) * (rng.random() < 0.3) for _ in range(2))
+    flat = Flat(np.ascontiguousarray(picture).copy(), (0, 0), board_mm, fold=fold, curl=curl)
+    placed = _pieces(rng, flat)
+    _print_lookalikes(rng, flat, placed)
+    renderer = Renderer(_room(rng, seed), flat.corners[:, :2] + rng.normal(0, 10, 2))
+    scene = _disturbed(rng, Scene(flat, pieces=tuple(figure for figure, _ in placed)))
+    image, truth = renderer.render(scene), renderer.truth(scene)
+    if rng.random() < 0.08:  # the camera shook
+        image = cv2.blur(image, (1, 4) if rng.random() < 0.5 else (4, 1))
+
+    points = rng.random((60, 2)) * flat.picture.shape[1::-1]
+    seen = renderer.camera.to_frame(flat.to_table(points)) + rng.normal(0, rng.uniform(0.1, 1.2), points.shape)
+    board = Board.fit("", owners_photo(flat.picture, rng), points, seen, renderer.room.frame_wh)
+    view = overhead(image, board)
+    masks = flatten(np.dstack([truth.hand, truth.cover]).astype(np.uint8) * 255, board)
+    masks = cv2.resize(masks, None, fx=1 / CELL_PX, fy=1 / CELL_PX, interpolation=cv2.INTER_AREA) / 255
+    rows = []
+    for (figure, kind), visible in zip(placed, truth.visible, strict=False):
+        if kind != CLUTTER:
+            foot_xy = renderer.camera.to_frame(flat.to_table(flat.to_picture(figure.xy)))
+            in_frame = ((foot_xy > 6) & (foot_xy < np.subtract(board.frame_wh, 6))).all()
+            rows.append([*view.from_picture(board.to_picture(foot_xy))[0], kind, visible * in_frame, *figure.paint])
+    maps = np.dstack([view.layout.transpose(1, 2, 0), masks * view.in_frame[..., None]])
+    return Example(np.dstack([view.live, view.empty]), maps.astype(np.float16), np.array(rows, np.float32))
+
+
+def _room(rng: Generator, seed: int) -> Room:
+    width = int(rng.choice([480, 560, 640, 720, 800, 960]))
+    room = Room.random(
+        seed,
+        frame_wh=(width, width * 3 // 4),
+        tilt=rng.uniform(0, 48),
+        turn=rng.normal(0, 12) + 180 * rng.integers(2) if rng.random() < 0.8 else rng.uniform(0, 360),
+        field=rng.uniform(42, 72),
+        fill=rng.uniform(0.88, 1.05),
+        jpeg=int(rng.integers(35, 95)) if rng.random() < 0.85 else None,
+    )
+    if rng.random() < 0.15:  # light from all round: hardly any shadow
+        room = replace(room, shadow=(rng.uniform(0.85, 0.97),) * 3)
+    return replace(room, noise=room.noise * float(rng.choice([0.3, 0.6, 1, 1, 2.2])))
+
+
+def _pieces(rng: Generator, flat: Flat) -> list[tuple[Figure, int]]:
+    """Several sets, each scattered or packed tight, and clutter. Each comes with its class."""
+    half = np.abs(flat.corners[0, :2])
+    placed: list[tuple[Figure, int]] = []
+
+    def place(figure: Figure, kind: int) -> bool:
+        taken = np.array([(*other.xy, other.size) for other, _ in placed]).reshape(-1, 3)
+        free = (np.hypot(*(taken[:, :2] - figure.xy).T) > (taken[:, 2] + figure.size) * 0.5).all()
+        if fits := bool(free and (np.abs(figure.xy) < half - 3).all()):
+            placed.append((figure, kind))
+        return fits
+
+    for _ in range(rng.integers(4, 9)):
+        horses = PieceSet.random(int(rng.integers(2**31)), flat.width, str(rng.choice(SHAPE_POOL)))
+        centre, layout, turn = rng.uniform(-half, half) * 0.9, rng.integers(4), rotation(rng.uniform(0, 360))
+        pitch, heading = horses.size * rng.uniform(1.02, 1.5), rng.uniform(0, 360)
+        brighter = rng.uniform(0.95, 1.3)  # plastic glows more than print does
+        horses = replace(
+            horses, paints={c: tuple(np.minimum(np.multiply(p, brighter), 1.15)) for c, p in horses.paints.items()}
+        )
+        for i, colour in enumerate(rng.permutation(COLOURS)):
+            for _ in range(6):
+                if layout == 0:
+                    xy = centre + turn @ (np.array([i - 2.5, 0]) * pitch) + rng.normal(0, 1, 2)
+                else:
+                    xy = centre + rng.normal(0, pitch * 0.9, 2) if layout == 1 else rng.uniform(-half, half)
+                fallen = horses.shape in TOPPLING and layout > 1 and rng.random() < 0.1
+                figure = horses.stand(str(colour), xy, heading if layout == 0 else rng.uniform(0, 360), fallen=fallen)
+                kind = COLOURS.index(colour)
+                if rng.random() < 0.05:
+                    paint = from_hsv(rng.uniform(25, 45), rng.uniform(0, 0.33), rng.choice([0.1, 0.3, 0.6, 0.85, 0.95]))
+                    figure, kind = replace(figure, paint=tuple(paint)), OTHER
+                if place(figure, CLUTTER if fallen else kind):
+                    break
+    for _ in range(rng.integers(0, 14)):
+        beside = placed[rng.integers(len(placed))][0]
+        clutter = random_clutter(rng, tuple(rng.uniform(-half, half)), "stick" if rng.random() < 0.2 else None)
+        if rng.random() < 0.3:  # touching a piece, in its colour
+            xy = beside.xy + rotation(clutter.heading)[:, 0] * (beside.size + clutter.size) * 0.52
+            clutter = replace(clutter, xy=tuple(xy), paint=beside.paint)
+        place(replace(clutter, size=clutter.size * min(1, flat.width / 480)), CLUTTER)
+    return placed
+
+
+def _print_lookalikes(rng: Generator, flat: Flat, placed: list[tuple[Figure, int]]) -> None:
+    """Prints spots and lanes in the pieces' own paints: under them, and where nothing stands."""
+    wh = np.array(flat.picture.shape[1::-1])
+    share = rng.uniform(0, 0.4)
+    for figure, _ in placed:
+        if rng.random() < share:
+            ink = np.clip(255 * np.array(figure.paint) * rng.uniform(0.8, 1.15) + rng.normal(6, 9, 3), 0, 255).tolist()
+            xy, radius = flat.to_picture(figure.xy), figure.size / 2 * wh[0] / flat.width
+            if rng.random() < 0.3:
+                along = rotation(rng.uniform(0, 360))[0] * rng.uniform(40, 200)
+                ends = (xy - along).astype(int), (xy + along).astype(int)
+                cv2.line(flat.picture, *ends, ink, int(radius * rng.uniform(2.5, 6)), cv2.LINE_AA)
+            else:
+                print_spot(flat.picture, rng, xy + rng.normal(0, radius / 4, 2), radius * rng.uniform(0.85, 1.7), ink)
+                print_spot(flat.picture, rng, rng.random(2) * wh, radius * rng.uniform(0.85, 1.5), ink)
+
+
+def _disturbed(rng: Generator, scene: Scene) -> Scene:
+    """Adds hands (some carrying a piece), cards, glare and players' shadows."""
+    assert scene.board is not None
+    half = np.abs(scene.board.corners[0, :2])
+
+    def spot() -> tuple[float, float]:
+        return tuple(rng.uniform(-half, half))
+
+    hands, carried, cards = [], [], []
+    for _ in range(rng.choice([0, 1, 2], p=(0.42, 0.48, 0.1))):
+        xy, look = spot(), HandLook.random(int(rng.integers(2**31)))
+        look = replace(look, skin=tuple(np.multiply(look.skin, rng.uniform(0.6, 1.05) * rng.uniform(0.93, 1.07, 3))))
+        smear = tuple(rng.normal(0, 9, 2) * (rng.random() < 0.35))
+        hand = Hand(look, xy, tuple(xy + rng.normal(0, 1, 2)), rng.uniform(5, 60), rng.random() ** 0.6, smear)
+        hands.append(hand)
+        if hand.lift > 30 and hand.grip > 0.6:
+            piece = scene.pieces[rng.integers(len(scene.pieces))]
+            carried.append(replace(piece, xy=xy, lift=hand.lift - piece.size * 0.8, fallen=False))
+    for _ in range(rng.choice([0, 1, 3], p=(0.7, 0.2, 0.1))):
+        card = Flat(_card(rng, scene.board.picture), spot(), rng.uniform(40, 65), rng.uniform(0, 360), rounding=3)
+        cards.append(replace(card, lift=rng.uniform(12, 40)))
+    glare = [
+        Glare(spot(), rng.uniform(15, 130), rng.uniform(0.1, 1.15) ** 2, rng.random() * (rng.random() < 0.4))
+        for _ in range(rng.choice([0, 1, 2], p=(0.55, 0.35, 0.1)))
+    ]
+    shades = [
+        Shade(spot(), rng.uniform(0, 360), rng.uniform(0.15, 0.62), rng.uniform(2, 40), rng.choice([50, 90, 200, 2000]))
+        for _ in range(rng.choice([0, 1, 2], p=(0.55, 0.35, 0.1)))
+    ]
+    pieces = (*scene.pieces, *carried)
+    return Scene(scene.board, tuple(cards), pieces, tuple(hands), tuple(glare), tuple(shades))
+
+
+def _card(rng: Generator, artwork: Picture) -> Picture:
+    """A plain or pictured card with blots in strong colours, which must not pass for horses."""
+    ground = 255 * from_hsv(rng.uniform(0, 360), rng.random() ** 2, rng.uniform(0.2, 1) ** 0.5)
+    card = np.full((150, 100, 3), ground, np.uint8) if rng.random() < 0.8 else artwork[-150:, :100, ::-1].copy()
+    for _ in range(rng.integers(1, 8)):
+        ink = (255 * from_hsv(rng.uniform(0, 360), rng.random() ** 0.3, rng.uniform(0.4, 1))).tolist()
+        print_spot(card, rng, rng.uniform(20, (80, 130)), rng.uniform(8, 24), ink)
+    if rng.random() < 0.5:
+        cv2.rectangle(card, (0, 0), (99, 149), (235, 235, 235), 10)
+    return card

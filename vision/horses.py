@@ -1,0 +1,79 @@
+"""Finds the pieces that stand on the board, and what hides it."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+
+from models.loader import load
+from vision.board import Board
+from vision.overhead import CELL_PX, Overhead, cell_centres, overhead
+from vision.reading import COLOURS, Array, Picture, Piece
+
+# The model's output channels. Training reads the same names.
+FOOT, HAND, COVER = 0, 1, 2  # logits: a base is centred here; a hand or sleeve; a card or glare that hides the print
+OFFSET = slice(3, 5)  # from the cell's centre to the base's, in cells
+COLOUR = slice(5, 12)  # logits for COLOURS, then any other colour
+PAINT = slice(12, 15)
+CHANNELS = 15
+
+FAINTEST = 0.2  # weaker answers are not reported at all
+CONFIDENT = 0.5  # from here on, a piece is more likely there than not
+SAME_FOOT_PX = 6.5  # overhead px: the smallest bases are 11 wide, so votes closer than this are for one piece
+SAME_PIECE_PX = 10.5  # the same, for votes that also agree on the colour
+
+
+@dataclass(frozen=True, eq=False)
+class HorseReading:
+    pieces: tuple[Piece, ...]  # the most confident first
+    hidden_share: float  # of the board: under a hand, a card or glare, or outside the frame
+    hand_share: float  # of the board: under hands and sleeves
+    _hidden: Array
+    _view: Overhead
+
+    def hidden_at(self, xy: ArrayLike) -> float:
+        """From 0 to 1: that something hides this spot of the track's picture."""
+        column, row = np.round((self._view.from_picture(np.asarray(xy, float)) + 0.5) / CELL_PX - 0.5).astype(int)
+        rows, columns = self._hidden.shape
+        return float(self._hidden[min(max(row, 0), rows - 1), min(max(column, 0), columns - 1)])
+
+
+def read_horses(image: Picture, board: Board) -> HorseReading:
+    view = overhead(image, board)
+    pictures = np.stack([*cv2.split(view.live), *cv2.split(view.empty)])
+    return decode(load("horses").run(None, {"pictures": pictures[None], "layout": view.layout[None]})[0][0], view)
+
+
+def decode(answer: Array, view: Overhead) -> HorseReading:
+    """The reading in the model's answer (CHANNELS, rows, columns)."""
+    foot, hand, cover = 0.5 + 0.5 * np.tanh(answer[[FOOT, HAND, COVER]] / 2)
+    hand = hand * view.in_frame
+    hidden = np.maximum(np.minimum(hand + cover, 1), ~view.in_frame)
+    on_board = view.layout[2] > 0
+    pieces = _pieces(answer, foot * (on_board & view.in_frame), view)
+    return HorseReading(
+        pieces, float((hidden[on_board] > 0.5).mean()), float((hand[on_board] > 0.5).mean()), hidden, view
+    )
+
+
+def _pieces(answer: Array, foot: Array, view: Overhead) -> tuple[Piece, ...]:
+    """Each cell near a base votes for its centre, colour and paint; votes for one base are pooled."""
+    voting = foot > FAINTEST
+    strength, votes = foot[voting], answer[:, voting].T
+    xy = cell_centres(*foot.shape)[voting] + votes[:, OFFSET] * CELL_PX
+    odds = np.exp(votes[:, COLOUR] - votes[:, COLOUR].max(axis=1, keepdims=True))
+    odds /= odds.sum(axis=1, keepdims=True)
+    colours = odds.argmax(axis=1)
+    pieces, free = [], np.ones(len(xy), bool)
+    for best in np.argsort(-strength):
+        if not free[best]:
+            continue
+        apart = np.linalg.norm(xy - xy[best], axis=1)
+        weight = strength**2 * (free & (apart < SAME_FOOT_PX))
+        weight /= weight.sum()
+        free &= apart >= np.where(colours == colours[best], SAME_PIECE_PX, SAME_FOOT_PX)
+        x, y = view.to_picture(weight @ xy).tolist()
+        paint = np.clip(weight @ votes[:, PAINT], 0, 1)
+        pieces.append(Piece((x, y), float(strength[best]), (weight @ odds)[: len(COLOURS)], paint))
+    return tuple(pieces)

@@ -1,0 +1,111 @@
+"""The board as if seen from overhead, in the light of its own picture: what the horse model looks at."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import cv2
+import numpy as np
+
+from vision.board import Board
+from vision.reading import Array, Picture
+
+BOARD_PX = 400  # the square root of the board's area. The smallest horses are then about 11 px wide
+MARGIN_PX = 16  # of table round the board, for horses that lean over its edge
+CELL_PX = 4  # the model answers once for each square this wide
+BLOCK_PX = 16  # the model's coarsest step; pictures are padded to whole blocks
+PATCH_PX = 8  # the light is measured in squares this wide
+HEADROOM = 0.8  # both pictures are dimmed by this, so that a horse brighter than the print is not clipped
+NO_PRINT = 100  # the grey that stands for the empty board beyond its picture
+# A patch whose colour is off by this much, as a log ratio, counts half: a hand or a horse is on it. Tightened in turn.
+OUTLIER_STEPS = (0.25, 0.15, 0.1)
+
+
+@dataclass(frozen=True, eq=False)
+class Overhead:
+    live: Picture  # (h, w, 3)
+    empty: Picture  # (h, w, 3): the track's picture, aligned
+    layout: Array  # (3, h / CELL_PX, w / CELL_PX) float32: Board.lean's x and y, and 1 on the board or 0 off it
+    in_frame: Array  # (h / CELL_PX, w / CELL_PX) bool
+    scale: float  # px here for each px of the track's picture
+
+    def to_picture(self, xy: Array) -> Array:
+        return (xy - MARGIN_PX + 0.5) / self.scale - 0.5
+
+    def from_picture(self, xy: Array) -> Array:
+        return (xy + 0.5) * self.scale + MARGIN_PX - 0.5
+
+
+def cell_centres(rows: int, columns: int) -> Array:
+    """(rows, columns, 2), in px."""
+    return np.stack(np.meshgrid(np.arange(columns), np.arange(rows)), axis=-1) * CELL_PX + (CELL_PX - 1) / 2
+
+
+def overhead(image: Picture, board: Board) -> Overhead:
+    blank = _blank(board)
+    live = flatten(image, board)
+    light = _light(_patches(live), _patches(blank.empty), _patches((blank.layout[2] * blank.in_frame), CELL_PX) == 1)
+    live = cv2.multiply(live, cv2.resize(1 / light, live.shape[1::-1]), dtype=cv2.CV_8U)
+    if not blank.in_frame.all():  # black would pass for a sleeve
+        unseen = cv2.dilate((~blank.in_frame).astype(np.uint8), np.ones((3, 3), np.uint8))
+        cv2.copyTo(blank.empty, cv2.resize(unseen, live.shape[1::-1], interpolation=cv2.INTER_NEAREST), live)
+    return Overhead(live, blank.empty, blank.layout, blank.in_frame, blank.scale)
+
+
+def flatten(image: Array, board: Board) -> Array:
+    """Any picture of the frame's size, warped as `Overhead.live` is."""
+    return _whole_blocks(board.flatten(image, _scale(board), MARGIN_PX))
+
+
+def _scale(board: Board) -> float:
+    return BOARD_PX / float(np.sqrt(board.picture.shape[0] * board.picture.shape[1]))
+
+
+def _whole_blocks(image: Array) -> Array:
+    height, width = image.shape[:2]
+    return cv2.copyMakeBorder(image, 0, -height % BLOCK_PX, 0, -width % BLOCK_PX, cv2.BORDER_REPLICATE)
+
+
+@lru_cache(maxsize=2)
+def _blank(board: Board) -> Overhead:
+    """All that does not depend on the frame: worked out once for as long as the board stays put."""
+    scale = _scale(board)
+    small = cv2.resize(board.picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    framed = cv2.copyMakeBorder(
+        cv2.convertScaleAbs(small, alpha=HEADROOM), *[MARGIN_PX] * 4, cv2.BORDER_CONSTANT, value=(NO_PRINT,) * 3
+    )
+    empty = _whole_blocks(framed)
+    rows, columns = empty.shape[0] // CELL_PX, empty.shape[1] // CELL_PX
+    xy = (cell_centres(rows, columns).reshape(-1, 2) - MARGIN_PX + 0.5) / scale - 0.5
+    on_board = ((xy >= 0) & (xy < board.picture.shape[1::-1])).all(axis=1)
+    frame_xy = board.to_frame(xy)
+    in_frame = ((frame_xy >= 0) & (frame_xy < board.frame_wh)).all(axis=1).reshape(rows, columns)
+    layout = np.vstack([board.lean(xy).T, on_board]).reshape(3, rows, columns).astype(np.float32)
+    return Overhead(empty, empty, layout, in_frame, scale)
+
+
+def _patches(image: Array, px: int = 1) -> Array:
+    """The mean of each patch, of a picture with `px` to its pixel."""
+    return cv2.resize(image, None, fx=px / PATCH_PX, fy=px / PATCH_PX, interpolation=cv2.INTER_AREA)
+
+
+def _light(live: Array, empty: Array, usable: Array) -> Array:
+    """For each patch, (rows, columns, 3) float32: how much brighter the room's light is than the picture's.
+
+    It is one colour cast times a smooth field of brightness. Anything finer would explain away a hand.
+    """
+    if not usable.any():
+        return np.ones(live.shape, np.float32)
+    y, x = np.mgrid[-1 : 1 : live.shape[0] * 1j, -1 : 1 : live.shape[1] * 1j]
+    terms = np.stack([np.ones_like(x), x, y, x * x, x * y, y * y], axis=-1)
+    seen_terms = terms[usable]
+    ratio = np.log((live[usable] + 1.0) / (empty[usable] + 1.0))
+    trust = (empty[usable] / 255 + 0.02) ** 2  # dark ink says little about the light
+    cast, field = np.median(ratio, axis=0), np.zeros(terms.shape[-1])
+    for outlier in OUTLIER_STEPS:
+        error = ratio - cast - (seen_terms @ field)[:, None]
+        weight = trust / (1 + np.average(error**2, axis=1, weights=trust) / outlier**2)[:, None] ** 2
+        weighted = seen_terms.T * weight.sum(axis=1)
+        stiffness = 0.003 * weight.sum() * np.eye(len(field))
+        field += np.linalg.solve(weighted @ seen_terms + stiffness, seen_terms.T @ (weight * error).sum(axis=1))
+        cast = np.average(ratio - (seen_terms @ field)[:, None], axis=0, weights=weight)
+    return np.exp(terms @ field).astype(np.float32)[..., None] * np.exp(cast).astype(np.float32)
