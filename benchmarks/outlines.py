@@ -179,7 +179,8 @@ def report(title: str, cases: Iterable[Case], overlays: Path | None) -> None:
     stalls = Counter(result.stalls for result in results)
     print(
         f"{title}, {len(results)} boards: corners right on {sum(r.corner_error <= CORNER_SLIP for r in results)};"
-        f" {spaces.mean():.1%} of a space's area is given to it, {np.mean([r.misplaced for r in results]):.1%} to another;"
+        f" {spaces.mean():.1%} of a space's area is given to it,"
+        f" {np.mean([r.misplaced for r in results]):.1%} to another;"
         f" {(spaces < GOOD_SPACE).sum()} of {len(spaces)} spaces are under {GOOD_SPACE:.0%};"
         f" slots overlap {np.mean([r.slots for r in results]):.0%};"
         f" stalls right on {stalls['right']}, wrong on {stalls['wrong']};"

@@ -8,7 +8,7 @@ import numpy as np
 
 from editions.edition import EditionError
 from editions.pictures import shrink
-from editions.teach.track_edges import Edges, as_complex, as_xy, peaks, unit
+from editions.teach.track_edges import Edges, as_xy, peaks, unit
 from vision.reading import Array, Picture
 
 SEARCH_SIDE = 560  # px; at this size a fold or a bending lens still leaves the board's edges straight

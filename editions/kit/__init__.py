@@ -1,0 +1,43 @@
+"""The project's own edition as a PDF to print, cut and play."""
+
+import io
+from pathlib import Path
+
+from reportlab.pdfgen.canvas import Canvas
+
+from editions.artwork.pen import Pen
+from editions.edition import EditionError
+from editions.files import cause, write_bytes
+from editions.kit.guide import draw_assembly, draw_rules
+from editions.kit.layout import HORSES_PAGE, RULES_PAGE, kit_parts, page_size
+from editions.kit.sheets import draw_sheet, store_boards
+from editions.library import BUILT_IN_NAME
+
+
+def kit_pdf(paper: str = "a4") -> bytes:
+    """`paper` is "a4" or "letter". The parts are the same size on both."""
+    parts = kit_parts(paper)
+    pdf = io.BytesIO()
+    pen = Pen(Canvas(pdf, invariant=True, pageCompression=True))
+    pen.canvas.setTitle(f"{BUILT_IN_NAME}: print and play")
+    pen.canvas.setAuthor("Derby Referee")
+    pen.canvas.setViewerPreference("PrintScaling", "None")
+    store_boards(pen)
+    for page in range(max(part.page for part in parts) + 1):
+        size = page_size(paper, page)
+        with pen.page(*size):
+            if page == RULES_PAGE:
+                draw_rules(pen, size[0])
+            else:
+                draw_sheet(pen, [part for part in parts if part.page == page])
+            if page == HORSES_PAGE:
+                draw_assembly(pen, size[0])
+    pen.canvas.save()
+    return pdf.getvalue()
+
+
+def write_kit(path: Path | str, paper: str = "a4") -> None:
+    try:
+        write_bytes(Path(path), kit_pdf(paper))
+    except (OSError, ValueError) as error:
+        raise EditionError(f"Can't write {path}: {cause(error)}.") from None
