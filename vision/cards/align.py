@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vision.cards.face import Cutout, rough, unit
+from vision.cards.face import Cutout, crisp, rough, unit
 from vision.reading import Array
 
 # Share of the print's mean stiffness that resists every step, so that a lone pip can't twist the whole card.
@@ -18,13 +18,12 @@ class Aligner:
     """All that can be worked out in advance for one face, at full or at rough resolution."""
 
     def __init__(self, ink: Array, *, is_rough: bool) -> None:
-        self._is_rough = is_rough
+        self._view, self._px = (rough, 2) if is_rough else (crisp, 1)
         self._half_px = ink.shape[1] / 2
         centre_x, centre_y = (ink.shape[1] - 1) / 2, (ink.shape[0] - 1) / 2
         self._from_unit = np.array([[self._half_px, 0, centre_x], [0, self._half_px, centre_y], [0, 0, 1]])
         self._to_unit = np.linalg.inv(self._from_unit)
-        step = 2 if is_rough else 1
-        ink = rough(ink) if is_rough else ink
+        ink, step = self._view(ink), self._px
         self._target = unit(ink)
         dy, dx = np.gradient(self._target.reshape(ink.shape) * np.float32(self._half_px / step), axis=(0, 1))
         x = ((np.arange(ink.shape[1], dtype=np.float32) * step - centre_x) / self._half_px)[None, :, None]
@@ -40,14 +39,13 @@ class Aligner:
         """The best pose near `pose`, and the correlation there."""
         best, best_score = pose, -1.0
         for _ in range(MOST_STEPS):
-            ink = cutout.ink(pose)
-            seen = unit(rough(ink) if self._is_rough else ink)
+            seen = unit(self._view(cutout.ink(pose)))
             score = float(seen @ self._target)
             if score <= best_score:
                 break
             best, best_score = pose, score
             step = np.clip(self._solve @ seen * (STRIDE / max(score, 0.5)), -0.12, 0.12)
-            if np.abs(step).max() * self._half_px < SETTLED_PX * (2 if self._is_rough else 1):
+            if np.abs(step).max() * self._half_px < SETTLED_PX * self._px:
                 break
             pose = pose @ self._from_unit @ np.linalg.inv(np.eye(3) + np.append(step, 0).reshape(3, 3)) @ self._to_unit
         return best, best_score

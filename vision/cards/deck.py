@@ -60,7 +60,7 @@ class Deck:
 
     @cached_property
     def sweeper(self) -> Sweeper:
-        return Sweeper(list(self._pictures.values()), self.layout.aspect)
+        return Sweeper(list(self._pictures.values()), self.layout)
 
 
 def _on_its_side(picture: Picture, aspect: float) -> Picture:
@@ -76,5 +76,7 @@ def _on_its_side(picture: Picture, aspect: float) -> Picture:
 def _pale(pictures: list[Picture]) -> bool:
     if not pictures:
         return True
-    middle, top = np.percentile([picture[4:-4:3, 4:-4:3].mean(axis=2).ravel() for picture in pictures], [60, 97], axis=1)
+    middle, top = np.percentile(
+        [picture[4:-4:3, 4:-4:3].mean(axis=2).ravel() for picture in pictures], [60, 97], axis=1
+    )
     return bool(np.median(middle / (top + 1)) > PALE_SHARE)

@@ -18,10 +18,12 @@ TRIM = 0.06
 GREY_BLUR_PX, COLOUR_BLUR_PX = 0.8, 1.3
 # Face px over which the paper's colour is judged: wider than a patch of ink, narrower than a shadow.
 PAPER_REACH_PX = 21
-# Grey levels added to the light, so that noise in black areas is not taken for print.
-DARK_LEVEL = 10.0
+# Share of the card's mean light that is added everywhere, so that noise in black areas is not taken for print.
+DARK_SHARE = 0.08
 # A cutout has this many px for each face px, and this many face px of table around the card.
 CUTOUT_ZOOM, CUTOUT_MARGIN_PX = 1.5, 10
+# Blur, in face px, that parts patches of colour from fine detail, and the share of the patches left out in aligning.
+BROAD_PX, BROAD_CUT = 1.6, 0.7
 # BGR to brightness, red against green, and yellow against blue. Colour counts extra: shadows leave it alone.
 OPPONENT = np.array([[0.25, 0.45, 0.3], [0, -1, 1], [-0.6, 0.4, 0.2]], np.float32)
 
@@ -47,10 +49,13 @@ class Layout:
         """How the print departs from the paper around it, in OPPONENT's channels. Light and its colour cancel out."""
         reach = (PAPER_REACH_PX, PAPER_REACH_PX)
         if self.pale:  # a closing follows the edge of a shadow exactly
-            paper = cv2.morphologyEx(colours, cv2.MORPH_CLOSE, np.ones(reach, np.uint8))
+            pad = PAPER_REACH_PX // 2  # so that a shadow on a corner is wide enough too
+            padded = cv2.copyMakeBorder(colours, pad, pad, pad, pad, cv2.BORDER_REPLICATE)
+            paper = cv2.morphologyEx(padded, cv2.MORPH_CLOSE, np.ones(reach, np.uint8))[pad:-pad, pad:-pad]
         else:
             paper = cv2.blur(colours, reach)
-        return cv2.transform((colours - paper) / (colours + paper + DARK_LEVEL), OPPONENT)
+        dark = tuple(DARK_SHARE * level + 1 for level in cv2.mean(paper))
+        return cv2.transform((colours - paper) / cv2.add(colours + paper, dark), OPPONENT)
 
 
 class Cutout:
@@ -69,7 +74,7 @@ class Cutout:
         fine = 2 if sides(corners_xy)[0] > 1.3 * LENGTH_PX * CUTOUT_ZOOM else 1
         from_fine = np.array([[1, 0, (1 - fine) / 2], [0, 1, (1 - fine) / 2], [0, 0, fine]])
         warp = self._to_frame @ np.linalg.inv(self._to_cutout) @ from_fine
-        cut = _sample(image, warp, (size[0] * fine, size[1] * fine))
+        cut = sample(image, warp, (size[0] * fine, size[1] * fine))
         cut = cv2.resize(cut, size, interpolation=cv2.INTER_AREA).astype(np.float32)
         soft = cv2.GaussianBlur(cut, (0, 0), COLOUR_BLUR_PX * CUTOUT_ZOOM)
         detail = cv2.GaussianBlur(cv2.cvtColor(cut, cv2.COLOR_BGR2GRAY), (0, 0), GREY_BLUR_PX * CUTOUT_ZOOM)
@@ -78,7 +83,7 @@ class Cutout:
 
     def colours(self, pose: Array) -> Array:
         """The face in float32 BGR."""
-        return _sample(self._colours, self._to_cutout @ pose, self.layout.size_wh)
+        return sample(self._colours, self._to_cutout @ pose, self.layout.size_wh)
 
     def ink(self, pose: Array) -> Array:
         return self.layout.ink(self.colours(pose))
@@ -87,14 +92,24 @@ class Cutout:
         return project(self._to_frame @ pose, self.layout.outline_xy)
 
 
-def _sample(image: Array, warp: Array, size_wh: tuple[int, int]) -> Array:
+def sample(image: Array, warp: Array, size_wh: tuple[int, int]) -> Array:
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return cv2.warpPerspective(image, warp, size_wh, flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
 
 def rough(ink: Array) -> Array:
     """Ink at half the size and blurred, for comparing faces that are not yet aligned."""
-    return cv2.GaussianBlur(cv2.pyrDown(ink), (5, 5), 0.8)
+    half = cv2.pyrDown(ink)
+    return cv2.addWeighted(cv2.GaussianBlur(half, (3, 3), 0.7), 1, cv2.blur(half, (7, 7)), -BROAD_CUT, 0)
+
+
+def broad(ink: Array) -> Array:
+    return cv2.GaussianBlur(ink, (9, 9), BROAD_PX)
+
+
+def crisp(ink: Array) -> Array:
+    """Ink with its detail to the fore, for the last step of aligning."""
+    return cv2.addWeighted(ink, 1, broad(ink), -BROAD_CUT, 0)
 
 
 def unit(ink: Array) -> Array:

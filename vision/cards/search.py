@@ -11,10 +11,12 @@ from vision.cards.sweep import STEP, Guess
 from vision.cards.table import Table
 from vision.reading import Array, Picture
 
-# The sweep's correlation from which a pose is worth fitting, and how far below a better one at that place.
-LEAST_GUESS, GUESS_REACH = 0.68, 0.15
+# How far below a better one at its place a guess may score and still be fitted.
+GUESS_REACH = 0.15
 # A card named with this likeness ends the search at its place.
-BEYOND_DOUBT = 0.95
+BEYOND_DOUBT = 0.88
+# Of two readings of one place, a named one wins unless the other is this much more alike.
+NAME_BONUS = 0.02
 # Two whole cards overlap by no more than this share.
 SAME_PLACE = 0.45
 # How far a fitted card may be from the deck's shape on the table: lens, tilt and curl distort it a little.
@@ -23,8 +25,9 @@ MOST_STRETCH, MOST_TAPER = 1.25, 0.15
 TRIES = 4
 
 
-def guess_poses(image: Picture, scale: float, where: Array, table: Table, length: float, deck: Deck) -> list[Guess]:
-    """Likely poses, best first, of cards of `length` whose centre is in the mask `where`, of `scale` times the frame."""
+def guess_poses(image: Picture, where: Array, table: Table, length: float, deck: Deck, least: float) -> list[Guess]:
+    """Poses that score `least` or more, best first, for cards of `length` centred in `where`, a shrunken mask."""
+    scale = max(where.shape) / max(image.shape[:2])
     if not deck.faces:
         return []
     rows, columns = np.nonzero(where)
@@ -40,7 +43,7 @@ def guess_poses(image: Picture, scale: float, where: Array, table: Table, length
         return []
     centres = (np.stack([x[across], y[down]], axis=1) + 0.5) / scale - 0.5
     most = TRIES + int(len(centres) * STEP**2 * TRIES)
-    return deck.sweeper.sweep(image, centres, table.axes(centres) * length, LEAST_GUESS, most)
+    return deck.sweeper.sweep(image, centres, table.axes(centres) * length, least, most)
 
 
 def read_guesses(image: Picture, guesses: Iterable[Guess], table: Table, deck: Deck) -> list[Match]:
@@ -57,13 +60,13 @@ def read_guesses(image: Picture, guesses: Iterable[Guess], table: Table, deck: D
         tried.append(guess)
         fit = fit_roughly(image, guess.corners_xy, deck)
         if fit and _card_shaped(fit, table, deck) and all(gap(m.corners_xy, fit.corners_xy) > 0.05 for m in matches):
-            matches.append(name_card(fit, deck))
+            matches += filter(None, [name_card(fit, deck)])
     return best_of(matches)
 
 
 def best_of(matches: list[Match]) -> list[Match]:
     kept: list[Match] = []
-    for match in sorted(matches, key=lambda match: -match.likeness):
+    for match in sorted(matches, key=lambda match: -match.likeness - NAME_BONUS * match.named):
         if all(overlap(match.corners_xy, other.corners_xy) <= SAME_PLACE for other in kept):
             kept.append(match)
     return kept

@@ -3,11 +3,11 @@
 import cv2
 import numpy as np
 
-from vision.cards.changes import LEVELS, Change, texture
+from vision.cards.changes import LEVELS, Change, snapshot, texture
 from vision.cards.deck import Deck
 from vision.cards.shapes import filled, grown, sides
 from vision.cards.table import Table
-from vision.reading import Array
+from vision.reading import Array, Picture
 
 # Share of its enclosing rectangle that a card's outline fills. A mug's fills 0.79.
 LEAST_FILL = 0.86
@@ -36,16 +36,25 @@ def card_sized(corners_xy: Array, fill: float, table: Table, length: float, deck
     return bool(fill >= LEAST_FILL and (stretch < MOST_STRETCH).all() and (stretch > 1 / MOST_STRETCH).all())
 
 
-def face_up(small_xy: Array, change: Change, deck: Deck, on_pile: bool) -> bool:
-    """Is it a printed face, and not a back, a betting card or the bare patch where a card lay?"""
+def printed(small: Picture, length_px: float) -> Array:
+    """Mask of where a card of that length could be centred: it is not all blank there."""
+    reach = int(0.6 * length_px) | 1
+    return cv2.dilate(cv2.blur(texture(snapshot(small)), (3, 3)), np.ones((reach, reach), np.uint8)) > 2 * LEAST_PRINT
+
+
+def has_arrived(small_xy: Array, change: Change) -> bool:
+    """Has its edge appeared? If it has vanished, this is the bare patch where a card lay."""
     inside, whole = (filled(grown(small_xy, share), change.after.shape) for share in (0.75, 1.1))
-    now = texture(change.after)
-    if not inside.any() or now[inside].mean() < LEAST_PRINT:
-        return False
     rim = whole & ~inside
-    if not on_pile and now[rim].mean() < texture(change.before)[rim].mean():
+    return bool(texture(change.after)[rim].sum() > texture(change.before)[rim].sum())
+
+
+def has_a_face(small_xy: Array, now: Picture, deck: Deck) -> bool:
+    """In the snapshot `now`, is it printed on paper like the deck's, unlike a back or a betting card?"""
+    inside = filled(grown(small_xy, 0.75), now.shape)
+    if not inside.any() or texture(now)[inside].mean() < LEAST_PRINT:
         return False
     if not deck.faces:
         return True
     paper = LEVELS[np.median([face.colours[::4, ::4] for face in deck.faces], axis=(0, 1, 2)).astype(np.uint8)]
-    return bool(np.ptp(np.median(change.after[inside], axis=0) - paper) <= MOST_TINT)
+    return bool(np.ptp(np.median(now[inside], axis=0) - paper) <= MOST_TINT)

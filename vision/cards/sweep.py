@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.cards.face import OPPONENT, TRIM
+from vision.cards.face import LENGTH_PX, OPPONENT, PAPER_REACH_PX, TRIM, Layout
 from vision.cards.shapes import rectangle
 from vision.reading import Array, Picture
 
@@ -34,8 +34,9 @@ class Guess:
 
 
 class Sweeper:
-    def __init__(self, pictures: list[Picture], aspect: float) -> None:
+    def __init__(self, pictures: list[Picture], layout: Layout) -> None:
         """`pictures` lie on their long side and have one size."""
+        aspect, self._pale = layout.aspect, layout.pale
         self._outline = rectangle(1, aspect)
         half = np.array([0.5, aspect / 2]) - TRIM * aspect - BLUR / 2
         radii = (np.arange(RINGS) + 0.7) / RINGS * np.hypot(*half) * 0.95
@@ -48,7 +49,8 @@ class Sweeper:
 
         height, width = pictures[0].shape[:2]
         centre, axes = np.array([[width - 1, height - 1]]) / 2, np.eye(2)[None] * width
-        cards = np.concatenate([self._rings(*_prepare(picture, width), centre, axes) for picture in pictures], axis=1)
+        prepared = (_prepare(picture, width, self._pale) for picture in pictures)
+        cards = np.concatenate([self._rings(*card, centre, axes) for card in prepared], axis=1)
         cards = cards.reshape(3, -1, RINGS, ANGLES)
         cards -= (cards * weights).sum(axis=(2, 3), keepdims=True)
         variances = (cards**2 * weights).sum(axis=(0, 2, 3)) + 1e-6
@@ -71,7 +73,7 @@ class Sweeper:
         reach = 0.7 * np.abs(axes).sum(axis=2).max()
         left, top = np.maximum(centres_xy.min(axis=0) - reach, 0).astype(int)
         right, bottom = (centres_xy.max(axis=0) + reach + 1).astype(int)
-        prepared, zoom = _prepare(image[top:bottom, left:right], float(lengths.mean()))
+        prepared, zoom = _prepare(image[top:bottom, left:right], float(lengths.mean()), self._pale)
         batches = [slice(start, start + BATCH) for start in range(0, len(centres_xy), BATCH)]
         scores = np.concatenate(
             [self._scores(self._rings(prepared, zoom, centres_xy[at] - (left, top), axes[at])) for at in batches]
@@ -106,7 +108,7 @@ class Sweeper:
         return best / np.sqrt(np.maximum(variances, 0) + self._floor)
 
 
-def _prepare(image: Picture, length_px: float) -> tuple[Array, Array]:
+def _prepare(image: Picture, length_px: float, pale: bool) -> tuple[Array, Array]:
     """Blurred log colour in which a card of `length_px` is SWEPT_PX long, and the zoom along x and y."""
     size = np.array(image.shape[1::-1])
     small_size = np.maximum(np.round(size * SWEPT_PX / length_px), 2).astype(int)
@@ -114,4 +116,8 @@ def _prepare(image: Picture, length_px: float) -> tuple[Array, Array]:
         image = cv2.resize(cv2.resize(image, small_size * 2), small_size, interpolation=cv2.INTER_AREA)
     else:
         image = cv2.resize(image, small_size)
-    return cv2.GaussianBlur(cv2.transform(cv2.LUT(image, _LOG), OPPONENT), (0, 0), BLUR * SWEPT_PX), small_size / size
+    levels = cv2.LUT(image, _LOG)
+    if pale:  # leave only the ink: shadows, hands and bare table all turn blank
+        reach = round(SWEPT_PX * PAPER_REACH_PX / LENGTH_PX) | 1
+        levels = -cv2.morphologyEx(levels, cv2.MORPH_BLACKHAT, np.ones((reach, reach), np.uint8))
+    return cv2.GaussianBlur(cv2.transform(levels, OPPONENT), (0, 0), BLUR * SWEPT_PX), small_size / size

@@ -27,9 +27,17 @@ class Table:
         return cls(homography / homography[2, 2])
 
     @classmethod
-    def facing(cls, length_px: float) -> "Table":
-        """With no board to go by: square to the camera, with `length_px` as its unit."""
-        return cls(np.diag([length_px, length_px, 1.0]))
+    def facing(cls, length_px: float, foreshortening: float = 1.0) -> "Table":
+        """With no board to go by: `length_px` is its unit."""
+        return cls(np.diag([length_px, length_px * foreshortening, 1.0]))
+
+    @classmethod
+    def around(cls, corners_xy: Array, aspect: float) -> "Table":
+        """As it slants near one card, whose length is its unit."""
+        a, b, c, d = corners_xy
+        homography = np.eye(3)
+        homography[:2, 0], homography[:2, 1] = (b - a + c - d) / 2, (d - a + c - b) / (2 * aspect)
+        return cls(homography)
 
     @cached_property
     def _inverse(self) -> Array:

@@ -36,6 +36,8 @@ BLOB_TO_CARD = (0.8, 0.93, 1.08, 1.27, 1.5)
 LEAST_REPRINTED = 0.04
 # Shares of that window that a card away from the piles alters, and fills with new print. Fainter ones wait to settle.
 ALTERED_ELSEWHERE, PRINTED_ELSEWHERE = 0.7, 0.25
+# The sweep's score from which a pose is fitted.
+LEAST_GUESS = 0.66
 # Card lengths around a new card within which the first frame is searched for it.
 SURVEY_REACH = 3
 
@@ -169,9 +171,10 @@ class CardWatcher:
         guesses = [
             guess
             for length in lengths
-            for guess in guess_poses(frame.image, look.motion.scale, where, look.table, length, self._deck)
+            for guess in guess_poses(frame.image, where, look.table, length, self._deck, LEAST_GUESS)
         ]
-        return read_guesses(frame.image, sorted(guesses, key=lambda guess: -guess.score), look.table, self._deck)
+        guesses.sort(key=lambda guess: -guess.score)
+        return read_guesses(frame.image, guesses, look.table, self._deck)
 
     def _take_in(self, look: Look, matches: list[Match]) -> list[CardSeen]:
         """Of the named cards, report those that are new."""
@@ -194,7 +197,9 @@ class CardWatcher:
     def _survey(self, look: Look, match: Match) -> None:
         """Find the cards that lay near this one in the first frame. That can't be done until their size is known."""
         where = look.mask(match.corners_xy, 2 * SURVEY_REACH) & ~self._surveyed
-        where &= self._reprinted(look, Change(self._opening_snapshot, look.change.after)) | look.mask(match.corners_xy, 0.3)
+        where &= self._reprinted(look, Change(self._opening_snapshot, look.change.after)) | look.mask(
+            match.corners_xy, 0.3
+        )
         self._surveyed |= where
         assert self._opening is not None
         for old in self._read(self._opening, look, where, [self._length]):
@@ -257,7 +262,8 @@ class CardWatcher:
                     return []  # the same card, with glare or a sweet on it
         elif box_xy is not None:
             seen, small_xy = CardSeen(None, box_xy), look.to_small(box_xy)
-            if not strangers.face_up(small_xy, look.change, self._deck, bool(self._piles.beneath(small_xy))):
+            arrived = self._piles.beneath(small_xy) or strangers.has_arrived(small_xy, look.change)
+            if not (arrived and strangers.has_a_face(small_xy, look.change.after, self._deck)):
                 return []
         else:
             return []
