@@ -76,6 +76,10 @@ class _Table:
         waits_for = None
         if card and not question:
             standing, waits_for = self._firm(self._judge(card, positions, seen.open), card, positions)
+        let_stand = bool(standing) and all(self._accepted(entry, foul) for foul in standing)
+        debt = owed(card, before, positions, self.finish, self.rules) if card and seen.open else Owed()
+        if let_stand and any(foul.kind is FoulKind.PHANTOM_ON_CARD_HORSE for foul in standing):
+            debt = Owed(debt.moves)  # the phantom is spent
         imported = entry.imported
         turn = Turn(
             key=entry.key,
@@ -88,10 +92,10 @@ class _Table:
             ranking=ranking,
             fouls=(*self._repaired(seen, standing), *standing),
             open=seen.open,
-            owed=owed(card, before, positions, self.finish, self.rules) if card and seen.open else Owed(),
+            owed=debt,
             question=question,
             waits_for=waits_for,
-            let_stand=bool(standing) and all(self._accepted(entry, foul) for foul in standing),
+            let_stand=let_stand,
             edited=entry.corrected or bool(imported and imported.edited),
             placed=tuple(h for h in HORSES if h in entry.placed or (imported and h in imported.placed)),
             seen=imported.seen if imported else entry.seen,

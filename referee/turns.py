@@ -99,7 +99,7 @@ class Turn:
     @property
     def complete(self) -> bool:
         """Nothing more is expected of this turn: no move is owed and no repair is awaited."""
-        return not self.open or self.let_stand or (self.card is not None and not self.owed and not self.standing)
+        return not self.open or (self.card is not None and not self.owed and (self.let_stand or not self.standing))
 
 
 @dataclass(frozen=True)

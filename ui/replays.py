@@ -8,8 +8,8 @@ from referee.record_reader import import_record
 from referee.replay import words
 from referee.replay.charts import asset as chart_asset
 from referee.turns import Race
-from ui.drawings import token
 from ui.replays_actions import delete_button, facts, rename_button, resume_button
+from ui.replays_drawings import token
 from ui.replays_race import replay
 from ui.text import html, md
 from ui.theme import asset
@@ -65,7 +65,7 @@ def _row(race: Race) -> None:
             f'<div class="dr-saved"><div><strong>{html(race.name)}</strong><p>{html(facts(race))}</p></div>'
             f"<div><b>{words.outcome(race)}</b><span>{home}</span></div></div>"
         )
-        with st.container(horizontal=True, horizontal_alignment="right", width=330, gap="xsmall"):
+        with st.container(horizontal=True, horizontal_alignment="right", width=345, gap="xsmall"):
             resume_button(race)
             st.button("Replay", f"replay-{race.id}", on_click=_show, args=(race.id,), type="primary")
             rename_button(race)

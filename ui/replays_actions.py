@@ -9,7 +9,7 @@ from referee.journal import MAX_NAME, Journal, delete_race
 from referee.replay import words
 from referee.replay.exports import EXPORTS
 from referee.turns import Race
-from ui.races import leave_race, resume_race
+from ui.lobby import leave_race, resume_race
 from ui.text import md
 
 
@@ -24,12 +24,12 @@ def resume_button(race: Race) -> None:
 
 
 def rename_button(race: Race) -> None:
-    if st.button("", f"rename-{race.id}", "Rename", icon=":material/edit:"):
+    if st.button("Rename", f"rename-{race.id}"):
         _rename(race)
 
 
 def delete_button(race_id: str, name: str) -> None:
-    if st.button("", f"delete-{race_id}", "Delete", icon=":material/delete:"):
+    if st.button("Delete", f"delete-{race_id}"):
         _delete(race_id, name)
 
 

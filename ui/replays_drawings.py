@@ -2,14 +2,18 @@
 
 from statistics import fmean
 
-from engine import HORSES, Positions
+from engine import HORSES, Horse, Positions
 from referee.events import Layout
 from referee.journal import Journal, Moment
 from referee.replay import words
 from referee.replay.story import fouls_by_player
 from referee.turns import Race, Turn
-from ui.drawings import card_html, chip, picture_html, ranking_html, token
+from ui.drawings import card_html, chip, picture_html, podium_html, ranking_html
 from ui.text import html
+
+
+def token(horse: Horse) -> str:
+    return f'<span class="dr-token dr-{horse}" role="img" aria-label="{horse}">{horse[0].upper()}</span>'
 
 
 def panel(title: str, inside: str, footnote: str = "") -> str:
@@ -19,11 +23,12 @@ def panel(title: str, inside: str, footnote: str = "") -> str:
 
 def strip(race: Race, here: int) -> str:
     buttons = "".join(
-        f'<button data-turn="{turn.number}" class="dr-is-{turn.verdict}" aria-current="{str(turn.number == here).lower()}"'
+        f'<button data-turn="{turn.number}" class="dr-is-{turn.verdict}"'
+        f' aria-current="{str(turn.number == here).lower()}"'
         f' title="Turn {turn.number}: {words.headline(turn)}">{turn.number}</button>'
         for turn in race.turns
     )
-    return f'<div class="dr-strip">{buttons}</div>'
+    return f'<div class="dr-strip" style="--turns:{len(race.turns)}">{buttons}</div>'
 
 
 def ruling(turn: Turn) -> str:
@@ -71,7 +76,7 @@ def summary(race: Race) -> str:
         for row in fouls_by_player(race)
     )
     head = "<thead><tr><th>Player</th><td>Turns</td><td>Fouls</td><td>Repaired</td></tr></thead>"
-    result = ranking_html(list(race.places), race.places) if race.over else ranking_html(race.ranking)
+    result = podium_html(race.places) if race.over else ranking_html(race.ranking)
     if race.fates:
         result += f"<p><b>{html(words.winners(race))}</b></p>" + "".join(
             f'<p><bdi>{html(fate.bet.player)}</bdi>: {fate.bet}. <span class="dr-quiet">{fate.sentence}</span></p>'

@@ -36,9 +36,8 @@ def replay(journal: Journal) -> None:
     cursor = st.session_state.setdefault(f"cursor-{race.id}", _Cursor())
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.button("All races", icon=":material/arrow_back:", on_click=st.query_params.clear)
-        st.html(
-            f'<div class="dr-saved dr-title"><div><strong>{html(race.name)}</strong><p>{html(facts(race))}</p></div></div>'
-        )
+        title = f"<strong>{html(race.name)}</strong><p>{html(facts(race))}</p>"
+        st.html(f'<div class="dr-saved dr-title"><div>{title}</div></div>')
         resume_button(race)
         rename_button(race)
         export_menu(journal)
@@ -90,9 +89,7 @@ def _controls(race: Race, cursor: _Cursor) -> None:
         if cursor.playing_since is None:
             st.button("Play", icon=":material/play_arrow:", on_click=play, type="primary", width=96)
         else:
-            # The turn may have moved on since this was drawn.
-            pause = lambda: cursor.go(cursor.number)  # noqa: E731
-            st.button("Pause", icon=":material/pause:", on_click=pause, type="primary", width=96)
+            st.button("Pause", icon=":material/pause:", on_click=cursor.go, args=(here,), type="primary", width=96)
         jump("Next", "chevron_right", here + 1 if here < last else None)
         jump("Next foul", "last_page", min((n for n in fouls if n > here), default=None))
         with st.container(key="strip"):
@@ -119,8 +116,10 @@ def _story(race: Race, turn: Turn, cursor: _Cursor) -> None:
         chart = positions_chart(race, turn.number)
         _clickable(draw.panel("Positions", chart, "▲ marks a foul, △ one that was repaired."), "positions", cursor)
     with odds:
-        chart = chances_chart(race, chances, point, turn.number)
-        _clickable(draw.panel("Chance of winning", chart, point.sentence if point else ""), "chances", cursor)
+        chart = chances_chart(chances, point, turn.number)
+        _clickable(
+            draw.panel("Chance of winning", chart, point.sentence if point else "No turning point."), "chances", cursor
+        )
     targets = [target for foul in turn.standing for target in foul.targets]
     track = track_html(turn.positions, race.finish, turn.ranking, turn.before, targets)
     lanes.html(draw.panel(f"After turn {turn.number}", track, words.prospects(chances[turn.number])))

@@ -10,10 +10,11 @@ from referee.replay.story import Chances, TurningPoint
 from referee.turns import Race
 
 # In the SVG's own units.
-WIDTH, HEIGHT = 560, 270
-LEFT, RIGHT, TOP, BOTTOM = 46, 490, 26, 228
-LINE_HEIGHT = 15
-LEVEL_GAP = 2.0  # between the lines of level horses, so that none hides another
+WIDTH, HEIGHT = 460, 236
+LEFT, RIGHT, TOP, BOTTOM = 44, 380, 24, 198
+LINE_HEIGHT = 16
+MARKER_WIDTH = 14
+LEVEL_GAP = 1.6  # between the lines of level horses, so that none hides another
 
 
 @cache
@@ -22,46 +23,45 @@ def asset(name: str) -> str:
 
 
 def positions_chart(race: Race, here: int | None = None) -> str:
-    """A line for each horse. `here` is the number of the turn to highlight."""
+    """A line for each horse, which stops where it finishes. `here` is the number of the turn to highlight."""
+    count, finish, order = len(race.turns), race.finish, list(race.places)
     tables = [race.start, *(turn.positions for turn in race.turns)]
-
-    def y(horse: Horse, space: int) -> float:
-        return _y(space / race.finish) + (HORSES.index(horse) - 2.5) * LEVEL_GAP
-
-    step = _round_step(race.finish, 5)
-    ticks = [(space / race.finish, str(space)) for space in range(0, race.finish - step // 2, step)]
-    drawn = [_grid([*ticks, (1, "Finish")])]
-    label_y = float(-LINE_HEIGHT)
-    labels = []
-    for horse in race.places:
-        points = [(_x(n, race), y(horse, table[horse])) for n, table in enumerate(tables)]
-        # A line stops where its horse finishes.
-        last = max((n for n, table in enumerate(tables) if table[horse] < race.finish), default=-1) + 1
-        end_x, end_y = points[: last + 1][-1]
+    step = _round_step(finish, 5)
+    drawn = [_grid([*((space / finish, str(space)) for space in range(0, finish - step // 2, step)), (1, "Finish")])]
+    ends = []  # the turn and the space at which each line ends
+    for horse in order:
+        last = max((min(n + 1, count) for n, table in enumerate(tables) if table[horse] < finish), default=0)
+        shift = (HORSES.index(horse) - 2.5) * LEVEL_GAP
+        points = [(_x(n, count), _y(tables[n][horse] / finish) + shift) for n in range(last + 1)]
+        drawn.append(f'<polyline class="dr-{horse}" points="{_points(points)}"/>')
+        ends.append((last, tables[last][horse]))
+    key_y = float(-LINE_HEIGHT)
+    for index, (horse, (last, space)) in enumerate(zip(order, ends, strict=True)):
+        # Markers that would lie on each other go side by side, and names one below another.
+        x, y = _x(last, count) - MARKER_WIDTH * ends[index + 1 :].count((last, space)), _y(space / finish)
+        key_y = min(max(key_y + LINE_HEIGHT, y), BOTTOM - (len(order) - 1 - index) * LINE_HEIGHT)
         drawn.append(
-            f'<g class="dr-{horse}"><polyline points="{_points(points[: last + 1])}"/>'
-            f'<circle cx="{end_x:.1f}" cy="{end_y:.1f}" r="7"/>'
-            f'<text class="initial" x="{end_x:.1f}" y="{end_y:.1f}">{horse[0].upper()}</text></g>'
+            f'<g class="dr-{horse}"><circle cx="{x:.1f}" cy="{y:.1f}" r="{MARKER_WIDTH / 2}"/>'
+            f'<text class="initial" x="{x:.1f}" y="{y:.1f}">{horse[0].upper()}</text></g>{_key(horse, key_y)}'
         )
-        label_y = max(label_y + LINE_HEIGHT, _y(tables[-1][horse] / race.finish))
-        labels.append((horse, label_y))
-    for index, (horse, wanted_y) in enumerate(labels):
-        label_y = min(wanted_y, BOTTOM - (len(labels) - 1 - index) * LINE_HEIGHT)
-        drawn.append(_key(horse, label_y))
     for turn in race.turns:
         if turn.fouls:
             style = "foul" if turn.standing else "foul repaired"
-            drawn.append(f'<path class="{style}" d="M{_x(turn.number, race):.1f} {BOTTOM + 8}l5.5 9h-11z"/>')
+            drawn.append(f'<path class="{style}" d="M{_x(turn.number, count):.1f} {BOTTOM + 8}l5.5 9h-11z"/>')
     tips = [", ".join(f"{horse} {space}" for horse, space in table.items()) for table in tables]
-    return _chart("Each horse's space after each turn", race, drawn, tips, here)
+    return _chart("Each horse's space after each turn", drawn, tips, here)
 
 
-def chances_chart(race: Race, chances: Sequence[Chances], point: TurningPoint | None, here: int | None = None) -> str:
-    """A band for each horse, as thick as its chance of winning."""
+def chances_chart(chances: Sequence[Chances], point: TurningPoint | None, here: int | None = None) -> str:
+    """A band for each horse, as thick as its chance of winning. It ends where the winner became certain for good."""
+    count = len(chances) - 1
+    while count > 1 and max(chances[-1].values()) == 1 and chances[count - 1] == chances[-1]:
+        count -= 1
+    chances = chances[: count + 1]
     edges = [list(accumulate((chance[horse] for horse in HORSES), initial=0.0)) for chance in chances]
     drawn = [_grid([(0, "0"), (0.5, "50%"), (1, "100%")])]
     for index, horse in enumerate(HORSES):
-        upper, lower = ([(_x(n, race), _y(1 - edge[i])) for n, edge in enumerate(edges)] for i in (index, index + 1))
+        upper, lower = ([(_x(n, count), _y(1 - edge[i])) for n, edge in enumerate(edges)] for i in (index, index + 1))
         drawn.append(f'<polygon class="dr-{horse}" points="{_points([*upper, *lower[::-1]])}"/>')
     for index, horse in enumerate(HORSES):
         drawn.append(_key(horse, TOP + 4 + index * LINE_HEIGHT))
@@ -69,26 +69,26 @@ def chances_chart(race: Race, chances: Sequence[Chances], point: TurningPoint | 
             y = _y(1 - (edges[0][index] + edges[0][index + 1]) / 2)
             drawn.append(f'<text class="initial dr-{horse}" x="{LEFT + 7}" y="{y:.1f}">{horse[0].upper()}</text>')
     if point:
-        x = _x(point.number, race)
+        x = _x(point.number, count)
         drawn.append(
             f'<path class="point" d="M{x:.1f} {TOP - 6}V{BOTTOM}"/>'
             f'<text class="point" x="{x:.1f}" y="{TOP - 15}">Turning point</text>'
         )
     tips = [", ".join(f"{horse} {share:.0%}" for horse, share in chance.items()) for chance in chances]
-    return _chart("Each horse's chance of winning after each turn", race, drawn, tips, here)
+    return _chart("Each horse's chance of winning after each turn", drawn, tips, here)
 
 
-def _chart(title: str, race: Race, drawn: list[str], tips: list[str], here: int | None) -> str:
-    count = len(race.turns)
+def _chart(title: str, drawn: list[str], tips: list[str], here: int | None) -> str:
+    count = len(tips) - 1
     width = (RIGHT - LEFT) / max(count, 1)
     axis = [
-        f'<text class="turn" x="{_x(n, race):.1f}" y="{BOTTOM + 30}">{n or "Start"}</text>'
+        f'<text class="turn" x="{_x(n, count):.1f}" y="{BOTTOM + 30}">{n or "Start"}</text>'
         for n in range(0, count + 1, _round_step(count, 8))
     ]
     columns = [
         f'<g data-turn="{n}" class="{"here" if n == here else ""}"><title>After turn {n}: {tips[n]}</title>'
-        f'<rect x="{_x(n, race) - width / 2:.1f}" y="{TOP}" width="{width:.1f}" height="{BOTTOM - TOP + 20}"/>'
-        f'<path d="M{_x(n, race):.1f} {TOP}V{BOTTOM + 5}"/></g>'
+        f'<rect x="{_x(n, count) - width / 2:.1f}" y="{TOP}" width="{width:.1f}" height="{BOTTOM - TOP + 20}"/>'
+        f'<path d="M{_x(n, count):.1f} {TOP}V{BOTTOM + 5}"/></g>'
         for n in range(1, count + 1)
     ]
     inside = "".join([*drawn, *axis, *columns])
@@ -114,8 +114,8 @@ def _round_step(span: int, most_ticks: int) -> int:
     return next((step for step in (1, 2, 5, 10, 20, 50, 100) if span <= step * most_ticks), 200)
 
 
-def _x(number: int, race: Race) -> float:
-    return LEFT + (RIGHT - LEFT) * number / max(len(race.turns), 1)
+def _x(number: int, count: int) -> float:
+    return LEFT + (RIGHT - LEFT) * number / max(count, 1)
 
 
 def _y(share: float) -> float:

@@ -80,7 +80,7 @@ def _charts(race: Race) -> str:
     return (
         f"<section><h2>Positions</h2>{positions_chart(race)}"
         '<p class="quiet">▲ marks a foul, △ one that was repaired.</p></section>'
-        f"<section><h2>Chance of winning</h2>{chances_chart(race, chances, point)}"
+        f"<section><h2>Chance of winning</h2>{chances_chart(chances, point)}"
         f'<p class="quiet">{point.sentence if point else ""} Simulated from the cards not yet seen.</p></section>'
     )
 

@@ -1,0 +1,64 @@
+"""Races written straight into a journal, as the camera loop would."""
+
+import io
+from itertools import permutations
+from random import Random
+
+import numpy as np
+from PIL import Image
+
+from editions.edition import Edition, Track
+from engine import DEFAULT_RULES, HORSES, Bet, Card, Move, at_the_start, judge_turn, legal_outcomes
+from referee.journal import Journal
+from referee.turns import SeenTurn
+
+RED, ORANGE, YELLOW, GREEN, BLUE, PURPLE = HORSES
+FINISH = 12
+PLAYERS = ("<b>Á</b>", "=1+1", "花子")
+DECK = tuple(Card(f"{a}-{b}", Move(a, 3), 2, Move(b, 1)) for a, b in permutations(HORSES, 2))
+SQUARE = np.array([[0, 0], [20, 0], [20, 100], [0, 100]], np.float32)
+TRACK = Track("oval", np.full((100, 260, 3), 90, np.uint8), tuple(SQUARE + np.array([20 * n, 0]) for n in range(13)))
+EDITION = Edition("plain", (TRACK,), DECK)
+
+
+def card(three, one):
+    """The card that moves one horse 3, the phantom 2 and another horse 1."""
+    return next(card for card in DECK if card.id == f"{three}-{one}")
+
+
+def table(**spaces):
+    return {horse: spaces.get(horse, 0) for horse in HORSES}
+
+
+def jpeg(seed=0, wh=(160, 90)):
+    data = io.BytesIO()
+    Image.fromarray(np.random.default_rng(seed).integers(0, 255, (*wh[::-1], 3), np.uint8)).save(data, "JPEG")
+    return data.getvalue()
+
+
+def begun(start=None, ranking=(), players=PLAYERS, rules=DEFAULT_RULES, **more):
+    journal = Journal.create(EDITION, players, rules, **more)
+    journal.begin(TRACK, start or at_the_start(), ranking)
+    return journal
+
+
+def whole_race(**more):
+    """Turn 2 gives the phantom to a card horse and turn 4 has a repaired foul. The first player wins the bets."""
+    journal, rng = begun(**more), Random(5)
+    for key, played in enumerate(rng.sample(DECK, len(DECK)), 1):
+        race = journal.race()
+        if race.over:
+            break
+        before, greedy = race.positions, played.left.horse
+        after = rng.choice(legal_outcomes(played, before, FINISH))
+        foul = before | {greedy: before[greedy] + 5, played.right.horse: after[played.right.horse]}
+        corrected = judge_turn(played, before, foul, FINISH) if key == 4 else ()
+        finished = tuple(horse for horse in HORSES[::-1] if before[horse] < FINISH == after[horse])
+        journal.saw(
+            SeenTurn(key, played, foul if key == 2 else after, finished, False, corrected, None, key, key + 0.5)
+        )
+        journal.picture(key, "before", jpeg(key - 1))
+        journal.picture(key, "after", jpeg(key))
+    first, second, *_ = journal.race().ranking
+    journal.set_bets([Bet(PLAYERS[0], first, second), Bet(PLAYERS[1], first), Bet(PLAYERS[2], second)])
+    return journal
