@@ -67,7 +67,7 @@ def resting_hand(race: StagedRace, horse: Horse) -> Iterator[None]:
 
 def fidget(race: StagedRace, heading: float = 0) -> None:
     """Call it last: someone's fingers never rest at the picture's edge, from the first frame until now."""
-    edge = np.array(race.table.edge(heading, -25))
+    edge = np.array(race.table.edge(heading, -60))
     look = HandLook.random(race.table.room.seed + 1)
     hand = race.timeline.add(0, Hand(look, point(edge), race.table.edge(heading, 700), lift=8))
     time = 0.0

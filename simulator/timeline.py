@@ -2,6 +2,7 @@
 
 import math
 from bisect import bisect_right, insort
+from collections import defaultdict
 from dataclasses import dataclass, fields, replace
 from typing import Any, Generic, TypeVar
 
@@ -83,15 +84,14 @@ class Timeline:
         return actor
 
     def scene_at(self, time: float) -> Scene:
-        poses = [_smeared(actor, time) for actor in self._actors]
-
-        def of(kind: type[Thing]) -> tuple[Thing, ...]:
-            return tuple(pose for pose in poses if isinstance(pose, kind))
-
-        (exposure,) = of(Exposure)
-        return Scene(
-            self.board.at(time), of(Flat), of(Figure), of(Hand), of(Glare), of(Shade), exposure.light, exposure.defocus
-        )
+        poses: dict[type, list[Any]] = defaultdict(list)
+        for actor in self._actors:
+            if pose := _smeared(actor, time):
+                poses[type(pose)].append(pose)
+        poses[Hand].sort(key=lambda hand: hand.lift)
+        cards, pieces, hands, glare, shades = (tuple(poses[kind]) for kind in (Flat, Figure, Hand, Glare, Shade))
+        (exposure,) = poses[Exposure]
+        return Scene(self.board.at(time), cards, pieces, hands, glare, shades, exposure.light, exposure.defocus)
 
 
 def _smeared(actor: Actor[Any], time: float) -> Any:

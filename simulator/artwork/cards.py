@@ -16,7 +16,7 @@ from simulator.artwork.ink import (
     box_xy,
     contrasting,
     fill,
-    is_dark,
+    grey,
     lettering,
     mix,
     on_paper,
@@ -31,6 +31,7 @@ from vision.reading import Array, Picture, Point
 
 CARD_PIXELS_PER_MM = 6
 NUMBER_LOOKS = ("plain", "coloured", "outlined", "badge", "white badge", "pips", "coloured pips", "dice")
+LEGIBLE_GREYS = 70  # an ink nearer than this to its paper always gets an outline
 _SIZES_MM = ((88, 56), (88, 63), (90, 48), (80, 50), (84, 42), (89, 58))
 
 # Pips as on dominoes: the places on a 3 by 3 grid, read row by row. From 10 on there are four rows.
@@ -132,8 +133,7 @@ def draw_card(card: Card, style: CardStyle, rng: Generator) -> Picture:
             half = (style.columns_x[1] - style.columns_x[0]) * 0.48
             panel = box_xy(x - half, 18, x + half, picture.shape[0] - 19)
             fill(picture, panel, mix(style.paper, ink, style.panels))
-        # White print on pale paper always needs its outline.
-        rim = max(style.rim, 2) if ink == WHITE and not is_dark(style.paper) else style.rim
+        rim = max(style.rim, 2) if abs(grey(ink) - grey(style.paper)) < LEGIBLE_GREYS else style.rim
         outline = (BLACK if ink == WHITE else line), rim
         draw_figure(picture, style.theme.figure, (x, style.horse_y + drop), style.horse_wh, ink, outline)
         _number(picture, style, steps, np.array([x, style.number_y + drop]), ink, outline)

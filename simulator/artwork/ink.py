@@ -66,12 +66,12 @@ def mix(one: Colour, other: Colour, share: float) -> Colour:
     return blue, green, red
 
 
-def is_dark(colour: Colour) -> bool:
-    return 0.11 * colour[0] + 0.59 * colour[1] + 0.3 * colour[2] < 135
+def grey(colour: Colour) -> float:
+    return 0.11 * colour[0] + 0.59 * colour[1] + 0.3 * colour[2]
 
 
 def contrasting(colour: Colour) -> Colour:
-    return WHITE if is_dark(colour) else BLACK
+    return WHITE if grey(colour) < 135 else BLACK
 
 
 def random_ground(rng: Generator) -> Colour:

@@ -1,0 +1,83 @@
+"""Short staged races, shown to the real referee."""
+
+from dataclasses import dataclass
+
+import cv2
+import pytest
+
+from referee.record import to_record
+from referee.turns import Race
+from simulator.artwork import as_photographed, random_edition
+from simulator.filming import PLAIN
+from simulator.race import Pace, StagedRace
+from simulator.random_race import TUNING_SEEDS
+from simulator.refereeing import referee_race
+from simulator.scoring import Score, score_race
+from simulator.table import lay_table
+
+# Quick hands keep the tests short; the pauses between turns are ordinary ones.
+QUICK = Pace(hand_mm_s=1200, dwell_s=(0.08, 0.16), between_turns_s=(1.0, 1.4), stays=0.8)
+# Everything else about the room is drawn from the seed. A scenario's own mishap should be its only hardship.
+FAIR_ROOM = {"frame_wh": (960, 540), "exposure": 0.95, "noise": 2.0, "blur": 0.6, "tilt": 22, "board_angle": 3}
+
+
+@dataclass(repr=False)
+class Outcome:
+    played: list[dict]
+    race: Race
+    score: Score
+    history: list[tuple[float, Race]]  # how the race stood after each frame
+
+    def at(self, time):
+        return next(race for when, race in self.history if when >= time)
+
+    def assert_nobody_wrongly_blamed(self):
+        assert (self.score.false_fouls, self.score.needless_alarms) == (0, 0), str(self)
+
+    def assert_all_right(self):
+        self.assert_nobody_wrongly_blamed()
+        assert (self.score.missed, self.score.extra_turns, self.score.rankings) == ([], 0, 1), str(self)
+        assert self.score.repairs_seen == self.score.repairs, str(self)
+
+    def __str__(self):
+        lines = [
+            f"{turn.played_at:.1f} s {turn.card and turn.card.id} {list(turn.positions.values())} {turn.verdict}"
+            f" {[foul.reason for foul in turn.fouls]} {turn.question.text if turn.question else ''}"
+            for turn in self.race.turns
+        ]
+        played = [f"{turn['card']['id']} {list(turn['positions'].values())}" for turn in self.played]
+        return "\n".join([f"Missed turns {self.score.missed}. Played: {', '.join(played)}. Refereed:", *lines])
+
+
+@pytest.fixture(scope="package", autouse=True)
+def one_thread():
+    threads = cv2.getNumThreads()
+    cv2.setNumThreads(1)
+    yield
+    cv2.setNumThreads(threads)
+
+
+@pytest.fixture
+def stage():
+    """stage(n) is a race about to start, in the nth edition and room. Keywords go to `lay_table`."""
+
+    def stage(number, start=None, edition=None, **setting):
+        seed = TUNING_SEEDS + 500 + number
+        edition = edition or random_edition(seed, tracks=1)
+        return StagedRace(lay_table(edition, seed, **{**FAIR_ROOM, **setting}), start, QUICK)
+
+    return stage
+
+
+@pytest.fixture
+def watch():
+    """Referees a staged race, knowing its edition only from an owner's photos unless another is given."""
+
+    def watch(race, recording=PLAIN, edition=None):
+        race.wait(1)
+        edition = edition or as_photographed(race.table.edition, race.table.room.seed)
+        history = []
+        seen = referee_race(race, edition, recording, lambda time, so_far: history.append((time, so_far)))
+        return Outcome(race.turns, seen, score_race(race.truth(), to_record(seen)), history)
+
+    return watch
