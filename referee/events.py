@@ -1,5 +1,6 @@
 """What a journal holds. The names of these classes and of their fields are the stored format."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TypeAlias, get_args
 
@@ -28,7 +29,7 @@ class Layout:
 
     wh: tuple[int, ...]
     spaces: tuple[Outline, ...]
-    stalls: dict[Horse, tuple[float, ...]]
+    stalls: Mapping[Horse, tuple[float, ...]]
     ranking: tuple[Outline, ...]
 
 

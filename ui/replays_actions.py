@@ -15,7 +15,8 @@ from ui.text import md
 
 def facts(race: Race) -> str:
     when = "" if race.name.startswith("Race of") else words.when(race)  # a race's first name is its date
-    return " · ".join(filter(None, (when, words.setting(race), words.tally(race))))
+    unbroken = words.tally(race).replace(" ", "\N{NO-BREAK SPACE}")
+    return " · ".join(filter(None, (when, words.setting(race), unbroken)))
 
 
 def resume_button(race: Race) -> None:
