@@ -12,8 +12,8 @@ from vision.reading import Array, Picture
 LEVELS = np.round(64 * np.log(1 + np.arange(256) / 20)).astype(np.uint8)
 # Mean change of the three channels, in those levels: about 15% in all, or 9% against the neighbourhood.
 LEAST_CHANGE, LEAST_REPRINT = 9, 5
-# Either must also exceed this many times its median over the frame, which is noise.
-NOISE_FACTOR = 3.0
+# Either must also exceed this many times the noise: the change in the calmest part of the frame, even after a bump.
+NOISE_FACTOR, CALMEST_SHARE = 4.0, 0.25
 # Small px over which a change is taken for light and not print.
 LIGHT_REACH_PX = 7
 _MEAN = np.full((1, 3), 1 / 3, np.float32)
@@ -73,6 +73,10 @@ class Change:
         touching[0] = False
         return touching
 
+    def reaches(self, mask: Array) -> bool:
+        """Does something that may be an arm lie in the mask?"""
+        return bool(self.reaching_in[self.blobs[0][mask]].any())
+
     def absorbed(self, mask: Array) -> Picture:
         """`before` in the present light, with the present picture inside the mask."""
         relit = cv2.add(self.before, light_shift(self.before, self.after))
@@ -81,5 +85,6 @@ class Change:
 
 def _above(size: Array, least: int) -> Array:
     sparse = size[4::9, 4::9].ravel()
-    noise = float(np.partition(sparse, len(sparse) // 2)[len(sparse) // 2])
+    rank = int(CALMEST_SHARE * len(sparse))
+    noise = float(np.partition(sparse, rank)[rank])
     return cv2.threshold(size, max(least, NOISE_FACTOR * noise), 1, cv2.THRESH_BINARY)[1]

@@ -63,6 +63,13 @@ class Piles:
                 return None if card.hidden_since is not None and card in self.tops else True
         return False if card_id in self._taken else None
 
+    def area(self, shape: tuple[int, ...]) -> Array:
+        """Mask of the top cards."""
+        mask = np.zeros(shape, bool)
+        for card in self.tops:
+            mask |= card.mask(1.1)
+        return mask
+
     def beneath(self, corners_xy: Array) -> list[Laid]:
         return [card for card in self._cards if overlap(card.corners_xy, corners_xy) > BURYING]
 
@@ -114,16 +121,16 @@ class Piles:
                     self._shift(card, corners_xy, change)
                     return Arrival.OLD
         if disturbed and (not twin or self._uncovered(corners_xy, change)):
-            labels, _ = change.blobs
-            if change.reaching_in[labels[filled(corners_xy, labels.shape)]].any():
+            if change.reaches(filled(corners_xy, change.after.shape)):
                 return Arrival.UNCLEAR
             self.lay(face, corners_xy, change)
             return Arrival.OLD
         self.lay(face, corners_xy, change)
         return Arrival.LANDED
 
-    def check(self, now: Picture, due: Array, time: float) -> bool:
+    def check(self, change: Change, due: Array, time: float) -> bool:
         """Look again at the top cards whose centre is in the mask `due`. True if any has been taken away."""
+        now = change.after
         taken: list[Laid] = []
         waiting = [card for card in self.tops if due[filled(grown(card.corners_xy, 0.2), due.shape)].any()]
         while waiting:
@@ -135,8 +142,9 @@ class Piles:
                 continue
             card.hidden_since = time if card.hidden_since is None else card.hidden_since
             earlier = {id(c.under): c.under for c in (card, *card.covers[:1], self._cards[0]) if c.under is not None}
-            changes = (Change(under, now) for under in earlier.values())
-            if any(_share(change.altered | change.reprinted, mask) < min(ALIKE, unlike / 2) for change in changes):
+            since = (Change(under, now) for under in earlier.values())
+            bare = any(_share(other.altered | other.reprinted, mask) < min(ALIKE, unlike / 2) for other in since)
+            if bare and not change.reaches(mask):  # a hand can be the colour of the table
                 self._take(card)
                 taken.append(card)
                 waiting += [lower for lower in card.covers if lower in self.tops and lower not in waiting]

@@ -11,6 +11,10 @@ from vision.cards.sweep import STEP, Guess
 from vision.cards.table import Table
 from vision.reading import Array, Picture
 
+# The lengths that a card may have, in board lengths, likeliest first and close enough for the sweep to bridge.
+LENGTHS = (0.18, 0.21, 0.155, 0.245, 0.133, 0.285, 0.114, 0.33, 0.098, 0.39, 0.084, 0.46)
+# Frame px along the smallest card worth trying to read.
+LEAST_LENGTH_PX = 36
 # How far below a better one at its place a guess may score and still be fitted.
 GUESS_REACH = 0.15
 # A card named with this likeness ends the search at its place.

@@ -9,7 +9,7 @@ from vision.cards.changes import snapshot
 from vision.cards.deck import Deck
 from vision.cards.naming import Match, fit_roughly, name_card
 from vision.cards.outlines import outline_candidates, whole_cards
-from vision.cards.search import BEYOND_DOUBT, best_of, guess_poses, read_guesses
+from vision.cards.search import BEYOND_DOUBT, LEAST_LENGTH_PX, LENGTHS, best_of, guess_poses, read_guesses
 from vision.cards.shapes import area, filled, grown, overlap, sides
 from vision.cards.table import Table
 from vision.reading import Array, CardSeen, Picture
@@ -17,13 +17,10 @@ from vision.stillness import shrink
 
 # Px on the long side of the largest picture worked on.
 MOST_PX = 2000
-# Card lengths that are swept when no outline gives one, likeliest first: in board lengths, or else in picture lengths.
-LENGTHS_BY_BOARD = (0.18, 0.21, 0.155, 0.245, 0.133, 0.285, 0.114, 0.33, 0.098, 0.39)
+# Card lengths that are swept when there is no board and no outline to go by, in picture lengths, likeliest first.
 LENGTHS_BY_PICTURE = (0.24, 0.28, 0.205, 0.33, 0.175, 0.39, 0.15, 0.46, 0.128, 0.54, 0.11, 0.63, 0.094, 0.74, 0.08)
 # With no board to show the camera's tilt, the table is tried square on and foreshortened this much.
 FORESHORTENING = 0.76
-# Px along the smallest card worth trying to read.
-LEAST_LENGTH_PX = 40
 # The sweep's score from which a pose is fitted, when the cards' size is known and when it is not.
 LEAST_GUESS, LEAST_BLIND_GUESS = 0.5, 0.66
 # Outlines that are read, at most: a tiled floor has hundreds.
@@ -100,7 +97,7 @@ def _read_outline(image: Picture, corners_xy: Array, deck: Deck) -> list[Match]:
 def _sweep_sizes(image: Picture, small: Picture, where: Array, deck: Deck, table: Table | None) -> list[Match]:
     """Size after size, until a card is named."""
     if table:
-        trials = [(table, length) for length in LENGTHS_BY_BOARD]
+        trials = [(table, length) for length in LENGTHS]
     else:
         long_side = max(image.shape[:2])
         trials = [(Table.facing(long_side), length) for length in LENGTHS_BY_PICTURE]

@@ -17,6 +17,8 @@ MOST_STRETCH = 1.22
 MOST_TINT = 34
 # Mean texture, in snapshot levels, below which it is blank.
 LEAST_PRINT = 1.5
+# The grey level of glare that wipes out print, and the share of a card that it must cover.
+BURNT_LEVEL, LEAST_BURNT = 245, 0.1
 
 
 def enclose(blob: Array, scale: float, table: Table) -> tuple[Array, float]:
@@ -58,3 +60,9 @@ def has_a_face(small_xy: Array, now: Picture, deck: Deck) -> bool:
         return True
     paper = LEVELS[np.median([face.colours[::4, ::4] for face in deck.faces], axis=(0, 1, 2)).astype(np.uint8)]
     return bool(np.ptp(np.median(now[inside], axis=0) - paper) <= MOST_TINT)
+
+
+def glares(small_xy: Array, small: Picture) -> bool:
+    """Is part of the card, but not most of it, as white as the camera can show?"""
+    burnt = small[filled(grown(small_xy, 0.9), small.shape)].min(axis=1) >= BURNT_LEVEL
+    return bool(LEAST_BURNT < burnt.mean() < 1 - LEAST_BURNT)

@@ -1,0 +1,147 @@
+"""Cards alone: how many the watcher names, misnames, misses or invents, and what that costs.
+
+python -m benchmarks.cards recorded ../shared/tables [--mirrored] [--turned] [--noise 8] [--only TEXT]
+python -m benchmarks.cards staged 10 [--hard] [--seed N]
+"""
+
+import json
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import click
+import cv2
+import numpy as np
+
+from editions.edition import Edition
+from editions.folder import load_edition
+from referee.lookout import deck_of
+from simulator.filming import Recording, film
+from simulator.random_race import FINAL_SEEDS, random_race
+from simulator.scoring import Record
+from vision.board import Board
+from vision.board_finder import BoardFinder
+from vision.cards import CardWatcher
+from vision.reading import CardSeen, Frame
+from vision.sources import VideoFile
+from vision.stillness import Stillness
+
+SAMPLES_PER_S = 7.5
+FOLLOW_EVERY_S = 4.0
+EARLY_S = 0.4  # a card may be read this long before the truth says that it has landed
+
+
+def watch(frames: Iterable[Frame], edition: Edition, track: str) -> tuple[list[tuple[float, CardSeen]], float]:
+    """Each report with its time, and the watcher's CPU seconds."""
+    finder = BoardFinder({track: edition.track(track).picture})
+    stillness, watcher = Stillness(), CardWatcher(deck_of(edition))
+    board: Board | None = None
+    reports, spent, followed_at = [], 0.0, -np.inf
+    for frame in frames:
+        motion = stillness.update(frame)
+        if frame.time - followed_at > FOLLOW_EVERY_S and (board is None or motion.still_for.min() > 0):
+            board = (finder.follow(frame.image, board) if board else finder.find(frame.image)) or board
+            followed_at = frame.time
+        if board:
+            start = time.process_time()
+            reports += [(frame.time, card) for card in watcher.see(frame, motion, board)]
+            spent += time.process_time() - start
+    return reports, spent
+
+
+def score(reports: list[tuple[float, CardSeen]], truth: Record, edition: Edition) -> tuple[Counter[str], list[str]]:
+    """The counts, and a line for each card that went wrong. A card counts as named until the next but one lands."""
+    values = {card.id: (card.left, card.phantom, card.right) for card in edition.cards}
+    turns, left = truth["turns"], list(reports)
+    counts: Counter[str] = Counter(cards=len(turns))
+    faults = []
+    for turn, later in zip(turns, [*turns[2:], None, None], strict=False):
+        start, end = turn["played_at"] - EARLY_S, later["played_at"] if later else np.inf
+        during = [report for report in left if start <= report[0] < end]
+        named = next((r for r in during if r[1].id and values[r[1].id] == values[turn["card"]["id"]]), None)
+        asked = next((r for r in during if r[1].id is None and r[0] < (named[0] if named else end)), None)
+        left = [report for report in left if report is not named and report is not asked]
+        outcome = "named" if named else "unnamed" if asked else "missed"
+        counts[outcome] += 1
+        if not named:
+            faults.append(f"{turn['card']['id']} {outcome} at {turn['played_at']}")
+    for at, card in left:
+        counts["wrong or repeated" if card.id else "extra unnamed"] += 1
+        faults.append(f"extra {card.id} at {at:.1f}")
+    return counts, faults
+
+
+def _report(races: Iterable[tuple[str, Iterable[Frame], Record, Edition]]) -> None:
+    total: Counter[str] = Counter()
+    seconds = 0.0
+    for name, frames, truth, edition in races:
+        reports, spent = watch(frames, edition, truth["track"])
+        counts, faults = score(reports, truth, edition)
+        total, seconds = total + counts, seconds + spent
+        click.echo(f"{name:20} {counts['named']}/{counts['cards']} named  {spent:.2f} s CPU  {'; '.join(faults)}")
+    click.echo(json.dumps({**total, "ms_per_card": round(1000 * seconds / max(total["cards"], 1))}))
+
+
+class _Sampler:
+    def __init__(self) -> None:
+        self._last = -np.inf
+
+    def __call__(self, time: float) -> bool:
+        if time - self._last < 0.9 / SAMPLES_PER_S:
+            return False
+        self._last = time
+        return True
+
+
+def _spoiled(frames: Iterable[Frame], mirrored: bool, turned: bool, noise: float) -> Iterator[Frame]:
+    grain = np.random.default_rng(0).normal(0, noise, (2000, 2000, 3)).astype(np.int8) if noise else None
+    for number, frame in enumerate(frames):
+        image = cv2.flip(frame.image, 1) if mirrored else frame.image
+        image = cv2.rotate(image, cv2.ROTATE_90_CLOCKWISE) if turned else image
+        if grain is not None:
+            top, left = number * 7 % 79, number * 13 % 73
+            image = cv2.add(image, grain[top : top + image.shape[0], left : left + image.shape[1]], dtype=cv2.CV_8U)
+        yield Frame(frame.time, image)
+
+
+@click.group(help=__doc__)
+def main() -> None:
+    cv2.setNumThreads(1)
+
+
+@main.command()
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--mirrored", is_flag=True)
+@click.option("--turned", is_flag=True, help="A quarter turn.")
+@click.option("--noise", default=0.0, help="Sensor noise to add, in grey levels.")
+@click.option("--only", default="", help="Only races whose name contains this.")
+def recorded(folder: Path, mirrored: bool, turned: bool, noise: float, only: str) -> None:
+    """Videos with their true records in FOLDER/races, in the editions of FOLDER/editions."""
+
+    def races() -> Iterator[tuple[str, Iterable[Frame], Record, Edition]]:
+        for label in sorted(folder.glob(f"races/*{only}*.json" if only else "races/*.json")):
+            truth = json.loads(label.read_text(encoding="utf-8"))
+            frames = _spoiled(VideoFile(label.with_suffix(".mp4")).frames(_Sampler()), mirrored, turned, noise)
+            yield label.stem, frames, truth, load_edition(folder / "editions" / truth["edition"])
+
+    _report(races())
+
+
+@main.command()
+@click.argument("count", type=int)
+@click.option("--hard", is_flag=True)
+@click.option("--seed", default=FINAL_SEEDS, help="The first race's seed.")
+def staged(count: int, hard: bool, seed: int) -> None:
+    """COUNT races from the simulator, each in a fresh edition and room. Every other one is mirrored."""
+
+    def races() -> Iterator[tuple[str, Iterable[Frame], Record, Edition]]:
+        for number in range(seed, seed + count):
+            race, edition = random_race(number, hard)
+            yield str(number), film(race, _Sampler(), Recording(mirrored=number % 2 == 1)), race.truth(hard), edition
+
+    _report(races())
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,82 @@
+"""Where on the table a new card is worth looking for. Masks are of the small frame and mark cards' centres."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.cards.changes import LEAST_REPRINT, Change, texture
+from vision.cards.shapes import filled, grown
+from vision.cards.table import Table
+from vision.reading import Array, Frame
+from vision.stillness import Motion
+
+# Seconds of stillness before a card is read: one quiet sample.
+QUIET_S = 0.1
+# Seconds between tries at a place next to something that keeps moving.
+FIDGET_RETRY_S = 0.6
+# Window sides in card lengths: all of a card at any angle, and the part that it surely covers.
+WIDE, NARROW = 1.1, 0.55
+# Share of a narrow window whose detail must differ: on a pile it may be one horse and its number.
+LEAST_REPRINTED = 0.04
+# Shares of it that a card away from the piles alters, and fills with new print. A fainter one is found as it settles.
+ALTERED_ELSEWHERE, PRINTED_ELSEWHERE = 0.7, 0.25
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    """One moment, as the watcher sees it."""
+
+    frame: Frame
+    motion: Motion
+    table: Table
+    change: Change  # since the table last lay settled
+    length: float  # of a card, on the table
+
+    def to_small(self, xy: Array) -> Array:
+        return (xy + 0.5) * self.motion.scale - 0.5
+
+    def mask(self, corners_xy: Array, share: float = 1.0) -> Array:
+        return filled(self.to_small(grown(corners_xy, share)), self.motion.still_for.shape)
+
+    def window(self, lengths: float) -> tuple[int, int]:
+        side = int(lengths * self.length * self.table.unit_px * self.motion.scale) | 1
+        return side, side
+
+    def covers(self, mask: Array, share: float) -> Array:
+        """Where a mask of 0 and 1 covers more than that share of the narrow window."""
+        return cv2.blur(mask * np.uint8(255), self.window(NARROW)) > round(255 * share)
+
+    def promising(self, where: Array, on_pile: Array) -> Array:
+        """The part of `where` that has changed as it does under a new card."""
+        # Away from the piles, a card alters all it covers, unlike a horse, and has print, unlike a hand.
+        found = where & self.covers(self.change.altered, ALTERED_ELSEWHERE)
+        if found.any():
+            fresh_print = self.change.reprinted & (texture(self.change.after) > LEAST_REPRINT)
+            found &= self.covers(fresh_print, PRINTED_ELSEWHERE)
+        if (where & on_pile).any():
+            found |= where & on_pile & self.covers(self.change.reprinted, LEAST_REPRINTED)
+        return found
+
+
+class Attention:
+    """Remembers what has been moved over until it comes to rest."""
+
+    def __init__(self, shape: tuple[int, ...]) -> None:
+        self.waiting = False
+        self._due = np.zeros(shape, np.uint8)
+        self._tried = np.zeros(shape, np.uint8)  # lately, though something still moves nearby
+        self._tried_since = -np.inf
+
+    def come_to_rest(self, look: Look, stirred: Array) -> Array:
+        """The places to look at now, given what has `stirred` since the last look."""
+        wide, narrow = (np.ones(look.window(lengths), np.uint8) for lengths in (WIDE, NARROW))
+        moving = cv2.compare(look.motion.still_for, QUIET_S, cv2.CMP_LT)
+        restless = cv2.dilate(moving, wide)
+        if look.frame.time - self._tried_since > FIDGET_RETRY_S:
+            self._tried, self._tried_since = np.zeros_like(self._tried), look.frame.time
+        due = self._due | cv2.dilate(stirred, wide)
+        ready = due & ~cv2.dilate(moving, narrow) & ~(self._tried & restless)
+        self._due, self._tried = due & restless, self._tried | ready
+        self.waiting = bool(cv2.countNonZero(self._due))
+        return ready > 0
