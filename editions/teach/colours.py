@@ -5,7 +5,7 @@ from itertools import permutations
 import cv2
 import numpy as np
 
-from editions.teach.reader import WHITE, Readings
+from editions.teach.reader import WHITE, Readings, chances
 from vision.reading import Array, Picture
 
 PAINT_SPREAD = 0.05  # in shares of the phantom's white: how much one paint varies between cards
@@ -27,9 +27,9 @@ def balanced(cards: list[Picture], readings: Readings, photos: list[int]) -> lis
 def colour_chances(readings: Readings) -> Array:
     """(n, 2, 6): for the left and right horse of each card, the chance of each colour."""
     heard = readings.colours[:, ::2, :WHITE].reshape(-1, WHITE)
-    heard = np.log(_normalised(heard) + 0.01)
+    heard = np.log(chances(heard) + 0.01)
     if len(readings.colours) < MIN_CARDS:
-        return _normalised(heard).reshape(-1, 2, WHITE)
+        return chances(heard).reshape(-1, 2, WHITE)
     paints = _paints(readings)
     shades = np.sqrt(paints[:, ::2] / (paints[:, 1:2] + 1)).reshape(-1, 3)
     shades -= 0.5 * shades.mean(1, keepdims=True)  # light changes brightness more than hue
@@ -39,7 +39,7 @@ def colour_chances(readings: Readings) -> Array:
     names = max(permutations(range(WHITE)), key=lambda names: votes[range(WHITE), names].sum())
     spread = max(PAINT_SPREAD, 1.5 * float(np.median(distances.min(1))))
     seen = -3 * np.log1p((distances[:, np.argsort(names)] / spread) ** 2)
-    return _normalised(seen + 0.6 * heard).reshape(-1, 2, WHITE)
+    return chances(seen + 0.6 * heard).reshape(-1, 2, WHITE)
 
 
 def _paints(readings: Readings) -> Array:
@@ -67,7 +67,3 @@ def _six_paints(shades: Array, heard: Array) -> Array:
                 centres[paint] = np.median(shades[nearest == paint], 0)
         results.append(centres)
     return min(results, key=lambda centres: np.linalg.norm(shades[:, None] - centres, axis=2).min(1).sum())
-
-
-def _normalised(log_odds: Array) -> Array:
-    return np.exp(log_odds - np.logaddexp.reduce(log_odds, -1, keepdims=True))

@@ -12,7 +12,7 @@ from editions.teach.cutting import cut
 from editions.teach.layout import Layout
 from editions.teach.numerals import step_chances
 from editions.teach.quads import sides
-from editions.teach.reader import around, read, stand_upright, turned
+from editions.teach.reader import read, stand_upright, turned
 from editions.teach.repeats import DECK_SIZE, repeats
 from editions.teach.spread import Spread, find_spread
 from engine import HORSES, Card, Move
@@ -115,9 +115,9 @@ def propose_card(picture: Picture, upright: bool = False) -> Proposal:
 
 def _propose(pictures: list[Picture], layout: Layout, photos: list[int]) -> list[Proposal]:
     evened = balanced(pictures, read(pictures, layout), photos)
-    readings = [read(evened, near) for near in around(layout)]
-    likeness = np.exp(np.max([reading.likeness for reading in readings], 0))
-    return list(map(_proposal, pictures, colour_chances(readings[0]), step_chances(readings), likeness))
+    readings = read(evened, layout)
+    steps = step_chances(evened, layout, readings)
+    return list(map(_proposal, pictures, colour_chances(readings), steps, np.exp(readings.likeness)))
 
 
 def _proposal(picture: Picture, colours: Array, steps: Array, likeness: float) -> Proposal:

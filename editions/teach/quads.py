@@ -76,7 +76,7 @@ def _quads_in(mask: Array) -> Iterator[Array]:
     for contour in cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
         if len(contour) < 4 * MIN_SIDE or cv2.contourArea(contour) < MIN_SIDE**2:
             continue
-        x, y, w, h = cv2.boundingRect(contour)
+        _, _, w, h = cv2.boundingRect(contour)
         if w == width or h == height:
             continue
         whole = _quad_of(contour)

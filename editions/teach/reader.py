@@ -44,16 +44,29 @@ class Readings:
 
 def read(cards: Sequence[Picture], layout: Layout) -> Readings:
     strips = np.concatenate([layout.strips(card) for card in cards])
+    return Readings(*(part.reshape(len(cards), 3, *part.shape[1:]) for part in (strips, *read_strips(strips))))
+
+
+def read_strips(strips: Array) -> tuple[Array, ...]:
+    """The arrays of `Readings` from `steps` on, for each strip."""
     batches = [
         load("numbers").run(None, {"strips": strips[start : start + BATCH].astype(np.float32)})
         for start in range(0, len(strips), BATCH)
     ]
     steps, colours, upright, paint, places = (np.concatenate(part) for part in zip(*batches, strict=True))
-    number_at = np.exp(_log_chances(places[:, 1].reshape(len(strips), -1))).reshape(places[:, 1].shape)
-    parts = (strips, _log_chances(steps), _log_chances(colours), -np.logaddexp(0, -upright))
-    return Readings(
-        *(part.reshape(len(cards), 3, *part.shape[1:]) for part in (*parts, 0.5 + np.tanh(paint / 2) / 2, number_at))
+    number_at = chances(places[:, 1].reshape(len(strips), -1)).reshape(places[:, 1].shape)
+    return (
+        _log_chances(steps),
+        _log_chances(colours),
+        -np.logaddexp(0, -upright),
+        0.5 + np.tanh(paint / 2) / 2,
+        number_at,
     )
+
+
+def chances(log_odds: Array) -> Array:
+    """Along the last axis, scaled to sum to 1."""
+    return np.exp(_log_chances(log_odds))
 
 
 def turned(picture: Picture, quarter_turns: int) -> Picture:
@@ -81,17 +94,6 @@ def stand_upright(cards: Sequence[Picture]) -> tuple[list[int], Layout]:
     looks = np.array([[_look(turned(card, turn)) for turn in turns] for card in cards])
     usual = looks[np.arange(len(cards)), clarity.argmax(1)].mean(0)
     return [turns[best] for best in (clarity + 20 * looks @ usual).argmax(1)], layout
-
-
-def around(layout: Layout) -> list[Layout]:
-    """The layout, and others so near that a clear number must read the same in all."""
-    trim = 0.04 * (layout.end - layout.start)
-    return [
-        layout,
-        Layout(layout.pitch - 0.02, layout.start + trim, layout.end - trim, layout.stacked),
-        Layout(layout.pitch + 0.015, layout.start - trim, layout.end - 2 * trim, layout.stacked),
-        Layout(layout.pitch - 0.01, layout.start - trim, layout.end + trim, layout.stacked),
-    ]
 
 
 def _closest(cards: list[Picture], layout: Layout) -> Layout:

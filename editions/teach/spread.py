@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from editions.teach.cutting import cut, squared_up, table_plane, warp
+from editions.teach.missed import Print
 from editions.teach.quads import area, find_quads, shared_area, sides
 from editions.teach.reader import SIDE_BY_SIDE, STACKED, read, turned
 from vision.reading import Array, Picture
@@ -12,6 +13,7 @@ from vision.reading import Array, Picture
 GLANCE_WH = (144, 144)  # px, for asking the reader whether something is a race card at all
 CARD_LIKE = 0.15  # the reader's chance above which it is taken for one
 SAME_SIZE = 0.24  # natural log; a printed frame, or the part above a band, is this near to its card's size
+WELL_CUT = 0.78  # the match with the photo's other cards above which an outline is left as it is
 MAX_COVERED = 0.2  # the share of a card that another may overlap
 
 
@@ -25,13 +27,10 @@ class Spread:
 
 
 def find_spread(photo: Picture) -> Spread | None:
-    quads = find_quads(photo)
-    chances = _chances(photo, quads) if quads else np.zeros(0)
-    ranked = [quads[index] for index in np.argsort(-chances) if chances[index] > CARD_LIKE]
-    sure = _apart(ranked)
+    quads, chances = _glanced(photo, find_quads(photo))
+    sure = _apart([quads[index] for index in np.argsort(-chances) if chances[index] > CARD_LIKE])
     if not sure:
         return None
-    # Whatever else has their size is a card too, however badly it reads.
     plane = table_plane(np.array(sure), (photo.shape[1], photo.shape[0]))
     sizes, sure_sizes = (np.log(np.sort(sides(warp(np.array(some), plane)), 1)) for some in (quads, sure))
     alike = np.abs(sure_sizes[:, None] - sure_sizes).max(2) < SAME_SIZE
@@ -39,16 +38,36 @@ def find_spread(photo: Picture) -> Spread | None:
     misfit = np.abs(sizes - usual).max(1)
     fitting = np.flatnonzero((misfit < SAME_SIZE) | ((misfit < 2 * SAME_SIZE) & (chances > 0.5)))
     cards = _apart([quads[index] for index in sorted(fitting, key=lambda index: misfit[index] - chances[index] / 4)])
+    cards = _completed(photo, list(squared_up(photo, cards)[0])) if cards else []
     return Spread(*squared_up(photo, _in_reading_order(cards))) if cards else None
 
 
-def _chances(photo: Picture, quads: list[Array]) -> Array:
-    """For each outline, the chance that it holds a race card, any way up."""
+def _completed(photo: Picture, quads: list[Array]) -> list[Array]:
+    """Compares card-sized things with one another: drops what is no card, and finds cards cut badly or not at all."""
+    quads, chances = _glanced(photo, quads)
+    known = [quad for quad, chance in zip(quads, chances, strict=True) if chance >= min(0.5, np.median(chances))]
+    usual = Print(photo, known)
+    matches = [max(usual.match(np.roll(quad, turn, 0)) for turn in range(4)) for quad in quads]
+    good = [quad for quad, match in zip(quads, matches, strict=True) if match > WELL_CUT]
+    found, found_chances = _glanced(photo, usual.search(good))
+    rest = [
+        *zip(quads, chances, matches, strict=True),
+        *zip(found, found_chances, map(usual.match, found), strict=True),
+    ]
+    rest.sort(key=lambda candidate: -candidate[2])
+    return _apart(good + [quad for quad, chance, match in rest if chance > CARD_LIKE or match > WELL_CUT])
+
+
+def _glanced(photo: Picture, quads: list[Array]) -> tuple[list[Array], Array]:
+    """Each outline started from its likeliest top left, and the chance that it holds a race card."""
+    if not quads:
+        return [], np.zeros(0)
     glances = [turned(glance, turn) for glance in (cut(photo, quad, GLANCE_WH) for quad in quads) for turn in range(4)]
     chances = np.exp(read(glances, SIDE_BY_SIDE).likeness)
-    if (chances > 0.5).sum() < len(quads) / 4:
+    if (chances > 0.5).sum() < min(len(quads) / 2, 5):
         chances = np.maximum(chances, np.exp(read(glances, STACKED).likeness))
-    return chances.reshape(-1, 4).max(1)
+    chances = chances.reshape(-1, 4)
+    return [np.roll(quad, -turn, 0) for quad, turn in zip(quads, chances.argmax(1), strict=True)], chances.max(1)
 
 
 def _apart(quads: list[Array]) -> list[Array]:

@@ -1,0 +1,224 @@
+"""Half-finished teaching, kept on disk after every change so that a reload or a crash loses nothing."""
+
+import contextlib
+import hashlib
+import itertools
+import json
+import re
+import secrets
+import shutil
+import threading
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+
+from editions.edition import Edition, EditionError, Track
+from editions.files import cause, write_bytes
+from editions.home import derby_home
+from editions.jsonfile import read_json
+from editions.pictures import encode_jpeg, read_picture
+from engine import Card, Horse, Move
+from vision.reading import Array, Picture
+
+FORMAT = 1
+SIDES = 2
+
+_changing = threading.RLock()  # every tab, and every rerun of one, is a thread
+
+
+@dataclass
+class DraftCard:
+    key: str  # its photo and its place there, or its id in the edition being edited
+    picture: str
+    horses: list[str]  # left and right
+    steps: list[int]  # left, phantom and right
+    doubts: list[str] = field(default_factory=list)
+    id: str | None = None
+    checked: bool = False  # the owner has confirmed or corrected it
+    touched: bool = False  # the owner has done anything to it, so reading the photos again leaves it alone
+    left_out: str = ""  # why it is not part of the deck
+
+    @classmethod
+    def of(cls, key: str, card: Card, picture: Picture, doubts: tuple[str, ...] = ()) -> "DraftCard":
+        horses, steps = [card.left.horse, card.right.horse], [card.left.steps, card.phantom, card.right.steps]
+        return cls(key, keep_picture(picture), list(map(str, horses)), steps, list(doubts), card.id)
+
+    def as_card(self, id: str | None = None) -> Card:
+        left, right = map(Horse, self.horses)
+        return Card(id, Move(left, self.steps[0]), self.steps[1], Move(right, self.steps[2]))
+
+
+@dataclass
+class Mark:
+    """A space, or a slot of the ranking table."""
+
+    click: list[float]
+    outline: list[list[float]] = field(default_factory=list)
+    fixed: bool = False  # drawn by the owner, and never worked out again
+
+
+@dataclass
+class Side:
+    """One side of the board. Corners are pixels of the photo; all else, of the squared picture."""
+
+    name: str
+    stage: str = "photo"
+    photo: str = ""
+    corners: list[list[float]] = field(default_factory=list)
+    picture: str = ""
+    squared_from: list[list[float]] = field(default_factory=list)  # the corners that `picture` was cut along
+    spaces: list[Mark] = field(default_factory=list)
+    stalls: dict[str, list[float]] = field(default_factory=dict)
+    slots: list[Mark] = field(default_factory=list)
+
+    @classmethod
+    def from_json(cls, saved: dict[str, Any]) -> "Side":
+        return cls(**saved | {key: [Mark(**mark) for mark in saved[key]] for key in ("spaces", "slots")})
+
+    @property
+    def usable(self) -> bool:
+        return len(self.spaces) >= 2 and all(space.outline for space in self.spaces)
+
+    def as_track(self) -> Track:
+        spaces, slots = (
+            tuple(np.array(mark.outline, np.float32) for mark in marks if mark.outline)
+            for marks in (self.spaces, self.slots)
+        )
+        stalls = {Horse(horse): (x, y) for horse, (x, y) in self.stalls.items()}
+        return Track(self.name, kept_picture(self.picture), spaces, stalls, slots if len(slots) == len(Horse) else ())
+
+
+@dataclass
+class Draft:
+    name: str = ""
+    edits: str = ""  # the name of the edition that it was opened from
+    step: int = 0  # the deck, each side, then the trial
+    photos: list[str] = field(default_factory=list)
+    cards: list[DraftCard] = field(default_factory=list)
+    sides: list[Side] = field(default_factory=lambda: [Side("a"), Side("b")])
+    undo: dict[str, list[dict[str, Any]]] = field(default_factory=dict)  # by side: its earlier states, oldest first
+    heard: dict[str, int] = field(default_factory=dict)  # by page: the number of its last click that was taken in
+    stamp: str = field(default_factory=lambda: secrets.token_hex(4))  # keeps out clicks meant for an earlier draft
+
+    @classmethod
+    def of(cls, edition: Edition) -> "Draft":
+        """An edition, opened for editing."""
+        cards = [DraftCard.of(str(card.id), card, edition.card_pictures[str(card.id)]) for card in edition.cards]
+        sides = [_side_of(track) for track in edition.tracks]
+        unused = [name for name in "abc" if all(side.name != name for side in sides)]
+        sides += [Side(name) for name in unused[: max(0, SIDES - len(sides))]]
+        return cls(edition.name, edition.name, cards=cards, sides=sides)
+
+    @property
+    def begun(self) -> bool:
+        return bool(self.cards) or any(side.photo for side in self.sides)
+
+    @property
+    def deck(self) -> list[DraftCard]:
+        return [card for card in self.cards if not card.left_out]
+
+    def is_news(self, tap: dict[str, Any]) -> bool:
+        return tap["stamp"] == self.stamp and tap["number"] > self.heard.get(tap["sender"], 0)
+
+    def as_edition(self, name: str) -> Edition:
+        taken = {card.id for card in self.cards}
+        free = (id for id in (f"c{number:02}" for number in itertools.count(1)) if id not in taken)
+        named = {card.id or next(free): card for card in self.deck}
+        return Edition(
+            name,
+            tuple(side.as_track() for side in self.sides if side.usable),
+            tuple(card.as_card(id) for id, card in named.items()),
+            {id: kept_picture(card.picture) for id, card in named.items()},
+        )
+
+
+def load_draft() -> Draft:
+    """The teaching in progress, or a fresh draft."""
+    path = _folder() / "draft.json"
+    with _changing:
+        if not path.exists():
+            return Draft()
+        saved = read_json(path, "The unfinished teaching")
+    try:
+        if saved.pop("format") > FORMAT:
+            raise EditionError("The unfinished teaching is from a newer Derby Referee: update it to carry on.")
+        cards, sides = [DraftCard(**card) for card in saved["cards"]], list(map(Side.from_json, saved["sides"]))
+        return Draft(**saved | {"cards": cards, "sides": sides})
+    except (AttributeError, KeyError, TypeError):
+        raise EditionError(f"The unfinished teaching in {path} is damaged.") from None
+
+
+def save_draft(draft: Draft) -> None:
+    with _changing:
+        _write("draft.json", json.dumps({"format": FORMAT, **asdict(draft)}).encode())
+
+
+@contextlib.contextmanager
+def changing_draft() -> Iterator[Draft]:
+    """The draft, saved afterwards unless there was an error."""
+    with _changing:
+        draft = load_draft()
+        yield draft
+        save_draft(draft)
+
+
+def discard_draft() -> None:
+    with _changing:
+        shutil.rmtree(_folder(), ignore_errors=True)
+
+
+def keep_picture(picture: Picture) -> str:
+    """Save a picture beside the draft. Its name comes from its contents."""
+    data = encode_jpeg(picture, 95)
+    name = f"{hashlib.sha256(data).hexdigest()[:16]}.jpg"
+    if not (_folder() / name).exists():
+        _write(name, data)
+    return name
+
+
+def kept_picture(name: str) -> Picture:
+    if not re.fullmatch(r"[0-9a-f]{16}\.jpg", name):
+        raise EditionError(f"The unfinished teaching in {_folder()} is damaged.")
+    return _decoded(_folder() / name)
+
+
+def points(xy: Array) -> Any:
+    """An array of points as the draft keeps them."""
+    return np.round(np.asarray(xy, float), 1).tolist()
+
+
+@lru_cache(maxsize=4)
+def _decoded(path: Path) -> Picture:
+    return read_picture(path)
+
+
+def _folder() -> Path:
+    return derby_home() / "teaching"
+
+
+def _write(name: str, data: bytes) -> None:
+    try:
+        _folder().mkdir(parents=True, exist_ok=True)
+        write_bytes(_folder() / name, data)
+    except OSError as error:
+        raise EditionError(f"Can't save the teaching in {_folder()}: {cause(error)}.") from None
+
+
+def _side_of(track: Track) -> Side:
+    def mark(outline: Array) -> Mark:
+        inside = cv2.fillPoly(np.zeros(track.picture.shape[:2], np.uint8), [np.rint(outline).astype(np.int32)], 1)
+        x, y, w, h = cv2.boundingRect(inside)
+        depth = cv2.distanceTransform(np.pad(inside[y : y + h, x : x + w], 1), cv2.DIST_L2, 3)
+        deepest = np.argwhere(depth >= 0.9 * depth.max())[:, ::-1] + (x - 1, y - 1)
+        return Mark(points(deepest[((deepest - deepest.mean(0)) ** 2).sum(1).argmin()]), points(outline), fixed=True)
+
+    height, width = track.picture.shape[:2]
+    picture, corners = keep_picture(track.picture), points(np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * (width, height))
+    stalls = {str(horse): list(xy) for horse, xy in track.stalls.items()}
+    spaces, slots = list(map(mark, track.spaces)), list(map(mark, track.ranking))
+    return Side(track.name, "outlines", picture, corners, picture, list(corners), spaces, stalls, slots)

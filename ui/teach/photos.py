@@ -1,0 +1,81 @@
+"""Getting photos from the owner: files, or the live camera."""
+
+from collections.abc import Callable, Iterator
+
+import streamlit as st
+
+from editions.edition import EditionError
+from editions.files import MEGABYTE
+from editions.pictures import MAX_PICTURE_BYTES, read_picture
+from referee.live import the_live
+from ui.picture import live_picture
+from ui.source_chooser import choose_source
+from ui.text import md
+from vision.reading import Picture
+
+FILE_TYPES = ["jpg", "jpeg", "png", "heic", "heif", "webp"]
+RACE_IS_ON = "A race is being refereed, and the camera stays with it until it ends."
+
+Photos = Iterator[tuple[str, Picture]]  # each with what to call it in a message
+
+
+def ask_for_photos(label: str, take: Callable[[Photos, list[str]], None], many: bool = False) -> None:
+    """Calls `take` with new photos and a list to add problems to, then reruns the page."""
+    for problem in st.session_state.get("teach-photo-problems", {}).get(label, []):
+        st.error(md(problem))
+    way = st.pills(
+        "Photos from",
+        ["Photo files", "Live camera"],
+        default="Photo files",
+        required=True,
+        key="teach-photos-from",
+        label_visibility="collapsed",
+    )
+    taken = st.session_state.setdefault("teach-photos-taken", 0)
+    problems: list[str] = []
+    photos = _from_camera(problems) if way == "Live camera" else _from_files(label, f"upload-{taken}", many, problems)
+    if photos is None:
+        return
+    with st.spinner("Looking at the photos…" if many else "Looking for the board…"):
+        take(photos, problems)
+        st.session_state["teach-photo-problems"] = {label: problems}
+        st.session_state["teach-photos-taken"] += 1  # a fresh widget, so that the files leave memory
+    st.rerun()
+
+
+def _from_files(label: str, key: str, many: bool, problems: list[str]) -> Photos | None:
+    chosen = st.file_uploader(
+        label,
+        FILE_TYPES,
+        accept_multiple_files=many,  # type: ignore[call-overload]
+        key=f"teach-{key}-{label}",
+        max_upload_size=MAX_PICTURE_BYTES // MEGABYTE,
+    )
+
+    def read() -> Photos:
+        for file in chosen if many else [chosen]:
+            try:
+                yield file.name, read_picture(file.getvalue(), file.name)
+            except EditionError as error:
+                problems.append(str(error))
+
+    return read() if chosen else None
+
+
+def _from_camera(problems: list[str]) -> Photos | None:
+    table, form = st.columns([3, 2], gap="medium")
+    with form:
+        if the_live().racing:
+            st.info(RACE_IS_ON)
+        else:
+            the_live().preview(choose_source(), hold=True)
+        pressed = st.button("Take the photo", type="primary", icon=":material/photo_camera:", width="stretch")
+    with table:
+        live_picture("teach-camera")
+    if not pressed:
+        return None
+    still = the_live().screen.still()
+    if still is None or the_live().snapshot().status.state in ("opening", "lost"):
+        problems.append("The camera has no picture yet.")
+        return iter([])
+    return iter([("The camera's picture", still)])

@@ -1,0 +1,71 @@
+"""Clicks on the card grid and the board, which Streamlit alone would drop when they come quickly.
+
+The browser numbers each click, and sends all that have not been acknowledged. The draft remembers the last number
+that it took in, so each click counts exactly once, in order, however reruns are merged or cut short.
+"""
+
+from base64 import b64encode
+from functools import cache, lru_cache
+from typing import Any
+
+import cv2
+import streamlit as st
+
+from editions.edition import EditionError
+from editions.pictures import shrink
+from editions.teach.checking import check_card
+from editions.teach.draft import Draft, changing_draft, kept_picture, load_draft
+from editions.teach.marking import mark_side
+from ui.drawings import INK, PAINT
+from ui.theme import asset
+
+PARTS = ("cards", "board")
+SHOWN_QUALITY = 82
+
+
+def take_in_taps() -> None:
+    """Call before anything is drawn."""
+    sent = [tap for part in PARTS for tap in (st.session_state.get(f"teach-{part}") or {}).get("taps") or []]
+    if not sent or not any(map(load_draft().is_news, sent)):
+        return
+    problem = ""
+    with changing_draft() as draft:
+        for tap in filter(draft.is_news, sorted(sent, key=lambda tap: tap["number"])):
+            draft.heard[tap["sender"]] = tap["number"]
+            try:
+                _take_in(draft, tap)
+            except EditionError as error:
+                problem = str(error)
+    st.session_state["teach-problem"] = problem
+
+
+def show(part: str, draft: Draft, **data: Any) -> None:
+    """Draw assets/teach/PART.js with this data."""
+    common = {"stamp": draft.stamp, "heard": draft.heard, "problem": st.session_state.get("teach-problem", "")}
+    _component(part)(key=f"teach-{part}", data=common | data, on_taps_change=lambda: None)
+
+
+@lru_cache(maxsize=128)
+def picture_url(name: str, longest_side: int) -> str:
+    jpeg = cv2.imencode(".jpg", shrink(kept_picture(name), longest_side), [cv2.IMWRITE_JPEG_QUALITY, SHOWN_QUALITY])[1]
+    return f"data:image/jpeg;base64,{b64encode(jpeg.tobytes()).decode()}"
+
+
+def _take_in(draft: Draft, tap: dict[str, Any]) -> None:
+    if tap["do"] == "step":
+        draft.step = tap["step"]
+    elif "card" in tap:
+        check_card(draft, tap)
+    else:
+        mark_side(draft, tap["side"], tap)
+
+
+@cache
+def _component(part: str) -> Any:
+    paints = "".join(f".{horse}{{--paint:{PAINT[horse]};--ink:{INK[horse]}}}" for horse in PAINT)
+    return st.components.v2.component(
+        f"teach_{part}",
+        html="<main></main>",
+        css=paints + asset("teach/common.css") + asset(f"teach/{part}.css"),
+        js=asset("teach/common.js") + asset(f"teach/{part}.js"),
+    )
