@@ -56,8 +56,14 @@ def remember(**changes: Any) -> None:
 def bound(name: str, value: Any = None) -> dict[str, Any]:
     """The `key` and `on_change` that tie a widget to a choice. `value` is shown in place of the saved one."""
     key = f"choice-{name}"
-    st.session_state[key] = getattr(choices(), name) if value is None else value
+    show(key, getattr(choices(), name) if value is None else value)
     return {"key": key, "on_change": lambda: remember(**{name: st.session_state[key]})}
+
+
+def show(key: str, value: Any) -> None:
+    """Set a widget only if it differs: setting it on every run would undo a tap that is still on its way."""
+    if st.session_state.get(key) != value:
+        st.session_state[key] = value
 
 
 def _path() -> Path:

@@ -1,8 +1,10 @@
 """After a race: the result, the bets as they are turned over, the winner, and a rematch."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 
-from engine import HORSES, Bet, BetFate
+from engine import HORSES, Bet, BetFate, Horse
 from engine.bets import bets_each
 from engine.dealing import MAX_PLAYERS
 from engine.horses import listed
@@ -18,7 +20,6 @@ from ui.text import html, md
 from ui.turn_editor import attempt, editor_dialog, open_editor, undo_button
 
 CHECK_EVERY_S = 1.0
-PLACES = 3  # that a bet can name
 
 
 def finish_page(journal: Journal) -> None:
@@ -87,30 +88,33 @@ def _bets(journal: Journal, race: Race) -> None:
     players = race.players or lobby.seat((), MAX_PLAYERS)
     allowed = bets_each(len(race.players), race.rules)
     for seat, player in enumerate(players):
-        own = [(index, fate) for index, fate in enumerate(race.fates) if fate.bet.player == player]
+        fates = [fate for fate in race.fates if fate.bet.player == player]
         with st.container(key=f"bets-{seat}", border=True, gap="xsmall"):
-            for number, (index, fate) in enumerate(own):
-                _bet(journal, f"{seat}-{number}", player, index, fate)
-            if len(own) < allowed:
-                _bet(journal, f"{seat}-{len(own)}", player, None, None, another=bool(own))
+            for number, fate in enumerate([*fates, None][:allowed]):
+                _bet(journal, seat, player, number, fate)
 
 
-def _bet(
-    journal: Journal, slot: str, player: str, index: int | None, fate: BetFate | None, another: bool = False
-) -> None:
-    keys = [f"bet-{slot}-{place}" for place in range(PLACES)]
-
-    def save() -> None:
-        bet, bets = Bet(player, *(st.session_state[key] for key in keys)), list(journal.race().bets)
-        at = len(bets) if index is None else index
-        bets[at : at + 1] = [bet] if any(bet.picks) else []
-        journal.set_bets(bets)
+def _bet(journal: Journal, seat: int, player: str, number: int, fate: BetFate | None) -> None:
+    def save(place: int, key: str) -> None:
+        attempt(journal.set_bets, _with_pick(journal.race().bets, player, number, place, st.session_state[key]))
 
     who, picks = st.columns([2, 5], gap="xsmall")
-    said = html(fate.sentence) if fate else "Another bet?" if another else "No bet yet."
-    won = " dr-won" if fate and fate.won else ""
-    who.html(f'<div class="dr-bettor{won}"><div class="dr-player">{html(player)}</div><p>{said}</p></div>')
+    name = "" if number else f'<div class="dr-player">{html(player)}</div>'
+    said = html(fate.sentence) if fate else "Another bet?" if number else "No bet yet."
+    who.html(f'<div class="dr-bettor{" dr-won" if fate and fate.won else ""}">{name}<p>{said}</p></div>')
     with picks.container(gap="xxsmall"):
-        for place, key in enumerate(keys):
-            st.session_state[key] = fate.bet.picks[place] if fate else None
-            st.pills(ordinal(place + 1), HORSES, format_func=horse_label, key=key, on_change=attempt, args=(save,))
+        for place, horse in enumerate((fate.bet if fate else Bet(player)).picks):
+            key = f"bet-{seat}-{number}-{place}-{horse}"  # a new widget for each new value, as in the turn editor
+            label = ordinal(place + 1)
+            st.pills(label, HORSES, default=horse, format_func=horse_label, key=key, on_change=save, args=(place, key))
+
+
+def _with_pick(bets: Sequence[Bet], player: str, number: int, place: int, horse: Horse | None) -> list[Bet]:
+    """The bets with one place of one of a player's bets changed. A bet with no horse left is dropped."""
+    changed = [*bets, Bet(player)]
+    own = [index for index, bet in enumerate(changed) if bet.player == player]
+    index = own[min(number, len(own) - 1)]
+    picks = list(changed[index].picks)
+    picks[place] = horse
+    changed[index] = Bet(player, *picks)
+    return [bet for bet in changed if any(bet.picks)]

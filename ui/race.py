@@ -7,7 +7,7 @@ from referee.live import Snapshot, the_live
 from referee.turns import Race
 from ui import banners, lobby
 from ui.calls import current_call, notice
-from ui.choices import choices, remember
+from ui.choices import choices, remember, show
 from ui.drawings import card_html, chip, chips, ranking_html, track_html
 from ui.picture import live_picture
 from ui.text import html, md
@@ -99,7 +99,7 @@ def _controls(now: Snapshot, journal: Journal, race: Race) -> None:
                 st.session_state["resuming"] = race.id
                 st.rerun()
         if isinstance(feed := live.feed, FileFeed) and now.status.state != "ended":
-            st.session_state["speed"] = feed.speed
+            show("speed", feed.speed)
             st.segmented_control(
                 "Speed",
                 list(SPEEDS),

@@ -63,7 +63,7 @@ def _stream() -> Source | None:
     def take() -> None:
         typed, st.session_state["stream-address"] = st.session_state["stream-address"], ""  # it may hold a password
         try:
-            remember(stream=cameras.stream_address(typed))
+            remember(stream=cameras.stream_address(typed) if typed else choices().stream)
         except SourceError as error:
             st.session_state["source-problem"] = str(error)
 

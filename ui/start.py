@@ -11,7 +11,7 @@ from referee.live import Snapshot, the_live
 from referee.live_sources import Source
 from referee.turns import Race
 from ui import lobby
-from ui.choices import bound, choices, remember
+from ui.choices import bound, choices, remember, show
 from ui.drawings import chips
 from ui.picture import live_picture
 from ui.source_chooser import choose_source
@@ -109,7 +109,7 @@ def _house_rules() -> HouseRules:
     chosen = [rule for rule in HOUSE_RULES if rule in choices().house_rules]
     with st.expander("House rules", expanded=bool(chosen), key="house-rules"):
         for rule, text in HOUSE_RULES.items():
-            st.session_state[f"rule-{rule}"] = rule in chosen
+            show(f"rule-{rule}", rule in chosen)
             st.checkbox(text, key=f"rule-{rule}", on_change=change)
     return HouseRules(**dict.fromkeys(chosen, True))
 

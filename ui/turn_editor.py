@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from engine import HORSES, MAX_STEPS, Card, DerbyError, Horse, Move, legal_outcomes
+from engine import HORSES, MAX_STEPS, Card, DerbyError, Horse, Move, Positions, legal_outcomes
 from engine.horses import listed
 from engine.ranking import ordinal
 from referee.journal import Journal
@@ -81,10 +81,10 @@ def turn_editor(journal: Journal, key: int) -> None:
     correct = partial(journal.correct, key)
     card, values = st.columns([3, 2], vertical_alignment="bottom")
     with card:
-        _pick("Card", _cards(race, turn.card), turn.card, card_name, lambda card: correct(card=card), "card")
+        _pick("Card", _cards(race, turn.card), turn.card, card_name, lambda card: correct(card=card), f"card-{key}")
     with values.popover("Other values", width="stretch"):
         _card_values(turn, lambda card: correct(card=card))
-    _spaces(race, turn.positions, lambda horse, space: correct(positions={horse: space}))
+    _spaces(race, key, turn.positions, lambda horse, space: correct(positions={horse: space}))
     if len(turn.finished) > 1:
         _order(turn, lambda order: correct(order=order))
     with st.container(horizontal=True):
@@ -110,12 +110,14 @@ def _pick(
     key: str,
     **more: Any,
 ) -> None:
-    """A list that always shows what the journal says, whatever was picked in it before."""
-    key = f"editor-{key}"
-    st.session_state[key] = value
-    st.selectbox(
-        label, options, format_func=name, key=key, on_change=lambda: attempt(on_pick, st.session_state[key]), **more
-    )
+    """A list that shows what the journal says.
+
+    Each new value gets a new widget. If the old one were set to it instead, an update already on its way from the
+    browser would bring the old value back, and pass for a correction.
+    """
+    key = f"editor-{key}-{value}"
+    index = options.index(value) if value in options else None
+    st.selectbox(label, options, index, name, key, on_change=lambda: attempt(on_pick, st.session_state[key]), **more)
 
 
 def _cards(race: Race, current: Card | None) -> list[Card]:
@@ -124,17 +126,17 @@ def _cards(race: Race, current: Card | None) -> list[Card]:
     return sorted(cards.values(), key=lambda card: [HORSES.index(move.horse) for move in card.printed])
 
 
-def _spaces(race: Race, positions: Any, place: Callable[[Horse, int], object]) -> None:
+def _spaces(race: Race, key: int | None, positions: Positions, place: Callable[[Horse, int], object]) -> None:
     spaces, name = range(race.finish + 1), partial(space_name, finish=race.finish)
     for row in (HORSES[:3], HORSES[3:]):
         for column, horse in zip(st.columns(3), row, strict=True):
             with column:
-                _pick(horse_label(horse), spaces, positions[horse], name, partial(place, horse), horse)
+                _pick(horse_label(horse), spaces, positions[horse], name, partial(place, horse), f"{horse}-{key}")
 
 
 def _start_editor(journal: Journal, race: Race) -> None:
     st.write("No turn has been played. This is where the horses stand:")
-    _spaces(race, race.start, lambda horse, space: journal.correct_start({horse: space}))
+    _spaces(race, None, race.start, lambda horse, space: journal.correct_start({horse: space}))
     with st.container(horizontal=True):
         _insert(journal, race, None)
         undo_button(journal, race, "editor-undo")
@@ -179,7 +181,7 @@ def _order(turn: Turn, use: Callable[[Sequence[Horse]], object]) -> None:
         horse = turn.finished[index]
         with column:
             label = f"Came {ordinal(turn.ranking.index(horse) + 1)}"
-            _pick(label, sorted(turn.finished), horse, str.title, partial(put, index), f"order-{index}")
+            _pick(label, sorted(turn.finished), horse, str.title, partial(put, index), f"order-{index}-{turn.key}")
 
 
 def _insert(journal: Journal, race: Race, turn: Turn | None) -> None:

@@ -93,7 +93,7 @@ def test_the_sample_race_from_the_start_page_to_the_replay(server, page):
         ("0-0-0", first, "Shares the win"),
         ("0-0-1", second, "is beaten by a bet with second place right"),
     ]:
-        page.locator(f".st-key-bet-{slot}").get_by_text(horse).click()
+        page.locator(f'[class*="st-key-bet-{slot}-"]').get_by_text(horse).click()
         expect(page.get_by_text(fate).first).to_be_visible()
     expect(page.locator(".dr-banner strong")).to_have_text("<b>Á</b> wins!")
     expect(page.locator(".dr-player")).to_have_text(NAMES)

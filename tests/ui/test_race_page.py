@@ -66,6 +66,11 @@ def tap(app, label):
     next(button for button in app.button if label in button.label).click().run()
 
 
+def pick(app, key, value):
+    widgets = [*app.selectbox, *app.button_group]
+    next(widget for widget in widgets if (widget.key or "").startswith(key)).set_value(value).run()
+
+
 def test_a_foul_gives_reason_and_repair_and_clears_once_repaired(show, journal):
     journal.saw(SeenTurn(1, CARD, at(red=5, green=1), open=True))
     app = show(journal)
@@ -94,8 +99,8 @@ def test_scenario_2_correcting_an_earlier_turn_works_later_verdicts_out_again(sh
     assert [turn.verdict for turn in journal.race().turns] == ["foul", "foul"]
     app = show(journal)
     tap(app, "Correct")
-    app.selectbox("editor-turn").set_value(1).run()
-    app.selectbox("editor-blue").set_value(2).run()
+    pick(app, "editor-turn", 1)
+    pick(app, "editor-blue", 2)
     assert [turn.verdict for turn in journal.race().turns] == ["legal", "legal"]
 
 
@@ -103,10 +108,10 @@ def test_a_turn_can_be_inserted_given_another_card_and_removed(show, journal):
     journal.saw(SeenTurn(1, NEXT_CARD, at(red=3, green=1, blue=3, yellow=1, purple=1)))
     app = show(journal)
     tap(app, "Correct")
-    app.selectbox("editor-missed").set_value(CARD).run()
+    pick(app, "editor-missed", CARD)
     tap(app, "Before turn 1")
     assert [(turn.card, turn.verdict) for turn in journal.race().turns] == [(CARD, "legal"), (NEXT_CARD, "legal")]
-    app.selectbox("editor-card").set_value(NEXT_CARD).run()
+    pick(app, "editor-card", NEXT_CARD)
     assert journal.race().turns[0].card == NEXT_CARD
     next(box for box in app.selectbox if box.label == "Phantom's number").set_value(9)
     tap(app, "Use these values")
@@ -169,10 +174,10 @@ def test_a_player_with_three_colours_enters_several_bets_and_the_best_counts(sho
     journal.saw(SeenTurn(1, CARD, at(red=3, green=1, blue=2)))
     journal.end_early()
     app = show(journal)
-    app.button_group("bet-1-0-0").set_value(GREEN).run()
+    pick(app, "bet-1-0-0", GREEN)
     assert "Nobody wins" in text(app)
-    app.button_group("bet-1-1-0").set_value(RED).run()
+    pick(app, "bet-1-1-0", RED)
     assert "花子 wins!" in text(app)
     assert "it names green to win" in text(app)
-    app.button_group("bet-1-0-0").set_value(None).run()
+    pick(app, "bet-1-0-0", None)
     assert [bet.first for bet in journal.race().bets] == [RED]
