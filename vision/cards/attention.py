@@ -15,11 +15,11 @@ from vision.stillness import Motion
 QUIET_S = 0.1
 # Seconds between tries at a place next to something that keeps moving.
 FIDGET_RETRY_S = 0.6
-# Window sides in card lengths: all of a card at any angle, and the part that it surely covers.
-WIDE, NARROW = 1.1, 0.55
-# Share of a narrow window whose detail must differ: on a pile it may be one horse and its number.
-LEAST_REPRINTED = 0.04
-# Shares of it that a card away from the piles alters, and fills with new print. A fainter one is found as it settles.
+# Window sides in card lengths: all of a card at any angle, most of its print, and the part that it surely covers.
+WIDE, MIDDLING, NARROW = 1.1, 0.85, 0.55
+# Share of a window whose detail must differ: on a pile it may be one horse and its number.
+LEAST_REPRINTED = 0.025
+# Shares of one that a card away from the piles alters, and fills with new print. A fainter one is found as it settles.
 ALTERED_ELSEWHERE, PRINTED_ELSEWHERE = 0.7, 0.25
 
 
@@ -43,20 +43,21 @@ class Look:
         side = int(lengths * self.length * self.table.unit_px * self.motion.scale) | 1
         return side, side
 
-    def covers(self, mask: Array, share: float) -> Array:
-        """Where a mask of 0 and 1 covers more than that share of the narrow window."""
-        return cv2.blur(mask * np.uint8(255), self.window(NARROW)) > round(255 * share)
+    def covers(self, mask: Array, share: float, lengths: float = NARROW) -> Array:
+        """Where a mask of 0 and 1 covers more than that share of a window."""
+        return cv2.blur(mask * np.uint8(255), self.window(lengths)) > round(255 * share)
 
-    def promising(self, where: Array, on_pile: Array) -> Array:
-        """The part of `where` that has changed as it does under a new card."""
-        # Away from the piles, a card alters all it covers, unlike a horse, and has print, unlike a hand.
-        found = where & self.covers(self.change.altered, ALTERED_ELSEWHERE)
-        if found.any():
-            fresh_print = self.change.reprinted & (texture(self.change.after) > LEAST_REPRINT)
-            found &= self.covers(fresh_print, PRINTED_ELSEWHERE)
-        if (where & on_pile).any():
-            found |= where & on_pile & self.covers(self.change.reprinted, LEAST_REPRINTED)
-        return found
+    def new_on_pile(self, where: Array) -> Array:
+        """The part of `where` that has changed as a pile does under a new card."""
+        return where & self.covers(self.change.reprinted, LEAST_REPRINTED, MIDDLING) if where.any() else where
+
+    def new_elsewhere(self, where: Array) -> Array:
+        """Away from the piles, a card alters all it covers, unlike a horse, and has print, unlike a hand."""
+        where = where & self.covers(self.change.altered, ALTERED_ELSEWHERE)
+        if not where.any():
+            return where
+        fresh_print = self.change.reprinted & (texture(self.change.after) > LEAST_REPRINT)
+        return where & self.covers(fresh_print, PRINTED_ELSEWHERE)
 
 
 class Attention:

@@ -16,7 +16,9 @@ LEAST_CHANGE, LEAST_REPRINT = 9, 5
 NOISE_FACTOR, CALMEST_SHARE = 4.0, 0.25
 # Small px over which a change is taken for light and not print.
 LIGHT_REACH_PX = 7
-_MEAN = np.full((1, 3), 1 / 3, np.float32)
+# Small px between changes that are parts of one thing.
+GAP_PX = 5
+_MEAN = np.full((3, 3), 1 / 3, np.float32)
 
 
 def snapshot(small: Picture) -> Picture:
@@ -31,7 +33,7 @@ def light_shift(before: Picture, after: Picture) -> tuple[float, ...]:
 
 def texture(picture: Picture) -> Array:
     """uint8: how much each px stands out from its neighbourhood."""
-    return cv2.transform(cv2.absdiff(picture, cv2.blur(picture, (LIGHT_REACH_PX, LIGHT_REACH_PX))), _MEAN)
+    return _mean_of_channels(cv2.absdiff(picture, cv2.blur(picture, (LIGHT_REACH_PX, LIGHT_REACH_PX))))
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +52,7 @@ class Change:
     def altered(self) -> Array:
         """Whatever looks different, shadows included, once the frame's exposure is allowed for."""
         usual = tuple(128 + shift for shift in light_shift(self.before, self.after))
-        return _above(cv2.transform(cv2.absdiff(self._steps, usual), _MEAN), LEAST_CHANGE)
+        return _above(_mean_of_channels(cv2.absdiff(self._steps, usual)), LEAST_CHANGE)
 
     @cached_property
     def reprinted(self) -> Array:
@@ -58,24 +60,22 @@ class Change:
         return _above(texture(self._steps), LEAST_REPRINT)
 
     @cached_property
-    def blobs(self) -> tuple[Array, Array]:
-        """The connected changes: their labels, and OpenCV's statistics for each."""
+    def blobs(self) -> Array:
+        """The connected changes, numbered from 1."""
         mask = cv2.medianBlur(self.altered | self.reprinted, 3)
-        mask = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
-        _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
-        return labels, stats
+        return cv2.connectedComponents(cv2.morphologyEx(mask, cv2.MORPH_CLOSE, np.ones((GAP_PX, GAP_PX), np.uint8)))[1]
 
     @cached_property
     def reaching_in(self) -> Array:
-        """For each blob: does it touch the frame's edge, as an arm does?"""
-        (height, width), (left, top, across, down, _) = self.after.shape[:2], self.blobs[1].T
-        touching = (left == 0) | (top == 0) | (left + across == width) | (top + down == height)
+        """For each blob's number: does it touch the frame's edge, as an arm does?"""
+        touching = np.zeros(self.blobs.max() + 1, bool)
+        touching[self.blobs[[0, -1]]] = touching[self.blobs[:, [0, -1]]] = True
         touching[0] = False
         return touching
 
     def reaches(self, mask: Array) -> bool:
         """Does something that may be an arm lie in the mask?"""
-        return bool(self.reaching_in[self.blobs[0][mask]].any())
+        return bool(self.reaching_in[self.blobs[mask]].any())
 
     def absorbed(self, mask: Array) -> Picture:
         """`before` in the present light, with the present picture inside the mask."""
@@ -88,3 +88,7 @@ def _above(size: Array, least: int) -> Array:
     rank = int(CALMEST_SHARE * len(sparse))
     noise = float(np.partition(sparse, rank)[rank])
     return cv2.threshold(size, max(least, NOISE_FACTOR * noise), 1, cv2.THRESH_BINARY)[1]
+
+
+def _mean_of_channels(picture: Picture) -> Array:
+    return cv2.extractChannel(cv2.transform(picture, _MEAN), 0)  # OpenCV is faster from three channels to three

@@ -15,6 +15,9 @@ from vision.reading import Array, Picture
 USUAL_ASPECT = 0.65
 # A deck is pale if half of a card is at least this share as bright as its brightest parts.
 PALE_SHARE = 0.86
+# Rough px by which faces slide each way in ranking: no two of an owner's pictures are cropped alike.
+SLIDE_PX = 2
+_SLIDES = np.indices((2 * SLIDE_PX + 1,) * 2).reshape(2, -1).T
 
 
 class Face:
@@ -54,9 +57,17 @@ class Deck:
         )
 
     @cached_property
-    def rough_units(self) -> Array:
-        """(cards, n): each face, to be correlated with a rough one."""
-        return np.stack([unit(rough(face.ink)) for face in self.faces])
+    def _middles(self) -> Array:
+        """(cards, n): each rough face without its rim."""
+        return np.stack([unit(rough(face.ink)[SLIDE_PX:-SLIDE_PX, SLIDE_PX:-SLIDE_PX]) for face in self.faces])
+
+    def rank(self, ink: Array) -> tuple[Array, Array]:
+        """Each card's rough correlation with `ink` at its best slide, and those slides (cards, 2) in face px."""
+        seen = rough(ink)
+        height, width = (side - 2 * SLIDE_PX for side in seen.shape[:2])
+        windows = np.stack([seen[y : y + height, x : x + width] for x, y in _SLIDES]).reshape(len(_SLIDES), -1)
+        scores = self._middles @ windows.T / (np.sqrt(np.einsum("ij,ij->i", windows, windows)) + 1e-6)
+        return scores.max(axis=1), 2 * (_SLIDES[scores.argmax(axis=1)] - SLIDE_PX)
 
     @cached_property
     def sweeper(self) -> Sweeper:

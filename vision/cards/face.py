@@ -38,7 +38,7 @@ class Layout:
     @cached_property
     def size_wh(self) -> tuple[int, int]:
         trim = 2 * TRIM * self.aspect
-        return round(LENGTH_PX * (1 - trim)), max(8, round(LENGTH_PX * (self.aspect - trim)))
+        return round(LENGTH_PX * (1 - trim)), max(16, round(LENGTH_PX * (self.aspect - trim)))
 
     @cached_property
     def outline_xy(self) -> Array:

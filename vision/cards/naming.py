@@ -6,12 +6,12 @@ import numpy as np
 
 from vision.cards import compare
 from vision.cards.deck import Deck, Face
-from vision.cards.face import Cutout, rough, sample, unit
+from vision.cards.face import Cutout, sample, unit
 from vision.cards.shapes import gap
 from vision.reading import Array, CardSeen, Picture
 
-# Correlations below which it is no card of this deck: after the rough fit, and after the fine one.
-LEAST_ROUGH, LEAST_FINE = 0.66, 0.6
+# Correlations below which it is no card of this deck: as guessed, after the rough fit, and after the fine one.
+LEAST_RANKED, LEAST_ROUGH, LEAST_FINE = 0.5, 0.68, 0.62
 # Likeness, the correlation of fine detail, that a name needs, and that makes it a card in this deck's style.
 NAMING_LIKENESS, STYLE_LIKENESS = 0.8, 0.7
 # Likeness added to that for a card all under glare: the less is left, the more easily it matches by chance.
@@ -73,12 +73,13 @@ def fit_roughly(image: Picture, corners_xy: Array, deck: Deck) -> Fit | None:
     cutout, pose = Cutout(image, corners_xy, deck.layout), np.eye(3)
     face, likeness = None, 0.0
     for _ in range(2):
-        best = deck.faces[int(_likenesses(cutout, pose, deck).argmax())]
-        if best is face:
+        likenesses, slides = deck.rank(cutout.ink(pose))
+        best = int(likenesses.argmax())
+        if deck.faces[best] is face or likenesses[best] < LEAST_RANKED:
             break
-        face = best
-        pose, likeness = face.rough_aligner.fit(cutout, pose)
-        if likeness < LEAST_ROUGH - RIVAL_REACH:
+        face = deck.faces[best]
+        pose, likeness = face.rough_aligner.fit(cutout, _slid(pose, slides[best]))
+        if likeness < LEAST_ROUGH - RIVAL_REACH / 2:
             break
     if face is None or likeness < LEAST_ROUGH or gap(corners_xy, cutout.corners(pose)) > MOST_DRIFT:
         return None
@@ -118,17 +119,17 @@ def name_card(start: Fit, deck: Deck) -> Match | None:
 def _fit_rivals(start: Fit, deck: Deck) -> list[Fit]:
     """Best first. Each has a pose of its own, since no two of an owner's pictures are cropped alike."""
     cutout, fits = start.cutout, []
-    likenesses = _likenesses(cutout, start.pose, deck)
+    likenesses, slides = deck.rank(cutout.ink(start.pose))
     for rank, index in enumerate(np.argsort(-likenesses)[: RIVALS[1]]):
         if rank >= RIVALS[0] and likenesses[index] < likenesses.max() - RIVAL_REACH:
             break
         face = deck.faces[index]
-        pose = start.pose if face is start.face else face.rough_aligner.fit(cutout, start.pose)[0]
+        pose = start.pose if face is start.face else face.rough_aligner.fit(cutout, _slid(start.pose, slides[index]))[0]
         fits.append(Fit(face, cutout, *face.aligner.fit(cutout, pose)))
         if fits[0].likeness < LEAST_FINE:
             return []
     return sorted(fits, key=lambda fit: -fit.likeness)
 
 
-def _likenesses(cutout: Cutout, pose: Array, deck: Deck) -> Array:
-    return deck.rough_units @ unit(rough(cutout.ink(pose)))
+def _slid(pose: Array, by_xy: Array) -> Array:
+    return pose @ [[1, 0, by_xy[0]], [0, 1, by_xy[1]], [0, 0, 1]]

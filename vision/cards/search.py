@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from vision.cards.deck import Deck
-from vision.cards.naming import Fit, Match, fit_roughly, name_card
+from vision.cards.naming import Match, fit_roughly, name_card
 from vision.cards.shapes import gap, overlap
 from vision.cards.sweep import STEP, Guess
 from vision.cards.table import Table
@@ -24,7 +24,9 @@ NAME_BONUS = 0.02
 # Two whole cards overlap by no more than this share.
 SAME_PLACE = 0.45
 # How far a fitted card may be from the deck's shape on the table: lens, tilt and curl distort it a little.
-MOST_STRETCH, MOST_TAPER = 1.25, 0.15
+MOST_STRETCH, MOST_TAPER = 1.35, 0.22
+# Card lengths within which two fits are the same.
+SAME_FIT = 0.05
 # Poses fitted at one place. The top card of a pile is nearly always the first.
 TRIES = 4
 
@@ -63,8 +65,10 @@ def read_guesses(image: Picture, guesses: Iterable[Guess], table: Table, deck: D
             continue
         tried.append(guess)
         fit = fit_roughly(image, guess.corners_xy, deck)
-        if fit and _card_shaped(fit, table, deck) and all(gap(m.corners_xy, fit.corners_xy) > 0.05 for m in matches):
-            matches += filter(None, [name_card(fit, deck)])
+        if fit is None or any(gap(match.corners_xy, fit.corners_xy) < SAME_FIT for match in matches):
+            continue
+        if _card_shaped(fit.corners_xy, table, deck) and (match := name_card(fit, deck)):
+            matches.append(match)
     return best_of(matches)
 
 
@@ -76,8 +80,8 @@ def best_of(matches: list[Match]) -> list[Match]:
     return kept
 
 
-def _card_shaped(fit: Fit, table: Table, deck: Deck) -> bool:
-    a, b, c, d = table.from_frame(fit.corners_xy)
+def _card_shaped(corners_xy: Array, table: Table, deck: Deck) -> bool:
+    a, b, c, d = table.from_frame(corners_xy)
     across, down = (b - a + c - d) / 2, (d - a + c - b) / 2
     most, least = np.linalg.svd([across, down / deck.layout.aspect], compute_uv=False)
     taper = np.linalg.norm(a - b + c - d) / most

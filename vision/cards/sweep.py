@@ -21,7 +21,7 @@ STEP = 1 / 13
 # Px along a card in the picture that is sampled.
 SWEPT_PX = 24
 # A place with much less contrast than the cards have can't score well: the floor, as a share of theirs.
-CONTRAST_FLOOR = 0.3
+CONTRAST_FLOOR = 0.15
 # Places worked on together: few enough to stay in the processor's cache.
 BATCH = 128
 _LOG = np.log(np.arange(256, dtype=np.float32) + 16)

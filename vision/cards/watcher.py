@@ -9,7 +9,7 @@ import numpy as np
 
 from vision.board import Board
 from vision.cards import strangers
-from vision.cards.attention import LEAST_REPRINTED, QUIET_S, Attention, Look
+from vision.cards.attention import LEAST_REPRINTED, MIDDLING, QUIET_S, Attention, Look
 from vision.cards.changes import Change, snapshot
 from vision.cards.deck import Deck
 from vision.cards.naming import Match
@@ -32,10 +32,12 @@ RETRY_S = (0.5, 3.0)
 GAP_S = 2.0
 # The least area of a change that may be a card, in squared card lengths.
 LEAST_BLOB = 0.12
+# The least length and breadth of one, in card lengths. A horse with its shadow is less.
+PART_OF_CARD = (0.6, 0.3)
 # A card's length as multiples of its blob's: shadows add to a blob, and on a pile only the print changes.
 BLOB_TO_CARD = (0.8, 0.93, 1.08, 1.27, 1.5)
-# The sweep's score from which a pose is fitted: while hands are about, and at the last look.
-LEAST_GUESS, LEAST_LAST_GUESS = 0.68, 0.58
+# The sweep's score from which a pose is fitted: anywhere, on a pile while hands are about, and where a card must be.
+LEAST_GUESS, LEAST_PILE_GUESS, LEAST_LAST_GUESS = 0.75, 0.68, 0.58
 # Card lengths around a new card within which the first frame is searched for older ones.
 SURVEY_REACH = 3
 
@@ -79,12 +81,11 @@ class CardWatcher:
         length = sorted(self._lengths)[len(self._lengths) // 2] if self._lengths else LENGTHS[0]
         look = Look(frame, motion, Table.under(board), Change(self._settled, snapshot(motion.small)), length)
         at_rest = self._attention.come_to_rest(look, stirred)
+        self._rested |= at_rest
         landed = []
-        if at_rest.any():
-            if self._lengths:
-                where = look.promising(at_rest, self._piles.area(at_rest.shape))
-                landed = self._take_in(look, self._read(frame, look, where, [length], LEAST_GUESS))
-            self._check(look, at_rest)
+        if (on_pile := at_rest & self._piles.area(at_rest.shape)).any():
+            landed = self._search(look, look.new_on_pile(on_pile), LEAST_PILE_GUESS)
+            self._check(look, on_pile)
         if frame.time >= self._settle_at:
             landed += self._settle(self._afresh(look))
         if frame.time >= self._retry_at:
@@ -97,6 +98,7 @@ class CardWatcher:
         self._piles = Piles()
         self._attention = Attention(motion.still_for.shape)
         self._surveyed = np.zeros(motion.still_for.shape, bool)
+        self._rested = self._surveyed.copy()  # places that have come to rest since the table was last settled
         self._looked_at = frame.time
         self._settle_at = self._retry_at = np.inf
         self._taken_at = self._unnamed_at = -np.inf
@@ -123,6 +125,9 @@ class CardWatcher:
         ]
         return read_guesses(frame.image, sorted(guesses, key=lambda guess: -guess.score), look.table, self._deck)
 
+    def _search(self, look: Look, where: Array, least: float) -> list[CardSeen]:
+        return self._take_in(look, self._read(look.frame, look, where, [look.length], least))
+
     def _take_in(self, look: Look, matches: list[Match]) -> list[CardSeen]:
         """Of the named cards, report those that are new."""
         still_for = look.motion.still_for
@@ -147,37 +152,35 @@ class CardWatcher:
         where = (changed & look.mask(match.corners_xy, 2 * SURVEY_REACH)) | look.mask(match.corners_xy, 0.3)
         where &= ~self._surveyed
         self._surveyed |= where
-        for old in self._read(self._opening, look, where, [look.length], LEAST_GUESS):
+        for old in self._read(self._opening, look, where, [look.length], LEAST_PILE_GUESS):
             small_xy = look.to_small(old.corners_xy)
             if old.named and not any(card.under is None for card in self._piles.at(small_xy)):
                 self._piles.add_old(old.faces[0], small_xy, self._opening_snapshot, look.frame.time)
 
     def _settle(self, look: Look) -> list[CardSeen]:
         """Take what has lain still for a while as part of the table, after a last look for a card in it."""
-        labels, stats = look.change.blobs
-        still_for, areas = look.motion.still_for, stats[:, cv2.CC_STAT_AREA]
-        arms_rest_s = SETTLED_S if areas[1:].sum() > WHOLE_SCENE * labels.size else ARM_SETTLED_S
+        change, still_for = look.change, look.motion.still_for
+        landed = self._search(look, look.new_elsewhere(self._rested), LEAST_GUESS) if self._lengths else []
+        self._rested = np.zeros_like(self._rested)
+        changed = np.flatnonzero(change.blobs)
+        blobs, rests = change.blobs.ravel()[changed], still_for.ravel()[changed]
+        in_arm = change.reaching_in[blobs]
+        arms_rest_s = SETTLED_S if len(changed) > WHOLE_SCENE * still_for.size else ARM_SETTLED_S
+        # An island settles whole, and an arm or a shadow bit by bit.
+        restless = np.where(in_arm, rests < arms_rest_s, np.isin(blobs, blobs[rests < SETTLED_S]))
+        self._settle_at = look.frame.time + SETTLED_S if restless.any() or self._attention.waiting else np.inf
+        if restless.all():
+            return landed
         least_area = LEAST_BLOB * look.window(1)[0] ** 2
-        arms, islands = np.zeros(labels.shape, bool), np.zeros(labels.shape, bool)
-        self._settle_at = np.inf
-        landed: list[CardSeen] = []
-        for label, (left, top, width, height, area) in enumerate(stats[1:].tolist(), 1):
-            box = np.s_[top : top + height, left : left + width]
-            blob, arm = labels[box] == label, look.change.reaching_in[label]
-            restless = blob & (still_for[box] < (arms_rest_s if arm else SETTLED_S))
-            if restless.any():
-                self._settle_at = look.frame.time + SETTLED_S
-            if arm:
-                arms[box] |= blob & ~restless
-            elif not restless.any():
-                islands[box] |= blob
-                if area >= least_area:
-                    landed += self._inspect(look, labels == label)
-        if arms.sum() >= least_area:
-            landed += self._inspect_beside_arm(self._afresh(look), arms)
-        if islands.any() or arms.any():
-            self._absorb(look, islands | arms | ((labels == 0) & (still_for >= ARM_SETTLED_S)))
-            self._check(self._afresh(look), islands | arms)
+        large = np.flatnonzero(np.bincount(blobs[~restless & ~in_arm]) >= least_area)
+        for blob in large:
+            landed += self._inspect(self._afresh(look), change.blobs == blob)
+        settling, scraps = np.zeros((2, *still_for.shape), bool)
+        settling.flat[changed[~restless]] = scraps.flat[changed[~restless & ~np.isin(blobs, large)]] = True
+        if scraps.sum() >= LEAST_REPRINTED * look.window(1)[0] ** 2:
+            landed += self._inspect_scraps(self._afresh(look), scraps)
+        self._absorb(look, settling | ((change.blobs == 0) & (still_for >= ARM_SETTLED_S)))
+        self._check(self._afresh(look), settling)
         return landed
 
     def _inspect(self, look: Look, blob: Array) -> list[CardSeen]:
@@ -186,15 +189,18 @@ class CardWatcher:
         extent, height = look.table.sides(box_xy)
         length = look.length if self._lengths else float(np.clip(extent, min(LENGTHS), max(LENGTHS)))
         sized = strangers.card_sized(box_xy, fill, look.table, length, self._deck)
+        on_pile = bool(self._piles.beneath(look.to_small(box_xy)))
         if not self._lengths:
             lengths = [extent * factor for factor in BLOB_TO_CARD if min(LENGTHS) <= extent * factor <= max(LENGTHS)]
         elif sized:  # far from the board, the lens changes a card's size
             lengths = [length * 0.87, length, length * 1.15]
         else:
-            lengths = [length] if height > 0.25 * length and extent > 0.45 * length else []
-        where = look.mask(box_xy, 0.55)
-        on_pile = bool(self._piles.beneath(look.to_small(box_xy)))
-        matches = self._read(look.frame, look, where, lengths, LEAST_LAST_GUESS if sized or on_pile else LEAST_GUESS)
+            lengths = (
+                [length] if on_pile or height > PART_OF_CARD[1] * length and extent > PART_OF_CARD[0] * length else []
+            )
+        where = look.mask(box_xy, 1.3 if on_pile and not sized else 0.55)
+        least = LEAST_LAST_GUESS if sized or on_pile else LEAST_GUESS if self._lengths else LEAST_PILE_GUESS
+        matches = self._read(look.frame, look, where, lengths, least)
         if any(match.named for match in matches):
             return self._take_in(look, matches)
         if matches and matches[0].resembles:
@@ -210,10 +216,12 @@ class CardWatcher:
                 )
         return []
 
-    def _inspect_beside_arm(self, look: Look, settling: Array) -> list[CardSeen]:
-        """A card in a shadow, by a resting hand or at the frame's edge makes no blob of its own."""
-        where = look.promising(settling, self._piles.area(settling.shape))
-        matches = self._read(look.frame, look, where, [look.length] if self._lengths else LENGTHS[:6], LEAST_GUESS)
+    def _inspect_scraps(self, look: Look, scraps: Array) -> list[CardSeen]:
+        """A faint card on a pile makes no blob of its own, nor does one in a shadow or by a resting hand."""
+        near = look.covers(scraps.view(np.uint8), LEAST_REPRINTED, MIDDLING)
+        where = look.new_on_pile(near & self._piles.area(near.shape)) | look.new_elsewhere(scraps)
+        lengths = [look.length] if self._lengths else LENGTHS[:6]
+        matches = self._read(look.frame, look, where, lengths, LEAST_LAST_GUESS if self._lengths else LEAST_GUESS)
         landed = self._take_in(look, matches)
         for match in matches:
             if match.resembles and not match.named:
