@@ -1,7 +1,8 @@
 """Where one turn ends and the next begins.
 
-That is usually the table as the next card lands. But a player may move a horse before laying the card, or lay it while
-the last hand is still at work, so the other moments are weighed too, by the number of fouls that each would imply.
+That is usually the table as the next card shows. But a player may move a horse before laying the card, hide the card
+with the arm that moves the horses, or lay it while the last hand is still at work. So the other moments are weighed
+too, by the number of fouls that each would imply.
 """
 
 from dataclasses import dataclass, field, replace
@@ -16,6 +17,7 @@ OTHER_MOMENT = 0.1
 NEVER_SEEN = 0.2  # the table was never seen standing like this
 MID_RACE_START = 0.3
 UNNAMED_TURN = 0.5
+CROWD = 0.5  # five horses moved on one card may be a single foul by the rules, but nobody plays like that
 
 
 @dataclass(eq=False)
@@ -32,17 +34,18 @@ class Waiting:
 
 def _cost(reckoner: Reckoner, play: Play, end: Reading) -> float:
     if play.warm_up:
-        return MID_RACE_START * any(end.positions.values())
+        return MID_RACE_START * any(end.positions.values()) + NEVER_SEEN * end.inferred
     if play.card is None:
         return 0.0
-    return len(reckoner.fouls(play.card, play.before, end.positions, over=True)) + NEVER_SEEN * bool(end.guessed)
+    fouls = len(reckoner.fouls(play.card, play.before, end.positions, over=True))
+    return fouls + CROWD * (len(end.moved_from(play.before)) > 4) + NEVER_SEEN * (end.inferred or bool(end.guessed))
 
 
 def _legal_ends(reckoner: Reckoner, play: Play, like: Reading) -> list[Reading]:
     """The legal ends of a turn, the nearest to what was seen first."""
     ends = [at_the_start()] if play.warm_up else reckoner.outcomes(play.card, play.before)
     ends.sort(key=lambda end: sum(end[horse] != like.positions[horse] for horse in HORSES))
-    return [replace(like, positions=end, guessed=frozenset()) for end in ends]
+    return [replace(like, positions=end, guessed=frozenset(), inferred=True) for end in ends]
 
 
 def _settled(reckoner: Reckoner, play: Play, moment: Reading) -> bool:
@@ -59,27 +62,24 @@ def hand_over(reckoner: Reckoner, play: Play, waiting: Waiting, sight: Sight) ->
     def now(end: Reading) -> Reading:
         return reckoner.read(card, end, end, sight, over=False)
 
-    def cost(end: Reading) -> float:
+    def cost(end: Reading, over: bool = False) -> float:
         if card is None:
             return _cost(reckoner, play, end) + UNNAMED_TURN
-        fouls = len(reckoner.fouls(card, end.positions, now(end).positions, over=False))
+        fouls = len(reckoner.fouls(card, end.positions, now(end).positions, over))
         return _cost(reckoner, play, end) + (min(fouls, UNNAMED_TURN) if waiting.blind else fouls)
 
-    options = [(cost(landed), landed)]
+    options = [(cost(landed) + NEVER_SEEN * (not waiting.clean), landed)]
     for moment in reversed(play.moments):
-        moves = now(moment).positions
-        if (
-            reckoner.legal(card, moment.positions, moves)
-            or (_settled(reckoner, play, moment) and reckoner.whole_moves(card, moment.positions, moves))
-            or (moment is play.moments[-1] and (waiting.blind or card is None))
-        ):
-            options.append((cost(moment) + OTHER_MOMENT, moment))
+        begun = _settled(reckoner, play, moment) and reckoner.whole_moves(card, moment.positions, now(moment).positions)
+        last_clear_view = moment is play.moments[-1] and (not waiting.clean or card is None)
+        # Any moment will do if the moves since make a whole turn: the player's arm hid the card until then.
+        options.append((cost(moment, over=not (begun or last_clear_view)) + OTHER_MOMENT, moment))
     if not waiting.clean and not play.warm_up:
         for end in _legal_ends(reckoner, play, landed):
             moves = now(end).positions
-            if all(moves[horse] >= end.positions[horse] for horse in HORSES):
-                whole = reckoner.whole_moves(card, end.positions, moves)
-                options.append((cost(end) + NEVER_SEEN * (2 - whole), end))
+            forward = all(moves[horse] >= end.positions[horse] for horse in HORSES)
+            if reckoner.whole_moves(card, end.positions, moves) or (forward and (waiting.blind or card is None)):
+                options.append((cost(end) + OTHER_MOMENT, end))
     best_cost, best = min(options, key=lambda option: option[0])
     if waiting.on_pile and card:
         return best, landed
@@ -106,18 +106,19 @@ def second_thoughts(reckoner: Reckoner, last: Play, play: Play, sight: Sight, ov
     if last.clean_end and last.clean_end.positions != last.after:
         options.append((cost(last.clean_end) - OTHER_MOMENT, last.clean_end))
     for moment in last.moments:
-        if _settled(reckoner, last, moment) and reckoner.whole_moves(
-            play.card, moment.positions, now(moment).positions
-        ):
+        whole = reckoner.whole_moves(play.card, moment.positions, now(moment).positions)
+        if over or last.end.inferred or (whole and _settled(reckoner, last, moment)):
             options.append((cost(moment) + OTHER_MOMENT, moment))
+    # A turn that was seen to end legally is never reread to excuse the next one.
+    in_doubt = last.warm_up or last.end.inferred or not reckoner.legal(last.card, last.before, last.after)
     for end in _legal_ends(reckoner, last, last.end):
         moves = now(end).positions
-        hidden = last.clean_end is None or set(end.moved_from(last.after)) <= last.end.unseen
+        hidden = set(end.moved_from(last.after)) <= last.end.unseen if last.end.guessed else last.end.inferred
         if (
-            reckoner.legal(play.card, end.positions, moves)
+            (in_doubt and reckoner.legal(play.card, end.positions, moves))
             or (hidden and reckoner.whole_moves(play.card, end.positions, moves))
             or (not play.on_pile and moves == end.positions)
         ):
-            options.append((cost(end) + NEVER_SEEN, end))
+            options.append((cost(end), end))
     best = min(options, key=lambda option: option[0])[1]
     return best if best.positions != last.after else None

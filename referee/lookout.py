@@ -20,7 +20,6 @@ from vision.stillness import Stillness
 
 # Frames closer than this are skipped: a hand takes longer to do anything.
 FRAME_GAP_S = 0.12
-HAND_SHARE = 0.004  # of the board: about two finger tips
 # Confidence that a piece needs before a horse is believed to have moved there; less will do where it already stood.
 MOVED_CONFIDENCE = 0.35
 SECOND_LOOKS = 2  # more readings of a clear board on which a horse is missing, in case noise hid it
@@ -97,13 +96,14 @@ class Lookout:
             self.track = self._edition.track(glance.board.name)
             self._roll_call = RollCall({str(h): xy for h, xy in self.track.stalls.items()}, board_size(self.track))
             self._stands = {}
-        clear = glance.still and glance.horses.hand_share < HAND_SHARE
-        pieces = [piece for piece in glance.horses.pieces if clear or not glance.hidden_at(piece.foot_xy)]
-        stands = {}
-        for colour, sighting in self._roll_call.call(pieces, learn=clear).items():
+        clear, bare = glance.at_rest, glance.still and not glance.hand
+        pieces = [piece for piece in glance.horses.pieces if bare or not glance.hidden_at(piece.foot_xy)]
+        stands, same_spot_px = {}, SAME_SPOT * board_size(self.track)
+        for colour, sighting in self._roll_call.call(pieces, learn=bare).items():
             horse, last = Horse(colour), self._stands.get(Horse(colour))
-            stayed = last is not None and math.dist(last.foot_xy, sighting.foot_xy) < SAME_SPOT * board_size(self.track)
-            if stayed or sighting.confidence >= MOVED_CONFIDENCE:
+            stayed = last is not None and math.dist(last.foot_xy, sighting.foot_xy) < same_spot_px
+            in_stall = math.dist(self.track.stalls.get(horse, (-math.inf, 0)), sighting.foot_xy) < 2 * same_spot_px
+            if stayed or (in_stall and last is None) or sighting.confidence >= MOVED_CONFIDENCE:
                 stands[horse] = replace(stand_at(self.track, sighting.foot_xy), since=glance.frame.time)
                 if last and stayed:  # a foot that wobbles over a line has not changed its space
                     spaces = tuple(dict.fromkeys(last.spaces + stands[horse].spaces))
@@ -111,7 +111,7 @@ class Lookout:
         unseen = [horse for horse in self._stands if horse not in stands]
         covered = frozenset(horse for horse in unseen if glance.hidden_at(self._stands[horse].foot_xy))
         self._stands.update(stands)
-        self._second_looks = self._second_looks + 1 if clear and len(stands) < len(HORSES) else 0
+        self._second_looks = self._second_looks + 1 if bare and len(stands) < len(HORSES) else 0
         if 0 < self._second_looks <= SECOND_LOOKS:
             self.look_again()
         self._sight = Sight(glance.frame.time, stands, covered, clear, glance.frame.image)

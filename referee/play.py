@@ -17,6 +17,8 @@ class Reading:
     time: float = 0.0
     unseen: frozenset[Horse] = frozenset()
     guessed: frozenset[Horse] = frozenset()  # not known to be there: it is only where the card would put them
+    assumed: frozenset[Horse] = frozenset()  # not seen since watching began
+    inferred: bool = False  # the table was never seen standing like this
     image: Picture | None = field(default=None, compare=False)
 
     def moved_from(self, before: Positions) -> list[Horse]:

@@ -48,7 +48,8 @@ class Reckoner:
         options: dict[Horse, Mapping[int, bool]] = {}  # each possible space, likeliest first: is it a guess?
         unseen = set()
         for horse in HORSES:
-            stand, known = sight.stands.get(horse), last.positions[horse]
+            stand = sight.stands.get(horse)
+            known = before[horse] if horse in last.guessed else last.positions[horse]
             if before[horse] >= self.finish:  # players put a finished horse wherever they like
                 options[horse] = {self.finish: False}
             elif stand and stand.since <= start.time and before[horse] in stand.spaces:
@@ -60,7 +61,7 @@ class Reckoner:
                 lifted = horse not in sight.covered and not self.has_ranking_table
                 guesses = {end[horse]: not (lifted and end[horse] == self.finish) for end in outcomes}
                 guesses.pop(known, None)
-                options[horse] = {known: horse in last.guessed, **guesses}
+                options[horse] = {known: False, **guesses}
 
         def cost(spaces: tuple[int, ...]) -> tuple[int, ...]:
             now = dict(zip(HORSES, spaces, strict=True))
@@ -72,4 +73,7 @@ class Reckoner:
 
         best = dict(zip(HORSES, min(product(*options.values()), key=cost), strict=True))
         guessed = frozenset(horse for horse in HORSES if options[horse][best[horse]])
-        return Reading(best, sight.time, frozenset(unseen), guessed, sight.image)
+        # When all the others stand at the start, so does a horse that can't be seen.
+        at_the_start = len(unseen) < len(HORSES) and not any(best.values())
+        assumed = frozenset() if at_the_start else last.assumed & unseen
+        return Reading(best, sight.time, frozenset(unseen), guessed, assumed, image=sight.image)

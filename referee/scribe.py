@@ -96,7 +96,7 @@ class Scribe:
             play = by_key.get(turn.key)
             if play is None or turn.edited or turn.before != play.before:
                 old = play or Play(turn.key, None, Reading(turn.before), Reading(turn.positions), turn.played_at)
-                start = replace(old.start, positions=turn.before, unseen=frozenset())
+                start = replace(old.start, positions=turn.before, assumed=frozenset())
                 end = replace(old.end, positions=turn.positions, guessed=frozenset())
                 play = Play(turn.key, turn.card, start, end, old.played_at, old.laid, on_pile=True, fixed=True)
                 play.called = {(foul.kind, foul.horse): (foul, -1.0) for foul in turn.fouls}

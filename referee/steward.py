@@ -25,7 +25,7 @@ CARD_HAND_S = 1.5
 class Steward:
     def __init__(self, reckoner: Reckoner, deck: Sequence[Card], new_key: Callable[[], int]) -> None:
         self.reckoner, self.deck, self._new_key = reckoner, deck, new_key
-        start = Reading(at_the_start(), unseen=frozenset(HORSES))
+        start = Reading(at_the_start(), assumed=frozenset(HORSES))
         self.plays = [Play(None, None, start, start)]
         self.arrived: dict[Horse, float] = {}  # when each horse was first seen home
         self.wants_another_look = False
@@ -245,7 +245,7 @@ class Steward:
         """When the turn was last complete, if horses have only gone forward since."""
         for moment in reversed(play.moments):
             if play.warm_up:
-                complete = not moment.unseen and not any(moment.positions.values())
+                complete = not moment.assumed and not any(moment.positions.values())
             else:
                 complete = self.reckoner.legal(play.card, play.before, moment.positions)
             if complete and moment.positions != now.positions:

@@ -9,6 +9,7 @@ from vision.board import Board
 from vision.board_finder import BoardFinder
 from vision.horses import HorseReading, read_horses
 from vision.reading import Array, Frame, Picture, Point
+from vision.resting_hands import HAND_SHARE, RESTING_HAND_S, RestingHands
 from vision.stillness import Motion, changed
 
 # Small px. A finger tip moves more than this; a speck of noise, spread as all movement is, less.
@@ -32,6 +33,11 @@ class Glance:
     horses: HorseReading
     motion: Motion
     still: bool
+    at_rest: bool  # still, and no hand is on the board but one that rests there
+
+    @property
+    def hand(self) -> bool:
+        return self.horses.hand_share >= HAND_SHARE
 
     def hidden_at(self, xy: Point) -> bool:
         """Is this spot of the track's picture covered, or smeared by movement?"""
@@ -52,6 +58,8 @@ class BoardWatcher:
         self._read_small: Picture | None = None
         self._read_at = self._checked_at = self._searched_at = -np.inf
         self._search_wait = SEARCH_WAIT_S[0]
+        self._hands = RestingHands()
+        self._hand_due_at = np.inf
 
     def look_again(self) -> None:
         """Read at the next moment of rest, changed or not."""
@@ -64,7 +72,7 @@ class BoardWatcher:
             self.moving = np.count_nonzero(motion.still_for[self._mask] == 0) > MOVING_PX
         if self.lost:
             return self._search(frame, motion)
-        self._stale = self._stale or self.moving or self._crept(motion)
+        self._stale = self._stale or self.moving or frame.time >= self._hand_due_at or self._crept(motion)
         if self._stale and (not self.moving or frame.time - self._read_at >= RESTLESS_S):
             return self.glance(frame, motion)
         if not self._stale:
@@ -116,4 +124,7 @@ class BoardWatcher:
 
     def _read(self, frame: Frame, motion: Motion, board: Board) -> Glance:
         self._stale, self._read_small, self._read_at = self.moving, motion.small, frame.time
-        return Glance(frame, board, read_horses(frame.image, board), motion, still=not self.moving)
+        horses = read_horses(frame.image, board)
+        at_rest = not self.moving and self._hands.only_resting(horses.hand_share, frame.time)
+        self._hand_due_at = np.inf if at_rest else frame.time + RESTING_HAND_S
+        return Glance(frame, board, horses, motion, not self.moving, at_rest)

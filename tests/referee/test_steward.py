@@ -146,6 +146,15 @@ def test_horses_may_be_moved_before_the_card_is_laid(first, pause):
     assert after_a().move(**first).wait(pause).lay(B).move(**rest).end() == LEGAL_AB
 
 
+@pytest.mark.parametrize(
+    ("moves", "verdict"), [({"red": 3, "green": 1}, "foul"), ({"red": 3, "green": 1, "blue": 2}, "legal")]
+)
+def test_a_card_that_shows_only_after_its_foul_is_still_judged(moves, verdict):
+    table = Table().lay(A).move(**moves).reach(orange=6, yellow=3)
+    table.hand = table.board_moving = False
+    assert table.lay(B).wait(2).end() == [("a", verdict), ("b", "foul")]
+
+
 def test_the_very_first_horse_may_be_moved_before_the_card():
     table = Table().move(red=3).lay(A).move(green=1, blue=2)
     assert table.end() == [("a", "legal")]
