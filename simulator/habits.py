@@ -94,7 +94,7 @@ def _on_line(race: StagedRace, horse: Horse, space: int, over_mm: float) -> Poin
     ends = race.board.to_table(_shared_corners(own, other))[:, :2]
     across = (ends[1] - ends[0])[::-1] * (1, -1) / np.linalg.norm(ends[1] - ends[0])
     across *= np.sign(across @ (free_spot(race.board, other, 0, [], race.rng) - ends[0]))
-    spots = np.linspace(*ends, 9)[2:-2] + across * over_mm
+    spots = np.linspace(ends[0], ends[1], 9)[2:-2] + across * over_mm
     taken = np.array([piece.last.xy for each, piece in race.horses.items() if each != horse])
     return point(spots[np.linalg.norm(spots[:, None] - taken, axis=2).min(1).argmax()])
 

@@ -16,7 +16,7 @@ from editions.edition import Edition
 from engine import HORSES, FoulKind
 from simulator import habits
 from simulator.filming import PLAIN, film
-from simulator.race import ORDINARY, StagedRace
+from simulator.race import StagedRace
 from simulator.render import Flat, HandLook, PieceSet, Renderer, Room, Scene
 from simulator.table import Player, Table, lay_table
 from simulator.video import write_video
@@ -48,7 +48,7 @@ def sample_race(edition: Edition) -> StagedRace:
         pieces=replace(PieceSet.random(SEED, shape="pawn", size=17), paints=paints, gloss=0.35),
         betting_backs=[rasterise(partial(draw_bet_back, horse=horse), BET_MM, 4) for horse in HORSES],
     )
-    race = StagedRace(replace(table, room=_ROOM, players=_PLAYERS), pace=replace(ORDINARY, hand_mm_s=900))
+    race = StagedRace(replace(table, room=_ROOM, players=_PLAYERS))
     race.turn()
     race.turn(FoulKind.PHANTOM_ON_CARD_HORSE)
     race.wait(4)  # time to read the call

@@ -1,6 +1,6 @@
 """What goes wrong around the play. Functions happen between turns; context managers last for the turns inside them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -150,7 +150,7 @@ def deal_again(race: StagedRace) -> None:
 
 
 @contextmanager
-def cards_on_show(race: StagedRace, cards: list[Card] | list[Picture], xy: Point) -> Iterator[None]:
+def cards_on_show(race: StagedRace, cards: Sequence[Card | Picture], xy: Point) -> Iterator[None]:
     """A player puts cards down face up in a fan, and takes them back afterwards."""
     flats = [race.table.card(card, np.add(xy, (9 * i, 13 * i)), 14 * i) for i, card in enumerate(cards)]
     start = race.now

@@ -22,6 +22,7 @@ from vision.reading import Array, Point
 
 OPENING_S = 3.0  # the table is on show for this long before the first hand comes
 HOVER_MM = 55  # the height at which hands come and go
+AIMING_MM = 150  # setting off and coming down take a hand as long as travelling this far
 OUT_OF_SIGHT_MM = 110  # so far beyond the picture's edge, neither a hand nor the card in it shows
 
 
@@ -33,7 +34,7 @@ class Pace:
     stays: float  # the chance that the hand goes straight from the card to the horses
 
 
-ORDINARY = Pace(750, (0.1, 0.25), (0.9, 2.6), 0.6)
+ORDINARY = Pace(900, (0.1, 0.25), (0.9, 2.6), 0.6)
 BRISK = Pace(1200, (0.05, 0.12), (0.1, 0.6), 0.9)
 
 
@@ -52,7 +53,7 @@ class StagedRace:
         self.played: list[Actor[Flat]] = []  # the cards that lie on the table
         self.horses: dict[Horse, Actor[Figure]] = {}
         self._hand: Actor[Hand] | None = None
-        self._before, self._ranked_before = dict(self.positions), 0
+        self._before = dict(self.positions)
         self._card: Card | None = None
         self._played_at = self._done_at = 0.0
         self._untidiness = self.rng.uniform(0.15, 1)
@@ -271,7 +272,7 @@ class StagedRace:
             self.now += seconds
 
     def _travel_s(self, start: Point, end: Point) -> float:
-        return (0.2 * ORDINARY.hand_mm_s + float(np.hypot(*np.subtract(end, start)))) / self.pace.hand_mm_s
+        return (AIMING_MM + float(np.hypot(*np.subtract(end, start)))) / self.pace.hand_mm_s
 
     def dwell(self) -> None:
         self.wait(self.rng.uniform(*self.pace.dwell_s))
