@@ -17,7 +17,7 @@ OTHER_MOMENT = 0.1
 NEVER_SEEN = 0.2  # the table was never seen standing like this
 MID_RACE_START = 0.3
 UNNAMED_TURN = 0.5
-CROWD = 0.5  # five horses moved on one card may be a single foul by the rules, but nobody plays like that
+CROWD = 0.5  # several horses too many are a single foul by the rules, but nobody plays like that
 
 
 @dataclass(eq=False)
@@ -33,12 +33,23 @@ class Waiting:
 
 
 def _cost(reckoner: Reckoner, play: Play, end: Reading) -> float:
+    doubt = NEVER_SEEN * (end.inferred or bool(end.guessed))
     if play.warm_up:
-        return MID_RACE_START * any(end.positions.values()) + NEVER_SEEN * end.inferred
+        return doubt + (
+            1 + CROWD if reckoner.last_legal_moment(play, end) else MID_RACE_START * any(end.positions.values())
+        )
     if play.card is None:
         return 0.0
-    fouls = len(reckoner.fouls(play.card, play.before, end.positions, over=True))
-    return fouls + CROWD * (len(end.moved_from(play.before)) > 4) + NEVER_SEEN * (end.inferred or bool(end.guessed))
+    crowd = len(end.moved_from(play.before)) > 4 or any(
+        _several_moves(moment, end) and _settled(reckoner, play, moment) for moment in play.moments
+    )
+    return len(reckoner.fouls(play.card, play.before, end.positions, over=True)) + CROWD * crowd + doubt
+
+
+def _several_moves(earlier: Reading, later: Reading) -> bool:
+    """Two or more horses have gone forward and none back: a turn, rather than a slip or a repair."""
+    steps = [later.positions[horse] - earlier.positions[horse] for horse in later.moved_from(earlier.positions)]
+    return len(steps) > 1 and min(steps) > 0
 
 
 def _legal_ends(reckoner: Reckoner, play: Play, like: Reading) -> list[Reading]:
@@ -70,10 +81,14 @@ def hand_over(reckoner: Reckoner, play: Play, waiting: Waiting, sight: Sight) ->
 
     options = [(cost(landed) + NEVER_SEEN * (not waiting.clean), landed)]
     for moment in reversed(play.moments):
-        begun = _settled(reckoner, play, moment) and reckoner.whole_moves(card, moment.positions, now(moment).positions)
+        moves = now(moment)
+        several = _several_moves(moment, moves)
+        under_way = reckoner.whole_moves(card, moment.positions, moves.positions) or several
         last_clear_view = moment is play.moments[-1] and (not waiting.clean or card is None)
-        # Any moment will do if the moves since make a whole turn: the player's arm hid the card until then.
-        options.append((cost(moment, over=not (begun or last_clear_view)) + OTHER_MOMENT, moment))
+        # Any other moment must be followed by a whole turn: the player's arm hid the card until it was over.
+        whole_turn = not (last_clear_view or (under_way and _settled(reckoner, play, moment)))
+        fits = several and reckoner.legal(card, moment.positions, moves.positions)
+        options.append((cost(moment, over=whole_turn) + (-OTHER_MOMENT if fits else OTHER_MOMENT), moment))
     if not waiting.clean and not play.warm_up:
         for end in _legal_ends(reckoner, play, landed):
             moves = now(end).positions

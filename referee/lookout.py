@@ -72,7 +72,7 @@ class Lookout:
 
     @property
     def board_moving(self) -> bool:
-        return self._boards.moving
+        return self._boards.unsettled
 
     def look_again(self) -> None:
         self._boards.look_again()
@@ -138,7 +138,7 @@ class Lookout:
             return TableView(advice=(Advice("no_board", "Waiting for the first picture."),))
         time, image = self._frame.time, self._frame.image
         board = None if self._boards.lost else self._boards.board
-        hand = self._boards.moving or (self._sight is not None and not self._sight.clear)
+        hand = self._boards.unsettled or (self._sight is not None and not self._sight.clear)
         outdated = abs(time - self._advice[0]) >= ADVICE_EVERY_S and not (hand and board)
         if outdated or (board is None) != any(advice.code == "no_board" for advice in self._advice[1]):
             self._advice = (time, readiness.picture_advice(image, board, self.track))

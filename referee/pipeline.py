@@ -33,6 +33,7 @@ class Referee:
         self._sight: Sight | None = None
         self._placed: dict[Horse, tuple[int, float]] = {}  # a person's word on a horse, and since when it stood there
         self._places: dict[Horse, int] = {}
+        self._stopped = False
         self._time: float | None = None
         self._board_seen_at = self._changed_at = 0.0
 
@@ -77,13 +78,15 @@ class Referee:
         if self._sight and (news.sight or corrected):
             steward.saw(self._with_people_heard(self._sight))
             self._places |= {horse: s.place for horse, s in self._sight.stands.items() if s.place is not None}
-        if self._over():
+        if self._stopped:
             return
         for laid in news.cards:
             steward.laid(laid)
         busy = lookout.board_moving or lookout.board_lost
         if steward.tick(time, busy, news.table_moving, lookout.taken_away) or news.sight or news.cards:
             scribe.write(steward, self._places, time)
+            if steward.reckoner.rules.rank_when_cards_run_out:
+                self._note_if_stopped()
         if steward.wants_another_look:
             lookout.look_again()
 
@@ -96,10 +99,10 @@ class Referee:
             steward.end(cut_short)
             scribe.write(steward, self._places, self._time)
 
-    def _over(self) -> bool:
+    def _note_if_stopped(self) -> None:
         """Once the players have stopped the race, putting the horses away is no turn."""
         race = self._journal.race()
-        return race.over and len(race.ranking) < len(HORSES)
+        self._stopped = race.over and len(race.ranking) < len(HORSES)
 
     def _change_track(self, track: Track) -> bool:
         """Starts on the side that is up. False if the race is already under way on another."""
@@ -121,6 +124,7 @@ class Referee:
     def _take_corrections(self, steward: Steward, scribe: Scribe) -> None:
         self._revision = self._journal.revision
         race = self._journal.race()
+        self._note_if_stopped()
         steward.adopt(scribe.read(race, steward.plays))
         stands = self._sight.stands if self._sight else {}
         earlier, self._placed = self._placed, {}

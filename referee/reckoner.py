@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from engine import HORSES, Card, Foul, Horse, HouseRules, Positions, fouls_so_far, judge_turn, legal_outcomes
-from referee.play import Reading
+from referee.play import Play, Reading
 from referee.sight import Sight
 
 
@@ -42,6 +42,17 @@ class Reckoner:
             card for card in cards if self.whole_moves(card, before, now)
         ]
 
+    def last_legal_moment(self, play: Play, now: Reading) -> Reading | None:
+        """When the turn was last complete, if horses have only gone forward since."""
+        for moment in reversed(play.moments):
+            if play.warm_up:
+                complete = not moment.assumed and not any(moment.positions.values())
+            else:
+                complete = self.legal(play.card, play.before, moment.positions)
+            if complete and moment.positions != now.positions:
+                return moment if all(now.positions[h] >= moment.positions[h] for h in HORSES) else None
+        return None
+
     def read(self, card: Card | None, start: Reading, last: Reading, sight: Sight, over: bool) -> Reading:
         """Where the horses stand in a turn that began at `start` and was `last` read as given."""
         before, outcomes = start.positions, self.outcomes(card, start.positions)
@@ -76,4 +87,5 @@ class Reckoner:
         # When all the others stand at the start, so does a horse that can't be seen.
         at_the_start = len(unseen) < len(HORSES) and not any(best.values())
         assumed = frozenset() if at_the_start else last.assumed & unseen
-        return Reading(best, sight.time, frozenset(unseen), guessed, assumed, image=sight.image)
+        image = last.image if best == last.positions and last.image is not None and not sight.clear else sight.image
+        return Reading(best, sight.time, frozenset(unseen), guessed, assumed, image=image)

@@ -29,6 +29,7 @@ class Scribe:
         self._journal, self._track = journal, track
         self._start: object = None
         self._written: dict[int, SeenTurn] = {}
+        self._states: dict[int, object] = {}  # what each was written from
         self._pictured: dict[tuple[int, Moment], float] = {}
         self._sealed: set[int] = set()  # closed turns that only people may change now
 
@@ -43,8 +44,15 @@ class Scribe:
             self._journal.withdraw(key)
             del self._written[key]
         for play in plays:
-            if play.key is not None and play.key >= 0 and play.key not in self._sealed:
+            state = (play.card, play.start, play.end, play.open, play.blind, dict(places))
+            if (
+                play.key is not None
+                and play.key >= 0
+                and play.key not in self._sealed
+                and self._states.get(play.key) != state
+            ):
                 self._write_turn(play.key, play, steward, places, time)
+                self._states[play.key] = state
         for play in steward.plays[:-2]:  # a frame is megabytes, and these turns' pictures are safe in the journal
             if play.end.image is not None or play.moments:
                 play.start, play.end = replace(play.start, image=None), replace(play.end, image=None)
@@ -108,6 +116,7 @@ class Scribe:
             play.open = play is plays[-1]
         if plays[-1].key is not None:
             self._sealed.discard(plays[-1].key)
+        self._states = {}
         self._written = {turn.key: turn.seen for turn in race.turns if turn.seen}
         return plays
 

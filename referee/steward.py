@@ -86,12 +86,13 @@ class Steward:
         """Is this the open turn's own card: laid after its moves, read at last, or laid before any horse moved?"""
         if play.warm_up or play.fixed or self._sight is None or self._blind:
             return False
-        now = self.reckoner.read(play.card, play.start, play.end, self._sight, over=False)
+        now = self._read(play, self._sight, over=False)
         idle = not now.moved_from(play.before) and not self._may_stand_idle(play)
         if not idle and not (play.card is None and self.reckoner.whole_moves(laid.card, play.before, now.positions)):
             return False
         if laid.card:
             play.spare += [play.card] if play.card else []
+            play.blind |= play.on_pile and play.card not in (None, laid.card)  # two cards played, and no move seen
             play.card, play.laid, play.on_pile, play.played_at = laid.card, laid, on_pile, laid.time
         return True
 
@@ -133,8 +134,11 @@ class Steward:
             return
         # A video that stops with a hand still at work has cut the turn short; the player has not.
         play.blind = play.blind or cut_short or self._busy
-        play.end = self.reckoner.read(play.card, play.start, play.end, sight, over=True)
+        play.end = self._read(play, sight, over=True)
         self._close(play, play.end, sight)
+
+    def _read(self, play: Play, sight: Sight, over: bool) -> Reading:
+        return self.reckoner.read(play.card, play.start, play.end, sight, over)
 
     def _forget_shown_card(self, taken_away: Callable[[str], bool]) -> None:
         def gone(card: Card | None) -> bool:
@@ -152,17 +156,17 @@ class Steward:
 
     def _weigh(self, sight: Sight, time: float, table_moving: bool) -> bool:
         """Rules on the table at rest. False if it is too early, and this sight must be weighed again."""
-        if self._blind and self._rest and _spaces(sight) == _spaces(self._rest) and not self._waiting:
-            self._blind = False  # nothing happened meanwhile
+        if self._blind and not self._waiting:
+            self._blind = self._read(self.play, sight, over=False).positions != self.play.after  # else nothing happened
         if self._waiting:
             self._begin_turn(self._waiting, sight)
         play = self.play
         play.blind, self._blind, self._rest = play.blind or (self._blind and not play.warm_up), False, sight
         self._think_again(play, sight, over=False)
-        reading = self.reckoner.read(play.card, play.start, play.end, sight, over=False)
+        reading = self._read(play, sight, over=False)
         play.remember(reading)
         fouls = self.reckoner.fouls(play.card, play.before, reading.positions, over=False)
-        legal = self._last_legal_moment(play, reading)
+        legal = self.reckoner.last_legal_moment(play, reading)
         if (fouls or (play.warm_up and legal)) and reading.positions != play.after:
             steady_for = time - self._same_since
             self.wants_another_look = steady_for >= CONFIRM_S and sight.time == self._same_since
@@ -201,21 +205,23 @@ class Steward:
         last.clean_end = landed if waiting.clean else None
         last.blind = last.blind or waiting.blind
         self._close(last, end, (waiting.sight or sight) if end is landed else None)
+        muddled = self.play is not last and self.play.card is None and not waiting.clean
         start, laid = self.play.end, waiting.laid
         play = Play(self._new_key(), laid.card, start, start, laid.time, laid, on_pile=waiting.on_pile)
         play.spare = waiting.spare
         play.blind = waiting.blind and bool(
             self.reckoner.read(None, start, start, sight, False).moved_from(play.before)
         )
+        play.blind |= muddled
         self.plays.append(play)
         self._waiting, self._blind, self._weighed = None, False, False
 
     def _close(self, play: Play, end: Reading, sight: Sight | None) -> None:
         """`sight` is what `end` was read from, if it is at hand."""
         if sight and self._think_again(play, sight, over=True):
-            end = self.reckoner.read(play.card, play.start, play.end, sight, over=True)
+            end = self._read(play, sight, over=True)
         play.end = end
-        if self.reckoner.fouls(play.card, play.before, end.positions, over=True):
+        if play.warm_up or self.reckoner.fouls(play.card, play.before, end.positions, over=True):
             self._find_missed_turn(play, over=True)
         play = self.play
         play.end_at(end)
@@ -226,7 +232,7 @@ class Steward:
         """Before a foul is laid at this turn's door: was it another card, or did the turn begin elsewhere?"""
         if play.warm_up or play.fixed:
             return False
-        now = self.reckoner.read(play.card, play.start, play.end, sight, over)
+        now = self._read(play, sight, over)
         if play.card and not self.reckoner.fouls(play.card, play.before, now.positions, over):
             return False
         fits = self.reckoner.legal if over else self.reckoner.whole_moves
@@ -236,28 +242,19 @@ class Steward:
             return True
         last = self.plays[-2]
         if play.card and not last.fixed and (end := second_thoughts(self.reckoner, last, play, sight, over)):
+            unaffected = set(HORSES) - set(end.moved_from(play.before))
+            play.called = {(kind, horse): call for (kind, horse), call in play.called.items() if horse in unaffected}
             last.end_at(end)
-            play.start, play.end, play.called, play.moments = end, end, {}, []
+            play.start, play.end, play.moments = end, end, []
             return True
         return False
-
-    def _last_legal_moment(self, play: Play, now: Reading) -> Reading | None:
-        """When the turn was last complete, if horses have only gone forward since."""
-        for moment in reversed(play.moments):
-            if play.warm_up:
-                complete = not moment.assumed and not any(moment.positions.values())
-            else:
-                complete = self.reckoner.legal(play.card, play.before, moment.positions)
-            if complete and moment.positions != now.positions:
-                return moment if all(now.positions[h] >= moment.positions[h] for h in HORSES) else None
-        return None
 
     def _find_missed_turn(self, play: Play, over: bool) -> bool:
         """Too many moves for one card may be a turn whose card went unseen. If so, makes room for it."""
         reckoner, end = self.reckoner, play.end
-        legal = self._last_legal_moment(play, end)
+        legal = self.reckoner.last_legal_moment(play, end)
         if legal and (play.blind or len(end.moved_from(legal.positions)) > 1):
-            if play.warm_up and not reckoner.fitting(self.deck, legal.positions, end.positions):
+            if play.warm_up and not over and not reckoner.fitting(self.deck, legal.positions, end.positions):
                 return False
             self._split(play, legal, missed_first=False, card=None)
             return True

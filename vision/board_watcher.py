@@ -22,6 +22,10 @@ RESTLESS_S = 3.0
 SEARCH_WAIT_S = (0.5, 8.0)
 # Share of the frame that must differ before a failed search is worth repeating early.
 NEW_SCENE = 0.02
+# A change over this share of the board is an arm, not horses. Its pauses are not read unless they last this long.
+ARM_SHARE, ARM_PAUSE_S = 0.04, 0.6
+# When a card lands on a board that was at rest less than this ago, that last reading is the one that counts.
+JUST_DISTURBED_S = 1.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,10 +60,16 @@ class BoardWatcher:
         self._mask: Array | None = None
         self._stale = True
         self._read_small: Picture | None = None
-        self._read_at = self._checked_at = self._searched_at = -np.inf
+        self._rest_small: Picture | None = None
+        self._moved_at = self._read_at = self._checked_at = self._searched_at = -np.inf
         self._search_wait = SEARCH_WAIT_S[0]
         self._hands = RestingHands()
         self._hand_due_at = np.inf
+
+    @property
+    def unsettled(self) -> bool:
+        """Something moves over the board, or has since it was last read."""
+        return self.moving or self._moved_at > self._read_at
 
     def look_again(self) -> None:
         """Read at the next moment of rest, changed or not."""
@@ -67,22 +77,34 @@ class BoardWatcher:
 
     def see(self, frame: Frame, motion: Motion) -> Glance | None:
         if self.board is not None and self.board.frame_wh != frame.image.shape[1::-1]:
-            self.board, self._mask, self._read_small, self.lost = None, None, None, True  # the phone was turned
+            self.board = self._mask = self._read_small = self._rest_small = None  # the phone was turned
+            self.lost = True
         if self._mask is not None:
             self.moving = np.count_nonzero(motion.still_for[self._mask] == 0) > MOVING_PX
         if self.lost:
             return self._search(frame, motion)
         self._stale = self._stale or self.moving or frame.time >= self._hand_due_at or self._crept(motion)
-        if self._stale and (not self.moving or frame.time - self._read_at >= RESTLESS_S):
-            return self.glance(frame, motion)
+        if self.moving:
+            self._moved_at = frame.time
         if not self._stale:
             self._read_at = frame.time
+        elif frame.time - self._read_at >= RESTLESS_S if self.moving else not self._arm_pausing(motion):
+            return self._glance(frame, motion)
         return None
+
+    def _arm_pausing(self, motion: Motion) -> bool:
+        if self._rest_small is None or motion.time - self._moved_at >= ARM_PAUSE_S:
+            return False
+        return bool(changed(self._rest_small, motion.small)[self._mask].mean() > ARM_SHARE)
 
     def glance(self, frame: Frame, motion: Motion) -> Glance | None:
         """Reads the board now, unless the last reading still holds or the board can't be seen."""
-        if self.board is None or self.lost or not self._stale:
+        if self.lost or not self._stale or frame.time - self._read_at < JUST_DISTURBED_S:
             return None
+        return self._glance(frame, motion)
+
+    def _glance(self, frame: Frame, motion: Motion) -> Glance | None:
+        assert self.board is not None
         self._read_at = frame.time
         if self.moving:  # a search in a smeared frame would be wasted
             return self._read(frame, motion, self.board) if self._finder.holds(frame.image, self.board) else None
@@ -126,5 +148,6 @@ class BoardWatcher:
         self._stale, self._read_small, self._read_at = self.moving, motion.small, frame.time
         horses = read_horses(frame.image, board)
         at_rest = not self.moving and self._hands.only_resting(horses.hand_share, frame.time)
+        self._rest_small = motion.small if at_rest else self._rest_small
         self._hand_due_at = np.inf if at_rest else frame.time + RESTING_HAND_S
         return Glance(frame, board, horses, motion, not self.moving, at_rest)
