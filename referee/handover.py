@@ -124,10 +124,12 @@ def second_thoughts(reckoner: Reckoner, last: Play, play: Play, sight: Sight, ov
         whole = reckoner.whole_moves(play.card, moment.positions, now(moment).positions)
         if over or last.end.inferred or (whole and _settled(reckoner, last, moment)):
             options.append((cost(moment) + OTHER_MOMENT, moment))
-    # A turn that was seen to end legally is never reread to excuse the next one.
-    in_doubt = last.warm_up or last.end.inferred or not reckoner.legal(last.card, last.before, last.after)
+    fouled = not reckoner.legal(last.card, last.before, last.after)
     for end in _legal_ends(reckoner, last, last.end):
         moves = now(end).positions
+        # Two fouls in a row can cancel out, so an end that was in full view is doubted by one space at most.
+        one_space = sum(abs(end.positions[horse] - last.after[horse]) for horse in HORSES) == 1
+        in_doubt = last.warm_up or last.end.inferred or (fouled and (one_space or last.clean_end is None))
         hidden = set(end.moved_from(last.after)) <= last.end.unseen if last.end.guessed else last.end.inferred
         if (
             (in_doubt and reckoner.legal(play.card, end.positions, moves))

@@ -155,6 +155,12 @@ def test_a_card_that_shows_only_after_its_foul_is_still_judged(moves, verdict):
     assert table.lay(B).wait(2).end() == [("a", verdict), ("b", "foul")]
 
 
+def test_two_fouls_in_a_row_do_not_excuse_each_other():
+    twin = Card("twin", Move(YELLOW, 2), 2, Move(BLUE, 2))
+    table = Table(deck=(A, twin)).lay(A).move(red=5, green=1).lay(twin).move(yellow=2, blue=4)
+    assert table.end() == [("a", "foul"), ("twin", "foul")]
+
+
 def test_the_very_first_horse_may_be_moved_before_the_card():
     table = Table().move(red=3).lay(A).move(green=1, blue=2)
     assert table.end() == [("a", "legal")]
