@@ -58,7 +58,8 @@ def random_still(seed: int, shape: str | None = None, in_stalls: bool | None = N
 
     stalled = rng.random() < 0.15 if in_stalls is None else in_stalls
     places, photographed = (*printed.spaces, *printed.ranking), (*track.spaces, *track.ranking)
-    leader, spots, outlines = rng.integers(3, len(places)), [], {}
+    leader, outlines = int(rng.integers(3, len(places))), {}
+    spots: list[Array] = []
     for colour, stall_xy in zip(COLOURS, printed.stalls.values(), strict=True):
         place, spot = 0, np.array(stall_xy) + rng.normal(0, 2, 2) if stalled else None
         while spot is None:

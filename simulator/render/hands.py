@@ -29,6 +29,7 @@ class HandLook:
     size: float = 1.0  # 0.75 is a child's
     left: bool = False
     seed: int = 0  # of its texture and the set of its fingers
+    mottle: float | None = 4.0  # grey levels of texture; None, for stills, is anything from smooth to coarse knitting
 
     @classmethod
     def random(cls, seed: int) -> "HandLook":
@@ -37,7 +38,8 @@ class HandLook:
         skin = [np.interp(tone, range(len(SKINS)), channel) * rng.uniform(0.95, 1.04) for channel in SKINS.T]
         dyed = from_hsv(rng.uniform(0, 360), rng.uniform(0.3, 0.95), rng.uniform(0.2, 0.9))
         sleeve = [None, tuple(dyed.tolist()), (rng.uniform(0.15, 0.97) ** 2,) * 3][rng.choice(3, p=(0.3, 0.45, 0.25))]
-        return cls(tuple(skin), sleeve, rng.uniform(0, 110), rng.uniform(0.68, 1.02), rng.random() < 0.3, seed)
+        cuff, size, left = rng.uniform(0, 110), rng.uniform(0.68, 1.02), rng.random() < 0.3
+        return cls(tuple(skin), sleeve, cuff, size, left, seed, rng.uniform(3, 9))
 
 
 @dataclass(frozen=True)
@@ -84,13 +86,16 @@ def _limbs(hand: Hand) -> list[Limb]:
     return limbs
 
 
-def _stroke(image: Array, ends_xy: Array, radii: Array, colour: tuple) -> None:
-    along = ends_xy[1] - ends_xy[0]
-    across = np.array([-along[1], along[0]]) / max(np.hypot(*along), 1e-6)
-    quad = ends_xy[[0, 1, 1, 0]] + across * (radii[[0, 1, 1, 0]] * (1, 1, -1, -1))[:, None]
-    cv2.fillConvexPoly(image, (quad * 4).astype(np.int32), colour, cv2.LINE_8, 2)
-    for (x, y), radius in zip(ends_xy.tolist(), radii.tolist(), strict=True):
-        cv2.circle(image, (round(x), round(y)), round(radius), colour, -1)
+def _strokes(image: Array, ends_xy: Array, radii: Array, colours: Array) -> None:
+    """Tapered lines with round ends: (n, 2, 2) ends, (n, 2) radii and (n, channels) colours."""
+    along = ends_xy[:, 1] - ends_xy[:, 0]
+    across = along[:, ::-1] * (-1, 1) / np.maximum(np.linalg.norm(along, axis=1, keepdims=True), 1e-6)
+    quads = ends_xy[:, [0, 1, 1, 0]] + across[:, None] * (radii[:, [0, 1, 1, 0]] * (1, 1, -1, -1))[..., None]
+    caps = np.dstack([ends_xy, radii]).round().astype(int).tolist()
+    for quad, ends, colour in zip((quads * 4).astype(np.int32, order="C"), caps, colours.tolist(), strict=True):
+        cv2.fillConvexPoly(image, quad, colour, cv2.LINE_8, 2)
+        for x, y, radius in ends:
+            cv2.circle(image, (x, y), radius, colour, -1)
 
 
 def draw_hand(canvas: Canvas, hand: Hand, camera: Camera, room: Room) -> None:
@@ -108,16 +113,16 @@ def draw_hand(canvas: Canvas, hand: Hand, camera: Camera, room: Room) -> None:
     to_lamp = camera.to_frame(np.add(hand.xy, room.lamps[0][0][:2])) - camera.to_frame(hand.xy)
     to_lamp /= float(camera.scale_at((*hand.xy, 0)))
     sprite = np.zeros((size[1], size[0], 4), np.uint8)
-    parts = list(zip(limbs, ends_xy - corner, radii, strict=True))
-    bare = len(parts) - (0 if hand.look.sleeve is None else 2)
-    for group, (width, brightness) in product((parts[:bare], parts[bare:]), _ROUNDNESS):
-        for limb, xy, radius in group:
-            lit = xy + 0.7 * (1 - width) * radius[:, None] * to_lamp
-            _stroke(sprite, lit, radius * width, (*(255 * brightness * limb[4]).tolist(), 255))
+    bare = len(limbs) - (0 if hand.look.sleeve is None else 2)
+    colours = np.array([(*limb[4], 1) for limb in limbs]) * 255
+    for part, (width, brightness) in product((slice(bare), slice(bare, None)), _ROUNDNESS):
+        lit = ends_xy[part] - corner + 0.7 * (1 - width) * radii[part, :, None] * to_lamp
+        _strokes(sprite, lit, radii[part] * width, colours[part] * (brightness, brightness, brightness, 1))
     sprite = cv2.blur(sprite, tuple((3 + 2 * (smear // 2)).astype(int).tolist()))
     rng = np.random.default_rng(hand.look.seed)
     small = (size[0] // 4 + 1, size[1] // 4 + 1)
-    creases = clouds(rng, small, (rng.uniform(1.5, 8), rng.uniform(1.5, 8))) * rng.uniform(2, 5) ** 2 + 235
+    creases = clouds(rng, small, (rng.uniform(1.5, 8), rng.uniform(1.5, 8)))
+    creases = 235 + creases * (rng.uniform(2, 5) ** 2 if hand.look.mottle is None else hand.look.mottle)
     texture = cv2.cvtColor(cv2.resize(cv2.convertScaleAbs(creases), size), cv2.COLOR_GRAY2BGR)
     colour = cv2.multiply(cv2.cvtColor(sprite, cv2.COLOR_BGRA2BGR), texture, scale=1 / 240)
     canvas.lay(window, colour, cv2.extractChannel(sprite, 3), HAND)
@@ -132,6 +137,5 @@ def _draw_shadow(canvas: Canvas, ends: Array, radii: Array, camera: Camera, room
         return
     corner, size = corner_and_size(window)
     small = np.zeros((size[1] // SHADOW_SHRINK + 1, size[0] // SHADOW_SHRINK + 1), np.uint8)
-    for xy, radius in zip((ends_xy - corner) / SHADOW_SHRINK, radii / SHADOW_SHRINK, strict=True):
-        _stroke(small, xy, radius, (255,))
+    _strokes(small, (ends_xy - corner) / SHADOW_SHRINK, radii / SHADOW_SHRINK, np.full((len(ends), 1), 255))
     canvas.darken(window, cv2.resize(cv2.GaussianBlur(small, (0, 0), softness / SHADOW_SHRINK), size), taken)

@@ -18,8 +18,8 @@ from vision.reading import Array, Point
 # What makers sell under each name: ranges of hue (degrees), saturation and value.
 PAINTS = {
     "red": ((-16, 7), (0.7, 0.97), (0.5, 0.95)),
-    "orange": ((18, 35), (0.62, 1.0), (0.82, 1.0)),
-    "yellow": ((45, 60), (0.6, 1.0), (0.78, 1.0)),
+    "orange": ((17, 34), (0.62, 1.0), (0.82, 1.0)),
+    "yellow": ((43, 58), (0.6, 1.0), (0.78, 1.0)),
     "green": ((90, 168), (0.55, 0.97), (0.3, 0.8)),
     "blue": ((198, 232), (0.55, 0.98), (0.25, 0.92)),
     "purple": ((262, 312), (0.42, 0.88), (0.35, 0.8)),
@@ -166,7 +166,8 @@ def draw_figure(canvas: Canvas, figure: Figure, ground: float, camera: Camera, r
     direct = np.maximum(normals @ lamp, 0) / max(lamp[2], 0.6)
     light = ambient * low * (0.78 + 0.22 * normals[:, 2]) + (1 - ambient) * direct
     halfway = (lamp + to_eye) / np.linalg.norm(lamp + to_eye)
-    shine = figure.gloss * np.maximum(normals @ halfway, 0) ** (20 + 80 * figure.gloss)
+    sheen = np.maximum(normals @ halfway, 0) ** 8
+    shine = figure.gloss * (0.3 * sheen + 0.8 * sheen ** (3 + 10 * figure.gloss))
     colour = (figure.solid.painted[order] * figure.paint + figure.solid.printed[order]) * light[:, None]
     bgra = np.full((len(order), 4), 255, np.uint8)
     bgra[:, :3] = np.clip(255 * (colour + (1 - colour) * shine[:, None]), 0, 255)

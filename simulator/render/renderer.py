@@ -66,10 +66,10 @@ class Renderer:
         self._kept: dict[str, tuple[Any, Any]] = {}
         self._areas: dict[int, int] = {}
 
-    def render(self, scene: Scene) -> Picture:
-        """The frame, with fresh sensor noise at each call."""
+    def render(self, scene: Scene, take: int | None = None) -> Picture:
+        """The frame, with fresh sensor noise, or with that of a numbered `take`, which is cheaper in a video."""
         light = self._keep("light", (scene.light, scene.shades), lambda: self._light(scene))
-        return self._sensor.capture(self._compose(scene).image, light, scene.defocus)
+        return self._sensor.capture(self._compose(scene).image, light, scene.defocus, take)
 
     def truth(self, scene: Scene) -> Truth:
         owner = self._compose(scene).owner

@@ -8,7 +8,12 @@ from simulator.render.surfaces import clouds
 from vision.reading import Array, Picture
 
 NOISE_ROWS = 64  # each frame's noise is cut from one sheet, which is this much taller than the frame
+BLOCK_PX = 16  # a JPEG block; no blur of a sharp frame reaches farther
 UNIT_LIGHT = 160  # the uint8 value that stands for full light, leaving room for more
+
+
+def _blocks(start: int, end: int, margin: int) -> slice:
+    return slice(max(start // BLOCK_PX - margin, 0) * BLOCK_PX, (end // BLOCK_PX + 1 + margin) * BLOCK_PX)
 
 
 class Sensor:
@@ -23,6 +28,7 @@ class Sensor:
         grain = self._rng.standard_normal((height + NOISE_ROWS, width, 1), np.float32)
         blotches = self._rng.standard_normal(((height + NOISE_ROWS) // 2, width // 2, 3), np.float32)
         noise = 0.8 * grain + 0.8 * cv2.resize(blotches, (width, height + NOISE_ROWS))
+        self._takes: dict[int, tuple[Picture, Picture, Picture]] = {}  # what went in, its light, and what came out
         self._noise = np.clip(np.round(noise * room.noise), -127, 127).astype(np.int8)
 
     def light(self, tint: Array, shade: Array) -> Picture:
@@ -30,7 +36,27 @@ class Sensor:
         light = cv2.resize(self._light, shade.shape[::-1]) * tint * shade[..., None]
         return cv2.resize(np.clip(light * UNIT_LIGHT, 0, 255).astype(np.uint8), self._room.frame_wh)
 
-    def capture(self, image: Picture, light: Picture, defocus: float) -> Picture:
+    def capture(self, image: Picture, light: Picture, defocus: float, take: int | None = None) -> Picture:
+        """Frames of one `take` share their noise, so only what changed since the last of them is worked out."""
+        noise = self._noise[self._rng.integers(NOISE_ROWS) if take is None else take * 13 % NOISE_ROWS :][: len(image)]
+        if take is None or defocus:
+            return self._develop(image, light, noise, defocus)
+        if take in self._takes and self._takes[take][1] is light:
+            before, _, frame = self._takes[take]
+            frame = frame.copy()
+            left, top, width, height = cv2.boundingRect(cv2.absdiff(image, before).reshape(len(image), -1))
+            if width:
+                spans = (top, top + height), (left // 3, (left + width) // 3)
+                changed, around = (tuple(_blocks(*span, margin) for span in spans) for margin in (1, 2))
+                patch = self._develop(image[around], light[around], noise[around], 0)
+                inner = tuple(slice(c.start - a.start, c.stop - a.start) for c, a in zip(changed, around, strict=True))
+                frame[changed] = patch[inner]
+        else:
+            frame = self._develop(image, light, noise, 0)
+        self._takes[take] = image, light, frame
+        return frame
+
+    def _develop(self, image: Picture, light: Picture, noise: Array, defocus: float) -> Picture:
         room = self._room
         image = cv2.multiply(image, light, scale=1 / UNIT_LIGHT)
         if room.saturation != 1:
@@ -44,8 +70,7 @@ class Sensor:
         if room.sharpen:
             image = cv2.addWeighted(image, 1 + room.sharpen, cv2.blur(image, (5, 5)), -room.sharpen, 0)
         if room.noise:
-            top = self._rng.integers(NOISE_ROWS)
-            image = cv2.add(image, self._noise[top : top + len(image)], dtype=cv2.CV_8U)
+            image = cv2.add(image, noise, dtype=cv2.CV_8U)
         if room.jpeg:
             image = cv2.imdecode(
                 cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, room.jpeg])[1], cv2.IMREAD_COLOR

@@ -147,7 +147,7 @@ def random_shape(name: str, rng: np.random.Generator) -> Solid:
         body = [(0, 0), (0.5, 0), (0.5, between(0.05, 0.2)), waist, (neck, height - 2 * head)]
         return turned(body + ball(head, height - head))
     if name in ("peg", "tall peg", "disc"):
-        height = between(*{"peg": (0.6, 1.3), "tall peg": (1.4, 2.4), "disc": (0.3, 0.55)}[name])
+        height = between(*{"peg": (0.6, 1.3), "tall peg": (1.4, 2.4), "disc": (0.22, 0.55)}[name])
         top, bevel = 0.5 * min(1, between(0.6, 1.5)), between(0.02, 0.15)
         return turned([(0, 0), (0.5, 0), (top, height - bevel), (top - bevel, height), (0, height)])
     if name == "card horse":
