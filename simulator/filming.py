@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import cycle
 from pathlib import Path
 
 import cv2
@@ -15,7 +16,7 @@ from simulator.render import Renderer, Scene
 from simulator.video import write_video
 from vision.reading import Frame, Picture
 
-STILL_TAKES = 4  # a table at rest is drawn this often, each time with new noise, and those frames then come round again
+TAKES = 4  # frames take turns with this many sheets of noise, so only what has changed needs drawing again
 _QUARTER_TURNS = (None, cv2.ROTATE_90_CLOCKWISE, cv2.ROTATE_180, cv2.ROTATE_90_COUNTERCLOCKWISE)
 
 
@@ -38,19 +39,16 @@ def film(
     """The race's frames, drawn one at a time and read-only. A frame whose time is not wanted is never drawn."""
     table, timeline = race.table, race.timeline
     renderer, aim = table.renderer, (0.0, 0.0)
-    shown: Scene | None = None
-    takes: list[Picture] = []
-    for time in _frame_times(race, recording):
-        if wanted and not wanted(time):
-            continue
+    drawn: dict[int, tuple[Scene, Picture]] = {}
+    times = filter(wanted, _frame_times(race, recording)) if wanted else _frame_times(race, recording)
+    for time, take in zip(times, cycle(range(TAKES))):
         scene, exposure = timeline.scene_at(time), timeline.exposure.at(time)
         if exposure and exposure.shift != aim:
             aim = exposure.shift
-            renderer, shown = Renderer(table.room, table.view + aim), None
-        if scene != shown:
-            shown, takes = scene, []
-        takes.append(takes.pop(0) if len(takes) == STILL_TAKES else _oriented(renderer.render(scene), recording))
-        yield Frame(time, takes[-1])
+            renderer, drawn = Renderer(table.room, table.view + aim), {}
+        if take not in drawn or drawn[take][0] != scene:
+            drawn[take] = scene, _oriented(renderer.render(scene, take), recording)
+        yield Frame(time, drawn[take][1])
 
 
 def _frame_times(race: StagedRace, recording: Recording) -> Iterator[float]:

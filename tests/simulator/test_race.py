@@ -95,7 +95,7 @@ def test_a_resting_hand_hides_its_horse(race, horse):
 
 def test_only_wanted_frames_are_drawn_and_a_table_at_rest_only_a_few_times(race, monkeypatch):
     drawn, render = [], Renderer.render
-    monkeypatch.setattr(Renderer, "render", lambda self, scene: drawn.append(scene) or render(self, scene))
+    monkeypatch.setattr(Renderer, "render", lambda *arguments: drawn.append(arguments) or render(*arguments))
     race.wait(20)
     frames = list(film(race, lambda time: time >= 13))
     assert (len(frames), len(drawn)) == (150, 4)
