@@ -7,6 +7,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import click
@@ -69,7 +70,7 @@ def shared_cases(shared: Path) -> Iterator[Case]:
         photo = read_picture(file)
         warp = _match(track.picture, photo)
         corners = _warped(_corners_of(track.picture), warp)
-        yield Case(f"{file.parent.name} {track.name}", photo, corners, _moved(track, lambda xy, w=warp: _warped(xy, w)))
+        yield Case(f"{file.parent.name} {track.name}", photo, corners, _moved(track, partial(_warped, warp=warp)))
 
 
 def teach(case: Case, rng: np.random.Generator) -> Result:
@@ -81,11 +82,11 @@ def teach(case: Case, rng: np.random.Generator) -> Result:
     picture = square_board(case.photo, corners)
     warp = cv2.getPerspectiveTransform(corners.astype(np.float32), _corners_of(picture))
     truth = _moved(case.track, lambda xy: _warped(xy, warp))
-    clicks = [rough_click(space, rng) for space in truth.spaces]
+    clicks = np.array([rough_click(space, rng) for space in truth.spaces])
     started = time.process_time()
     spaces = outline_spaces(picture, clicks)
     seconds = time.process_time() - started
-    slots = outline_slots(picture, [rough_click(truth.ranking[place], rng) for place in (0, -1)])
+    slots = outline_slots(picture, np.array([rough_click(truth.ranking[place], rng) for place in (0, -1)]))
     stalls = propose_stalls(picture, spaces[0])
     nearest = {
         horse: min(truth.stalls, key=lambda other: np.hypot(*np.subtract(xy, truth.stalls[other])))
@@ -98,7 +99,7 @@ def teach(case: Case, rng: np.random.Generator) -> Result:
         picture.copy(), [np.int32(outline) for outline in (*spaces, *slots)], True, (255, 0, 255), 3
     )
     for xy in (*clicks, *stalls.values()):
-        cv2.circle(overlay, np.int32(xy), 7, (255, 255, 0), -1)
+        cv2.circle(overlay, np.array(xy, np.int32), 7, (255, 255, 0), -1)
     return Result(
         corner_error,
         abs(picture.shape[1] / picture.shape[0] * case.track.picture.shape[0] / case.track.picture.shape[1] - 1),

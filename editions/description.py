@@ -118,7 +118,7 @@ def _move(entry: Any, owner: str) -> Move:
 
 
 def _horse(value: Any, owner: str) -> Horse:
-    colour = value.strip().lower() if isinstance(value, str) else None
+    colour = unicodedata.normalize("NFKC", value).strip().lower() if isinstance(value, str) else None
     if colour not in HORSES:
         raise EditionError(f"{owner}: the horse must be one of {', '.join(HORSES)}, not {_show(value)}.")
     return Horse(colour)
@@ -149,7 +149,7 @@ def _track(entry: dict[str, Any], number: int, picture_of: Callable[[dict[str, A
         name,
         picture,
         tuple(_outline(space, picture, f"{owner}, space {index}") for index, space in enumerate(spaces)),
-        dict(zip(horses, spots, strict=True)),
+        {horse: spots[horses.index(horse)] for horse in HORSES if horse in horses},
         tuple(_outline(slot, picture, f"{owner}, ranking slot {place}") for place, slot in enumerate(slots, 1)),
     )
 

@@ -1,6 +1,7 @@
 """The editions on this computer: the project's own, and those taught or imported."""
 
 import itertools
+import os
 import re
 import shutil
 import threading
@@ -30,12 +31,18 @@ class Listed:
     name: str
     folder: Path
     built_in: bool = False
-    problem: str | None = None  # why its edition.json can't be read
+    problem: str | None = None  # why it can't be used as it is
 
 
 def list_editions() -> list[Listed]:
     """The project's own edition first, then the others by name. A stored edition of its name stands in for it."""
-    stored = [_listed(file.parent) for file in sorted((derby_home() / "editions").glob(f"*/{FILE_NAME}"))]
+    stored: list[Listed] = []
+    for file in sorted((derby_home() / "editions").glob(f"*/{FILE_NAME}")):
+        listed = _listed(file.parent)
+        if any(_same(listed.name, other.name) for other in stored):  # a folder was copied in by hand
+            name = f"{listed.name[:40]} ({file.parent.name[:50]})"
+            listed = Listed(name, file.parent, problem=f"Another edition is called {listed.name!r}: rename this one.")
+        stored.append(listed)
     if not any(_same(listed.name, BUILT_IN_NAME) for listed in stored):
         stored.append(Listed(BUILT_IN_NAME, BUILT_IN_FOLDER, built_in=True))
     return sorted(stored, key=lambda listed: (not _same(listed.name, BUILT_IN_NAME), listed.name.casefold()))
@@ -61,7 +68,7 @@ def open_edition(name_or_folder: str | Path | None = None) -> Edition:
     for listed in editions:
         if _same(listed.name, wanted):
             return load_edition(listed.folder)
-    if re.search(r"[/\\]", wanted) or (len(wanted) <= MAX_NAME_LENGTH and Path(wanted).exists()):
+    if re.search(r"[/\\]", wanted) or os.path.exists(wanted):  # noqa: PTH110 (Path.exists raises for a very long name)
         return load_edition(Path(wanted).expanduser() if wanted.startswith("~/") else wanted)
     known = ", ".join(repr(listed.name) for listed in editions)
     raise EditionError(f"There is no edition or folder called {wanted!r}. The editions here are {known}.")
@@ -89,7 +96,7 @@ def delete_edition(name: str) -> None:
     with _changing:
         folder = _stored(name, "deleted").folder
         try:
-            if folder.is_symlink():
+            if folder.is_symlink():  # what it points to is not the library's to delete
                 folder.unlink()
                 return
             (folder / FILE_NAME).unlink()  # first, so that half an edition is never listed
@@ -101,11 +108,10 @@ def delete_edition(name: str) -> None:
 def add_card(name: str, card: Card, picture: Picture) -> Edition:
     """Teach one more card, and return the edition with that card last.
 
-    The card gets a new id unless it brings an unused one. An edition from outside the library, the project's own
-    included, is copied into it.
+    The card gets a new id unless it brings an unused one. The project's own edition is copied into the library.
     """
     with _changing:
-        edition = open_edition(name)
+        edition = load_edition(_named(name).folder)
         ids = itertools.chain([card.id], (f"c{number:02}" for number in itertools.count(len(edition.cards) + 1)))
         card_id = next(id for id in ids if id and id not in edition.card_pictures)
         edition = replace(
@@ -124,10 +130,15 @@ def free_name(name: str) -> str:
     return next(new for new in itertools.chain([name], numbered) if not any(_same(new, old) for old in taken))
 
 
-def _stored(name: str, done: str) -> Listed:
+def _named(name: str) -> Listed:
     listed = find_edition(name)
     if listed is None:
         raise EditionError(f"There is no edition called {name!r}.")
+    return listed
+
+
+def _stored(name: str, done: str) -> Listed:
+    listed = _named(name)
     if listed.built_in:
         raise EditionError(f"{listed.name} comes with Derby Referee and can't be {done}.")
     return listed

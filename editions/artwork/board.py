@@ -10,7 +10,7 @@ from editions.artwork.cards import draw_colour_name
 from editions.artwork.colours import GOLD, INK, PAINTS, PAPER, SLATE, WHITE, mix
 from editions.artwork.course import BOARD_MM, SLOT_MM, SLOT_PITCH, SPRINT, TRACK_WIDTH, Course
 from editions.artwork.horse import draw_horse
-from editions.artwork.pen import BOLD, TITLE, Pen
+from editions.artwork.pen import BOLD, TITLE, Pen, Rectangle
 from editions.library import BUILT_IN_NAME
 from vision.reading import Array
 
@@ -20,11 +20,10 @@ _SAND = ("#e9dcc0", "#dfd0b0")
 _PLACES = ("1st", "2nd", "3rd", "4th", "5th", "6th")
 _RAIL = 2.6  # mm beyond the track's edge
 
-Rectangle = tuple[float, float, float, float]
-
 
 def draw_board(pen: Pen, course: Course) -> None:
     rng = Random(course.name)
+    leaves: tuple[str, ...]
     if course is SPRINT:
         grass, leaves, landmarks = "#8fae7e", ("#5f8a62", "#739a66", "#4f7a63"), _summer
     else:

@@ -18,6 +18,8 @@ from vision.reading import Array
 REGULAR, BOLD, BLACK, TITLE = "Lato-Regular", "Lato-Bold", "Lato-Black", "Caladea-BoldItalic"
 CAP_HEIGHT = 0.72  # of the font's size
 
+Rectangle = tuple[float, float, float, float]  # left, top, width, height
+
 
 class Pen:
     """Colours are "#rrggbb", angles are degrees clockwise, and None leaves a fill or an outline out."""
@@ -59,9 +61,9 @@ class Pen:
         self.canvas.setDash([])
 
     def box(
-        self, rectangle: tuple[float, ...], fill: str | None, line: str | None = None, width: float = 0.3, r: float = 0
+        self, rectangle: Rectangle, fill: str | None, line: str | None = None, width: float = 0.3, r: float = 0
     ) -> None:
-        """`rectangle` is left, top, width and height; `r` rounds its corners."""
+        """`r` rounds its corners."""
         self.canvas.roundRect(*rectangle, r, **self._paint(fill, line, width))
 
     def disc(self, x: float, y: float, r: float, fill: str | None, line: str | None = None, width: float = 0.3) -> None:

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 from editions.artwork.cards import BET_MM, BETS, CARD_MM, race_cards
 from editions.artwork.course import BOARD_MM, COURSES
+from editions.artwork.pen import Rectangle
 from editions.edition import EditionError
 from engine import HORSES
-
-Rectangle = tuple[float, float, float, float]  # left, top, width, height
 
 PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
 

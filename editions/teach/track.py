@@ -15,7 +15,8 @@ from vision.reading import Array, Picture, Point
 __all__ = ["outline_slots", "outline_spaces", "propose_stalls"]
 
 WORKING_SIDE = 1200  # px; a hairline still shows, and a whole track takes under a second
-LONE_SPACE = 0.04  # of the picture: half the side of the square given to a single click
+LONE_SPACE = 0.04  # of the picture: half the side of the square given to a click whose space is not found
+MIN_AREA = 100  # square px; less is left when one space is clicked twice
 MARGIN = 4.0  # px beyond the inside of each rail: a horse that stands on the rail is still on its space
 SHARP_TURN = 0.6  # the sine of a turn within one space that may be a square corner instead of a bend
 TOLERANCE = 1.0  # px by which an outline may cut a curve, to keep its points few
@@ -25,13 +26,13 @@ def outline_spaces(picture: Picture, clicks: Sequence[Point] | Array) -> list[Ar
     """An (n, 2) outline for each click. Clicks are in race order, each somewhere near the middle of its space."""
     scale = WORKING_SIDE / max(picture.shape[:2])
     points = as_complex(clicks) * scale
-    if len(points) < 2:
-        outlines = [
-            point + LONE_SPACE * WORKING_SIDE * np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j]) for point in points
-        ]
-    else:
+    outlines = list(points[:, None] + LONE_SPACE * WORKING_SIDE * np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j]))
+    if len(points) > 1:
         edges = Edges(cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
-        outlines = [_between(edges, *pair) for pair in pairwise(find_borders(edges, points))]
+        for index, pair in enumerate(pairwise(find_borders(edges, points))):
+            outline = _between(edges, *pair)
+            if cv2.contourArea(as_xy(outline)) > MIN_AREA:
+                outlines[index] = outline
     corner = np.array(picture.shape[1::-1], np.float32) - 1
     return [(as_xy(outline) / scale).clip(0, corner) for outline in outlines]
 
@@ -39,8 +40,9 @@ def outline_spaces(picture: Picture, clicks: Sequence[Point] | Array) -> list[Ar
 def _between(edges: Edges, first: Border, second: Border) -> Array:
     left = _rail(edges, first.left, second.left, first.forward, second.forward)
     right = _rail(edges, first.right, second.right, first.forward, second.forward)
-    outward = 1j * MARGIN * np.array([first.forward, second.forward])
-    return np.concatenate([left - np.linspace(*outward, len(left)), (right + np.linspace(*outward, len(right)))[::-1]])
+    before, after = 1j * MARGIN * first.forward, 1j * MARGIN * second.forward
+    left, right = left - np.linspace(before, after, len(left)), right + np.linspace(before, after, len(right))
+    return np.concatenate([left, right[::-1]])
 
 
 def _rail(edges: Edges, start: complex, end: complex, leaving: complex, arriving: complex) -> Array:

@@ -70,7 +70,7 @@ def _shapes(edges: Edges, rows: Array, columns: Array) -> Iterator[tuple[Array, 
                 ends = sum(
                     upright[rows + down, x] - upright[rows - down, x] for x in (columns - across, columns + across)
                 )
-                yield _box(_with_frame(across), _with_frame(down)), (sides / across + ends / down) / 8
+                yield _box(_with_frame(across), _with_frame(down)), np.add(sides / across, ends / down) / 8
     ring = np.exp(2j * np.pi * np.arange(24) / 24)
     for radius in range(smallest, PITCH // 2 + 2):
         yield (

@@ -1,0 +1,87 @@
+import itertools
+
+import cv2
+import numpy as np
+import pytest
+
+from benchmarks.outlines import CORNER_SLIP, rough_click, shared_cases, simulated_case, teach
+from editions.edition import EditionError
+from editions.library import default_edition
+from editions.teach.board import propose_corners, square_board
+from editions.teach.track import outline_slots, outline_spaces, propose_stalls
+
+BLANK = np.full((300, 400, 3), 128, np.uint8)
+
+
+def overlap(outline, other):
+    masks = [cv2.fillPoly(np.zeros((1200, 1600), np.uint8), [np.int32(one)], 1) for one in (outline, other)]
+    return (masks[0] & masks[1]).sum() / (masks[0] | masks[1]).sum()
+
+
+def check(case):
+    result = teach(case, np.random.default_rng(0))
+    assert result.corner_error < CORNER_SLIP and result.aspect_error < 0.03, case.name
+    assert result.spaces.min() > 0.9 and result.misplaced < 0.015, case.name
+    assert result.slots.mean() > 0.8 and result.stalls == "right", case.name
+
+
+def test_shared_boards_are_taught_from_their_photos(shared):
+    cases = list(itertools.islice(shared_cases(shared), 3))  # rainbow lanes, winding and oval
+    assert len(cases) == 3
+    for case in cases:
+        check(case)
+
+
+@pytest.mark.parametrize("seed", [8, 11], ids=["an oval with lanes", "thick lines"])
+def test_other_artwork_is_taught(seed):
+    check(simulated_case(seed))
+
+
+def test_a_board_photographed_sideways():
+    track, rng = default_edition().track("sprint"), np.random.default_rng(0)
+    picture, height = np.rot90(track.picture, -1).copy(), track.picture.shape[0]
+
+    def turned(xy):
+        return np.column_stack([height - xy[:, 1], xy[:, 0]])
+
+    spaces = outline_spaces(picture, [rough_click(turned(space), rng) for space in track.spaces])
+    slots = outline_slots(picture, [rough_click(turned(slot), rng) for slot in track.ranking])
+    for found, true in zip(spaces + slots, track.spaces + track.ranking, strict=True):
+        assert overlap(found[:, ::-1], turned(true)[:, ::-1]) > 0.8
+
+
+def test_square_spaces_round_a_sharp_corner():
+    cells = [(0, 0), (1, 0), (2, 0), (3, 0), (4, 0), (4, 1), (4, 2), (3, 2), (2, 2), (1, 2)]
+    squares = [(np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) + cell) * 180 + 100 for cell in cells]
+    picture = cv2.fillPoly(np.full((800, 1200, 3), (90, 150, 90), np.uint8), squares, (170, 200, 220))
+    cv2.polylines(picture, squares, True, (30, 30, 30), 2)
+    outlines = outline_spaces(picture, [square.mean(axis=0) + 15 for square in squares])
+    assert min(map(overlap, outlines, squares)) > 0.88
+
+
+@pytest.mark.parametrize(
+    "clicks", [[], [(50, 50)], [(50, 50), (120, 60)], [(50, 50)] * 3, [(0, 0), (399, 0), (399, 299), (0, 0)]]
+)
+def test_every_click_gets_an_outline_even_with_no_print(clicks):
+    outlines = outline_spaces(BLANK, clicks)
+    assert len(outlines) == len(clicks)
+    for outline, click in zip(outlines, clicks, strict=True):
+        assert cv2.contourArea(outline) > 4 and cv2.pointPolygonTest(outline, click, True) > -2
+
+
+def test_nothing_is_invented_on_a_blank_picture():
+    assert propose_stalls(BLANK, np.array([(10, 10), (200, 10), (200, 200), (10, 200)])) == {}
+    assert np.allclose(propose_corners(BLANK), [(40, 30), (360, 30), (360, 270), (40, 270)])
+
+
+def test_corners_given_anticlockwise_do_not_mirror_the_board():
+    photo = np.random.default_rng(0).integers(0, 255, (300, 400, 3), np.uint8)
+    corners = np.array([(20, 20), (380, 30), (370, 280), (30, 270)])
+    assert np.array_equal(square_board(photo, corners), square_board(photo, corners[[0, 3, 2, 1]]))
+
+
+def test_impossible_clicks_are_explained():
+    with pytest.raises(EditionError, match="in order around it"):
+        square_board(BLANK, np.array([(0, 0), (300, 200), (300, 0), (0, 250)]))
+    with pytest.raises(EditionError, match="too close together"):
+        outline_slots(BLANK, [(50, 50), (52, 50)])
