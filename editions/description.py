@@ -31,13 +31,14 @@ PictureReader = Callable[[str, str], Picture]
 
 def parse_edition(description: Any, read: PictureReader) -> Edition:
     """Raises EditionError, naming the card, track or space at fault."""
-    if not isinstance(description, dict) or not description.keys() & {"tracks", "cards", "name"}:
-        raise EditionError(f"{FILE_NAME} does not describe an edition.")
-    version = _whole_number(description.get("format"))
-    if version is None or version < 1:
-        raise EditionError(f'{FILE_NAME} needs "format": {FORMAT}.')
+    keys = description if isinstance(description, dict) else {}
+    version = _whole_number(keys.get("format")) or 0
     if version > FORMAT:
         raise EditionError(f"The edition is in the newer format {_show(version)}: update Derby Referee to read it.")
+    if not keys.keys() & {"tracks", "cards", "name"}:
+        raise EditionError(f"{FILE_NAME} does not describe an edition.")
+    if version < FORMAT:
+        raise EditionError(f'{FILE_NAME} needs "format": {FORMAT}.')
     name = clean_name(description.get("name"), "The edition's name")
     track_entries = _entries(description.get("tracks"), "tracks", MAX_TRACKS)
     card_entries = _entries(description.get("cards"), "cards", MAX_CARDS)

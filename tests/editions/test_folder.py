@@ -96,6 +96,7 @@ def test_an_error_names_what_is_wrong(folder, description, path, value, cause):
     [
         (b"", "is empty"),
         (b'{"format": 1,\n"name"', "not valid JSON .line 2"),
+        (b'{"format": 2}', "newer format 2"),
         (b"[]", "does not describe an edition"),
         (b"[" * 40 + b"]" * 40, "nested more than 32"),
         (b"[" * 100_000, "nested more than 32"),
