@@ -116,7 +116,7 @@ class Live:
 
     def end_race(self) -> None:
         """The players stop here, and the horses still running rank by position."""
-        self._do(lambda: self._watch and self._watch.end_early())
+        self._do(lambda: self._watch.end_early() if self._watch else None)
 
     def leave_race(self, race_id: str) -> None:
         """Stop refereeing this race, if it is the one being refereed. It stays saved as it is."""
@@ -130,7 +130,7 @@ class Live:
 
     def set_edition(self, edition: Edition) -> None:
         """A card was taught mid-race."""
-        self._do(lambda: self._watch and self._watch.set_edition(edition))
+        self._do(lambda: self._watch.set_edition(edition) if self._watch else None)
 
     def set_speed(self, speed: float) -> None:
         """Fast-forward a video. It reads the same frames at any speed."""

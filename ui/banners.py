@@ -86,7 +86,7 @@ def _answers(journal: Journal, race: Race, turn: Turn, question: Question) -> di
     answers: dict[str, Callable[[], Any]] = {}
     for card in question.cards[:MAX_ANSWERS]:
         left, right = (f"{horse_label(move.horse)} **{move.steps}**" for move in card.printed)
-        answers[f"{left} · **{card.phantom}** · {right}"] = partial(correct, card=card)
+        answers[f"{left} &nbsp;:gray-background[**{card.phantom}**]&nbsp; {right}"] = partial(correct, card=card)
     if question.horse:
         for space in question.spaces[:MAX_ANSWERS]:
             label = f"{horse_label(question.horse)} on **{space_name(space, race.finish)}**"

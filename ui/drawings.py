@@ -33,7 +33,7 @@ def card_html(card: Card | None, small: bool = False) -> str:
     """A race card by its values. None draws a card that isn't known."""
     size = " dr-small" if small else ""
     if card is None:
-        return f'<div class="dr-card dr-unknown{size}" role="img" aria-label="no card">?</div>'
+        return f'<div class="dr-card dr-unknown{size}" role="img" aria-label="no card"><b>?</b></div>'
     thirds = [(card.left.horse, card.left.steps), ("phantom", card.phantom), (card.right.horse, card.right.steps)]
     inside = "".join(
         f'<div class="dr-{name}"><b>{steps}</b><i></i><span>{name.title()}</span></div>' for name, steps in thirds

@@ -17,7 +17,7 @@ from ui.calls import Notice, current_call
 from ui.drawings import horse_label, podium_html
 from ui.navigation import go_to
 from ui.text import html, md
-from ui.turn_editor import attempt, editor_dialog, open_editor, undo_button
+from ui.turn_editor import attempt, editor_dialog, editor_is_open, open_editor, undo_button
 
 CHECK_EVERY_S = 1.0
 
@@ -26,11 +26,11 @@ def finish_page(journal: Journal) -> None:
     race = journal.race()
     if race.questions:
         banners.question_banner(journal, race)
-    elif call := current_call(race):
+    elif not race.ended_early and (call := current_call(race)):
         banners.foul_banner(journal, race, call)
     if race.trouble:
         st.error(md(race.trouble))
-    result, bets = st.container(key="finish").columns([2, 3], gap="medium")
+    result, bets = st.container(key="finish").columns([4, 7])
     with result:
         banners.notice_banner(_headline(race))
         st.html(podium_html(race.places))
@@ -50,7 +50,7 @@ def finish_page(journal: Journal) -> None:
 def _keep_up(journal: Journal, shown: Race) -> None:
     """The referee's last look, or another tab, may still change the result."""
     now = the_live().snapshot()
-    if now.journal is not journal or now.race != shown:
+    if (now.journal is not journal or now.race != shown) and not editor_is_open():
         st.rerun()
 
 

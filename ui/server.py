@@ -8,7 +8,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.middleware import Middleware
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from streamlit import config
+from streamlit import config, logger
 
 from referee.live import the_live
 from ui import routes, theme
@@ -23,7 +23,6 @@ OPTIONS = {
     "server.showEmailPrompt": False,
     "server.fileWatcherType": "none",
     "server.maxUploadSize": MAX_UPLOAD_MB,
-    "logger.level": "warning",
     "browser.gatherUsageStats": False,
     "client.toolbarMode": "viewer",
     "client.showErrorLinks": False,
@@ -74,4 +73,5 @@ async def _camera_loop(app: st.App) -> AsyncIterator[None]:
 def make_app(pages: Callable[[], None]) -> st.App:
     for name, value in OPTIONS.items():
         config.set_option(name, value)
+    logger.set_log_level("warning")
     return st.App(pages, routes=routes.ROUTES, middleware=[Middleware(LocalOnly)], lifespan=_camera_loop)

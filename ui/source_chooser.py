@@ -30,7 +30,9 @@ def choose_source() -> Source | None:
     """The widgets for choosing a source, and the source once it is complete. The choice is remembered."""
     chosen, found = choices(), cameras.list_cameras()
     kind = chosen.kind if chosen.kind in KINDS else "camera" if found else "demo"
-    st.pills("Pictures from", list(KINDS), format_func=KINDS.__getitem__, required=True, **bound("kind", kind))
+    st.pills(
+        "Pictures from", list(KINDS), format_func=KINDS.__getitem__, required=True, wrap=True, **bound("kind", kind)
+    )
     if problem := st.session_state.pop("source-problem", None):
         st.error(md(problem))
     match kind:

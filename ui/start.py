@@ -166,5 +166,5 @@ def _readiness_html(now: Snapshot) -> str:
         tone, title, text = "plain", "Looking at the table…", ""
     else:
         tone, title = "good", "Ready"
-        text = f"<p>Track {html(view.track.name)} &ensp;{chips(h for h in HORSES if h in view.horses)}</p>"
+        text = f"<p>Track: {html(view.track.name)} &ensp;{chips(h for h in HORSES if h in view.horses)}</p>"
     return f'<div class="dr-ready dr-{tone}-tone" role="status"><strong>{title}</strong><div>{text}</div></div>'

@@ -38,9 +38,13 @@ def open_editor(key: int) -> None:
     st.session_state["correcting"] = key
 
 
+def editor_is_open() -> bool:
+    return "correcting" in st.session_state
+
+
 def editor_dialog(journal: Journal) -> None:
     """Call on every full run of a page, outside any fragment."""
-    if "correcting" in st.session_state:
+    if editor_is_open():
         _dialog(journal)
 
 
@@ -50,10 +54,11 @@ def _close() -> None:
 
 @st.dialog("Correct a turn", width="large", on_dismiss=_close)
 def _dialog(journal: Journal) -> None:
+    if not editor_is_open():
+        st.rerun()
     race = journal.race()
-    turn = race.turn(st.session_state.get("correcting", 0)) or next(reversed(race.turns), None)
+    turn = race.turn(st.session_state["correcting"]) or next(reversed(race.turns), None)
     if turn:
-        open_editor(turn.key)
         names = {t.key: f"Turn {t.number}" + (f" · {t.player}" if t.player else "") for t in reversed(race.turns)}
         picture, fields = st.columns([2, 3])
         with picture:
@@ -65,9 +70,7 @@ def _dialog(journal: Journal) -> None:
             turn_editor(journal, turn.key)
     else:
         _start_editor(journal, race)
-    if st.container(horizontal_alignment="right").button("Done", type="primary"):
-        _close()
-        st.rerun()
+    st.container(horizontal_alignment="right").button("Done", type="primary", on_click=_close)
 
 
 def turn_editor(journal: Journal, key: int) -> None:
@@ -160,16 +163,20 @@ def _suggestions(journal: Journal, race: Race, turn: Turn) -> None:
 
 def _card_values(turn: Turn, use: Callable[[Card], object]) -> None:
     card = turn.card or Card(None, Move(Horse.RED, 1), 1, Move(Horse.BLUE, 1))
-    with st.form(f"editor-values-{turn.key}-{card}", border=False):
-        sides = []
+    form, numbers = f"editor-values-{turn.key}-{card}", range(MAX_STEPS + 1)
+
+    def submit() -> None:
+        fields = st.session_state
+        left, right = (Move(fields[f"{form}-{side}"], fields[f"{form}-{side}-steps"]) for side in ("Left", "Right"))
+        use(Card(None, left, fields[f"{form}-phantom"], right))
+
+    with st.form(form, border=False):
         for side, move in zip(("Left", "Right"), card.printed, strict=True):
             colour, number = st.columns(2)
-            horse = colour.selectbox(f"{side} horse", HORSES, HORSES.index(move.horse), str.title)
-            sides.append((horse, number.selectbox(f"{side} number", range(MAX_STEPS + 1), move.steps)))
-        phantom = st.selectbox("Phantom's number", range(MAX_STEPS + 1), card.phantom)
-        if st.form_submit_button("Use these values"):
-            attempt(lambda: use(Card(None, Move(*sides[0]), phantom, Move(*sides[1]))))
-            st.rerun()
+            colour.selectbox(f"{side} horse", HORSES, HORSES.index(move.horse), str.title, f"{form}-{side}")
+            number.selectbox(f"{side} number", numbers, move.steps, key=f"{form}-{side}-steps")
+        st.selectbox("Phantom's number", numbers, card.phantom, key=f"{form}-phantom")
+        st.form_submit_button("Use these values", on_click=attempt, args=(submit,))
 
 
 def _order(turn: Turn, use: Callable[[Sequence[Horse]], object]) -> None:
@@ -187,7 +194,7 @@ def _order(turn: Turn, use: Callable[[Sequence[Horse]], object]) -> None:
 def _insert(journal: Journal, race: Race, turn: Turn | None) -> None:
     def insert(after: int | None) -> None:
         key = journal.insert(after, st.session_state["editor-missed"])
-        if "correcting" in st.session_state:
+        if editor_is_open():
             open_editor(key)
 
     places: dict[str, int | None] = {"Insert it": None}

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 from streamlit.testing.v1 import AppTest
 
+import samples
 from editions.library import default_edition
 from engine import Card, Horse, HouseRules, Move, at_the_start
 from referee import live
@@ -14,6 +15,7 @@ from referee.table import TableView
 from referee.turns import Question, SeenTurn
 from ui import race as race_module
 from ui.calls import current_call, notice
+from ui.teach import missing_card
 from vision.feeds import Status
 
 RED, ORANGE, YELLOW, GREEN, BLUE, PURPLE = Horse
@@ -154,6 +156,17 @@ def test_a_question_is_answered_in_one_tap_while_play_goes_on(show, journal, car
     tap(app, answer)
     assert journal.race().turns[0].verdict == "legal"
     assert question.text not in text(app)
+
+
+def test_an_unknown_card_is_taught_on_the_spot(show, journal, monkeypatch):
+    given, taught_edition = [], object()
+    monkeypatch.setattr(missing_card, "teach_card", lambda name, picture, on_taught: on_taught(taught_edition, CARD))
+    monkeypatch.setattr(live.Live, "set_edition", lambda self, edition: given.append(edition))
+    journal.saw(SeenTurn(1, None, at(red=3, green=1, blue=2), question=Question("card", "Which card?")))
+    journal.picture(1, "card", samples.TABLE_PHOTO.read_bytes())
+    tap(show(journal), "Teach this card")
+    assert given == [taught_edition]
+    assert journal.race().turns[0].verdict == "legal"
 
 
 def test_what_is_owed_is_only_said_after_a_pause(journal):

@@ -69,6 +69,7 @@ function drawOverlay(pen, seen) {
     const [x, y] = at(horse.foot);
     taken.push([x - 6 * unit, y - 6 * unit, 12 * unit, 12 * unit]);
   }
+  pen.globalAlpha = seen.hand && !seen.targets.length ? 0.45 : 1; // under a hand, these are only where horses were
   for (const target of seen.targets) tag(target.text, at(target.point), "#fff", "#15201a", 5, 7);
   for (const horse of seen.horses.filter((horse) => !horse.hidden)) {
     tag(horse.text, at(horse.foot), horse.paint, horse.ink, horse.foul ? 4.6 : 3.2, horse.foul ? 6.5 : 2.8);
@@ -89,4 +90,5 @@ function drawOverlay(pen, seen) {
     pen.fillStyle = ink;
     pen.fillText(text, left + w / 2, top + h * 0.54);
   }
+  pen.globalAlpha = 1;
 }

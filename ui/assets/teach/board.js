@@ -100,6 +100,7 @@ function draw(main) {
 
   const [title, help, buttons] = instructions(main, dots);
   const undo = () => (editing?.points?.length ? choose(main, { ...editing, points: points.slice(0, -1) }) : tap(main, { do: "undo" }));
+  const undoable = data.undoable || waiting.length || editing?.points?.length;
   const stages = data.stages.map(({ name, open }) =>
     button(capital(name), () => tap(main, { do: "go", stage: name }), { "aria-current": name === data.stage, disabled: !open }),
   );
@@ -108,7 +109,7 @@ function draw(main) {
     {},
     make("nav", { "aria-label": "Stages" }, stages),
     make("div", { role: "status" }, make("h3", {}, title), make("p", {}, help)),
-    make("div", { class: "buttons" }, button("Undo", undo, { class: "undo", disabled: !data.undoable && !waiting.length }), buttons),
+    make("div", { class: "buttons" }, buttons, button("Undo", undo, { class: "undo", disabled: !undoable })),
     make("p", { class: "note", role: "alert" }, data.problem),
   );
   update(main, [make("section", {}, figure, panel)]);
