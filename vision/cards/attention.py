@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.cards.changes import LEAST_REPRINT, Change, texture
+from vision.cards.changes import Change
 from vision.cards.shapes import filled, grown
 from vision.cards.table import Table
 from vision.reading import Array, Frame
@@ -21,6 +21,7 @@ WIDE, MIDDLING, NARROW = 1.1, 0.85, 0.55
 LEAST_REPRINTED = 0.025
 # Shares of one that a card away from the piles alters, and fills with new print. A fainter one is found as it settles.
 ALTERED_ELSEWHERE, PRINTED_ELSEWHERE = 0.7, 0.25
+PRINTED_FAINTLY = 0.08
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,10 +55,11 @@ class Look:
     def new_elsewhere(self, where: Array) -> Array:
         """Away from the piles, a card alters all it covers, unlike a horse, and has print, unlike a hand."""
         where = where & self.covers(self.change.altered, ALTERED_ELSEWHERE)
-        if not where.any():
-            return where
-        fresh_print = self.change.reprinted & (texture(self.change.after) > LEAST_REPRINT)
-        return where & self.covers(fresh_print, PRINTED_ELSEWHERE)
+        return where & self.covers(self.change.fresh_print, PRINTED_ELSEWHERE) if where.any() else where
+
+    def new_however_faint(self, where: Array) -> Array:
+        """A card as dark as the table, or on a pile not known yet, shows by its print alone. So do many horses."""
+        return where & self.covers(self.change.fresh_print, PRINTED_FAINTLY, MIDDLING) if where.any() else where
 
 
 class Attention:

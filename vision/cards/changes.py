@@ -60,6 +60,11 @@ class Change:
         return _above(texture(self._steps), LEAST_REPRINT)
 
     @cached_property
+    def fresh_print(self) -> Array:
+        """Where detail has appeared, and not vanished under something plain."""
+        return self.reprinted & (texture(self.after) > LEAST_REPRINT)
+
+    @cached_property
     def blobs(self) -> Array:
         """The connected changes, numbered from 1."""
         mask = cv2.medianBlur(self.altered | self.reprinted, 3)

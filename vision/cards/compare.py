@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from vision.cards.face import broad
+from vision.cards.face import broad, unit
 from vision.reading import Array
 
 # Face px over which a spot's misfit is summed, and over which contrast may vary.
@@ -27,6 +27,8 @@ FAINT = 0.22
 RIM_PX = 4
 # A misfit in a patch of colour counts for less than one in detail: a narrow shadow can cause it.
 PATCH_WEIGHT = 0.75
+# An end of a card, as a share of its length, and the share of the ink that it must hold to be judged.
+END_SHARE, LEAST_END_INK = 0.33, 0.03
 _SUM = np.ones((1, 3), np.float32)
 
 
@@ -64,6 +66,14 @@ def misfit(seen: Bands, expected: Bands) -> float:
     patches, detail = _unexplained(seen.broad, expected.broad), _unexplained(seen.fine, expected.fine)
     worst_patch = PATCH_WEIGHT * patches[inked >= inked.mean()].max(initial=0)
     return float(max(detail.max() - np.median(detail[printed]), worst_patch))
+
+
+def weakest_end(seen: Bands, expected: Bands) -> float:
+    """The correlation at the card's worse end. A yellow horse is so faint that only this shows it to be missing."""
+    reach = round(END_SHARE * seen.fine.shape[1])
+    least = LEAST_END_INK * float(energy(expected.fine).sum())
+    ends = ((seen.fine[:, end], expected.fine[:, end]) for end in (np.s_[:reach], np.s_[-reach:]))
+    return min((float(unit(a) @ unit(b)) for a, b in ends if (b * b).sum() > least), default=1.0)
 
 
 def lead(seen: Bands, best: Bands, rival: Bands) -> float:

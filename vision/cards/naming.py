@@ -14,6 +14,8 @@ from vision.reading import Array, CardSeen, Picture
 LEAST_RANKED, LEAST_ROUGH, LEAST_FINE = 0.5, 0.68, 0.62
 # Likeness, the correlation of fine detail, that a name needs, and that makes it a card in this deck's style.
 NAMING_LIKENESS, STYLE_LIKENESS = 0.8, 0.7
+# The same for the worse end: one end of a card, with bare table beside it, is much like the end of another.
+NAMING_END, STYLE_END = 0.55, 0.3
 # Likeness added to that for a card all under glare: the less is left, the more easily it matches by chance.
 GLARE_DOUBT = 0.3
 # So many cards are fitted one by one, the last of them only if their rough correlation is this close to the best.
@@ -45,6 +47,7 @@ class Match:
     faces: tuple[Face, ...]  # best first
     corners_xy: Array
     likeness: float
+    weakest_end: float
     misfit: float
     lead: float  # over the closest card that plays differently
     wiped: float  # share of the print that glare wipes out
@@ -52,7 +55,8 @@ class Match:
     @property
     def named(self) -> bool:
         clear = self.lead >= LEAST_LEAD + LEAD_FOR_MISFIT * self.misfit**2
-        return clear and self.likeness >= NAMING_LIKENESS and self.wiped <= MOST_WIPED
+        whole = self.weakest_end >= NAMING_END and self.wiped <= MOST_WIPED
+        return clear and whole and self.likeness >= NAMING_LIKENESS
 
     @property
     def glare(self) -> bool:
@@ -61,7 +65,7 @@ class Match:
     @property
     def resembles(self) -> bool:
         """It is a card in this deck's style, whether or not the deck has it."""
-        return self.likeness >= STYLE_LIKENESS + self.wiped * GLARE_DOUBT
+        return self.likeness >= STYLE_LIKENESS + self.wiped * GLARE_DOUBT and self.weakest_end >= STYLE_END
 
     def seen(self) -> CardSeen:
         best, likely = self.faces[0], tuple(face.id for face in self.faces[:3])
@@ -110,6 +114,7 @@ def name_card(start: Fit, deck: Deck) -> Match | None:
         faces=tuple(fits[index].face for index in order),
         corners_xy=fits[best].corners_xy,
         likeness=float(unit(seen.fine) @ unit(shown[best].fine)),
+        weakest_end=compare.weakest_end(seen, shown[best]),
         misfit=compare.misfit(seen, shown[best]),
         lead=min(lead, 1.0),
         wiped=float(printed[wiped].sum() / (printed.sum() + 1e-9)),

@@ -1,5 +1,6 @@
 """Which cards lie on the table, so that one seen again is not taken for one just played."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
@@ -11,8 +12,8 @@ from vision.cards.naming import Match
 from vision.cards.shapes import filled, gap, grown, overlap
 from vision.reading import Array, Picture
 
-# Card lengths within which a card is where it was.
-SAME_POSE = 0.07
+# Card lengths within which a card is where it was, or has only been nudged.
+SAME_POSE, NUDGE = 0.07, 0.2
 # Share of a card that a later one covers when it buries it.
 BURYING = 0.2
 # A landing changes nothing around the card. Tidying changes more than this, as a share of the card's area.
@@ -21,8 +22,8 @@ MOST_DISTURBED = 0.08
 ALREADY_SHOWN = 0.4
 # Share of a card's area that may differ from a snapshot that it still looks like.
 ALIKE = 0.06
-# Seconds for which a pile may be in someone's hands and come back. Shuffling and dealing take longer.
-HANDLING_S = 10.0
+# Seconds for which a pile may be under someone's hands, or off the table, and come back. A new deal takes longer.
+HANDLING_S, LIFTED_S = 10.0, 4.0
 # Cards remembered: two deals.
 MOST_CARDS = 60
 
@@ -41,6 +42,10 @@ class Laid:
     under: Picture | None  # a snapshot from before it landed; None if it was there from the start
     hidden_since: float | None = None
     covers: list["Laid"] = field(default_factory=list)
+    gathered: bool = False  # it lies somewhere in a pile that has been moved
+
+    def hidden_for(self, time: float) -> float:
+        return 0.0 if self.hidden_since is None else time - self.hidden_since
 
     def mask(self, share: float = 0.9) -> Array:
         return filled(grown(self.corners_xy, share), self.look.shape)
@@ -50,7 +55,9 @@ class Piles:
     def __init__(self) -> None:
         self._cards: list[Laid] = []  # in the order laid
         self._taken: set[str] = set()
-        self._lifted: list[Laid] = []  # the top cards of piles that were picked up whole
+        self._lifted: list[Laid] = []  # just picked up, and perhaps only to be tidied
+        self._lifted_at = -np.inf
+        self._shifted: tuple[Laid, float] | None = None  # the card last moved, and when
 
     @property
     def tops(self) -> list[Laid]:
@@ -78,6 +85,10 @@ class Piles:
         ways = (corners_xy, corners_xy[[2, 3, 0, 1]])
         return [card for card in self._cards[::-1] if min(gap(card.corners_xy, way) for way in ways) < SAME_POSE]
 
+    def in_view(self, corners_xy: Array, change: Change) -> bool:
+        """Has a card at about this place been taken in at this very moment?"""
+        return any(card.look is change.after for card in self.beneath(corners_xy))
+
     def unplayed_twin(self, match: Match) -> Face:
         """Of the cards that play like the match, one that is not on the table yet, if there is one."""
         laid = {card.face.id for card in self._cards if card.face}
@@ -98,40 +109,38 @@ class Piles:
                 under = card.under if card.under is not None else under
                 self._remove(card)
         self._cards.append(Laid(face, corners_xy, change.after, under, covers=self.beneath(corners_xy)))
-        self._lifted.clear()
+        self._lifted, self._shifted = [], None
         if len(self._cards) > MOST_CARDS:
             self._remove(self._cards[0])
 
     def arrive(self, face: Face, corners_xy: Array, change: Change, time: float) -> Arrival:
         """Take in a card that was read where the table changed. `face` is the unplayed twin, if it has one."""
         alike = [card for card in self._cards if card.face and card.face.value == face.value]
-        for card in self.at(corners_xy):
-            if card in alike and (card in self.tops or self._shown_before(card, change)):
-                for upper in self._cards[self._cards.index(card) + 1 :]:
-                    if overlap(upper.corners_xy, corners_xy) > 2 * BURYING:
-                        self._take(upper)
-                card.look, card.hidden_since = change.after, None
+        here = self.at(corners_xy) + [card for card in self.beneath(corners_xy) if card.gathered]
+        for card in here:
+            if card in alike and not self._forsaken(card, time):
+                self._uncover(card, corners_xy, change)
                 return Arrival.OLD
         disturbed = self.disturbed(corners_xy, change)
-        twin = all(card.face and card.face.id != face.id for card in alike)
-        for card in (*self.tops, *self._lifted):
-            if card.face and card.face.value == face.value and self._has_left(card, change, time):
-                near = gap(card.corners_xy, corners_xy) < 3 * SAME_POSE
-                if disturbed or near or not twin or overlap(card.corners_xy, corners_xy) < BURYING:
-                    self._shift(card, corners_xy, change)
+        unplayed = all(card.face and card.face.id != face.id for card in alike)
+        for card in self._on_the_move(change, time):
+            if card.face and card.face.value == face.value:
+                # A twin laid across it has changed its look too, but leaves the rest of the pile alone.
+                across = overlap(card.corners_xy, corners_xy) > BURYING and gap(card.corners_xy, corners_xy) > NUDGE
+                if disturbed or not unplayed or not across:
+                    self._shift(card, corners_xy, change, time)
                     return Arrival.OLD
-        if disturbed and (not twin or self._uncovered(corners_xy, change)):
-            if change.reaches(filled(corners_xy, change.after.shape)):
-                return Arrival.UNCLEAR
-            self.lay(face, corners_xy, change)
-            return Arrival.OLD
+        old = disturbed and (not unplayed or self._peeped_out(corners_xy, change))
+        if old and change.reaches(filled(corners_xy, change.after.shape)):
+            return Arrival.UNCLEAR
         self.lay(face, corners_xy, change)
-        return Arrival.LANDED
+        return Arrival.OLD if old else Arrival.LANDED
 
     def check(self, change: Change, due: Array, time: float) -> bool:
         """Look again at the top cards whose centre is in the mask `due`. True if any has been taken away."""
         now = change.after
         taken: list[Laid] = []
+        latest = self._cards[-1] if self._cards else None
         waiting = [card for card in self.tops if due[filled(grown(card.corners_xy, 0.2), due.shape)].any()]
         while waiting:
             card = waiting.pop()
@@ -148,8 +157,12 @@ class Piles:
                 self._take(card)
                 taken.append(card)
                 waiting += [lower for lower in card.covers if lower in self.tops and lower not in waiting]
-        if len(taken) > 1:
-            self._lifted = [card for card in taken if not any(card in upper.covers for upper in taken)]
+        if self._shifted and self._shifted[0] in self._cards and time - self._shifted[1] < LIFTED_S:
+            self._gather(taken, self._shifted[0])
+        elif taken and not (taken == [latest] and all(top.hidden_since is None for top in self.tops)):
+            # The latest card alone, with all else in order, has been taken back and may be played again.
+            self._lifted = taken + (self._lifted if time - self._lifted_at < LIFTED_S else [])
+            self._lifted_at = time
         return bool(taken)
 
     def disturbed(self, corners_xy: Array, change: Change) -> bool:
@@ -162,35 +175,61 @@ class Piles:
         around = pile & ~filled(grown(corners_xy, 1.25), shape)
         return bool(change.reprinted[around].sum() > MOST_DISTURBED * filled(corners_xy, shape).sum())
 
-    def _shown_before(self, card: Laid, change: Change) -> bool:
-        """Is a buried card really back in view, and not played again onto the same spot after a new deal?"""
-        around = card.mask(1.8) & ~card.mask(1.1)
-        return _share(Change(card.look, change.after).reprinted, around) <= _share(change.reprinted, around) + ALIKE / 2
+    def _forsaken(self, card: Laid, time: float) -> bool:
+        """Is it buried in a pile that has long been out of view? That pile may have been cleared and dealt again."""
+        over = [top for top in self.tops if top is not card and overlap(top.corners_xy, card.corners_xy) > BURYING]
+        return bool(over) and card not in self.tops and all(top.hidden_for(time) > HANDLING_S for top in over)
 
-    def _has_left(self, card: Laid, change: Change, time: float) -> bool:
-        """Has a top card only just left its place?"""
-        if card.hidden_since is not None:
-            return time - card.hidden_since < HANDLING_S
-        return _share(Change(card.look, change.after).reprinted, card.mask()) >= ALIKE
+    def _on_the_move(self, change: Change, time: float) -> Iterator[Laid]:
+        """The top cards that have only just left their place."""
+        for card in self.tops:
+            if card.hidden_since is None:
+                if _share(Change(card.look, change.after).reprinted, card.mask()) >= ALIKE:
+                    yield card
+            elif card.hidden_for(time) < HANDLING_S:
+                yield card
+        if time - self._lifted_at < LIFTED_S:
+            yield from (card for card in self._lifted if not any(card in upper.covers for upper in self._lifted))
 
-    def _uncovered(self, corners_xy: Array, change: Change) -> bool:
+    def _uncover(self, card: Laid, corners_xy: Array, change: Change) -> None:
+        for upper in self._cards[self._cards.index(card) + 1 :]:
+            if overlap(upper.corners_xy, corners_xy) > 2 * BURYING and not upper.gathered:
+                self._take(upper)
+        if card.gathered:
+            self._remove(card)
+            card.covers, card.gathered = self.beneath(corners_xy), False
+            self._cards.append(card)
+        card.corners_xy, card.look, card.hidden_since = corners_xy, change.after, None
+
+    def _peeped_out(self, corners_xy: Array, change: Change) -> bool:
         """Was this card, never seen whole, already peeping out of a pile that lay there from the start?"""
         if all(card.under is not None for card in self.beneath(corners_xy)):
             return False
         mask, detail = filled(grown(corners_xy, 0.85), change.after.shape), texture(change.after)
         return 1 - _share(change.reprinted, mask & (detail > np.median(detail[mask]))) > ALREADY_SHOWN
 
-    def _shift(self, card: Laid, corners_xy: Array, change: Change) -> None:
-        """The card has been moved, and is now on top of whatever lies there."""
+    def _shift(self, card: Laid, corners_xy: Array, change: Change, time: float) -> None:
+        """The card has been moved, and the cards that were under it or have just vanished may have come along."""
+        lifted = self._lifted if time - self._lifted_at < LIFTED_S else []
+        along = [other for other in (*self._cards, *lifted) if other in lifted or other in card.covers]
         if card in self._cards:
             self._remove(card)
-        self._lifted = [other for other in self._lifted if other is not card]
         below = self.beneath(corners_xy)
         if not below:
             card.under = change.before
-        card.covers = [lower for lower in self._cards if lower in below or lower in card.covers]
-        card.corners_xy, card.look, card.hidden_since = corners_xy, change.after, None
+        card.corners_xy, card.look, card.hidden_since, card.covers = corners_xy, change.after, None, below
         self._cards.append(card)
+        self._gather([other for other in along if other is not card], card)
+        self._lifted, self._shifted = [], (card, time)
+
+    def _gather(self, cards: list[Laid], top: Laid) -> None:
+        """Put them under `top`, in no known order or pose."""
+        for card in cards:
+            if card not in self._cards:
+                card.covers = []
+                self._cards.insert(self._cards.index(top), card)
+            card.corners_xy, card.under, card.gathered = top.corners_xy, top.under, True
+        top.covers = [card for card in self._cards if card in cards or card in top.covers]
 
     def _take(self, card: Laid) -> None:
         self._remove(card)

@@ -22,7 +22,7 @@ BEYOND_DOUBT = 0.88
 # Of two readings of one place, a named one wins unless the other is this much more alike.
 NAME_BONUS = 0.02
 # Two whole cards overlap by no more than this share.
-SAME_PLACE = 0.45
+SAME_PLACE = 0.25
 # How far a fitted card may be from the deck's shape on the table: lens, tilt and curl distort it a little.
 MOST_STRETCH, MOST_TAPER = 1.35, 0.22
 # Card lengths within which two fits are the same.

@@ -131,9 +131,7 @@ def _fits_in(corners_xy: Array, named: list[Array]) -> bool:
 
 def _stranger(image: Picture, corners_xy: Array, deck: Deck, table: Table | None) -> bool:
     """Is an outline that matches nothing a face-up card?"""
-    length, height = table.sides(corners_xy) if table else sides(corners_xy)
-    stretch = min(length, height) / max(length, height) / deck.layout.aspect
-    if not 1 / strangers.MOST_STRETCH < stretch < strangers.MOST_STRETCH:
+    if not strangers.card_shaped(corners_xy, table or Table.facing(1), deck):
         return False
     small = shrink(image)
     return strangers.has_a_face(corners_xy * max(small.shape[:2]) / max(image.shape[:2]), snapshot(small), deck)

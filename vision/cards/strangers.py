@@ -3,22 +3,27 @@
 import cv2
 import numpy as np
 
+from vision.cards.attention import Look
 from vision.cards.changes import LEVELS, Change, snapshot, texture
-from vision.cards.deck import Deck
+from vision.cards.deck import USUAL_ASPECT, Deck
 from vision.cards.shapes import filled, grown, sides
 from vision.cards.table import Table
 from vision.reading import Array, Picture
 
 # Share of its enclosing rectangle that a card's outline fills. A mug's fills 0.79.
 LEAST_FILL = 0.86
+# Share of that rectangle's edge that it reaches.
+LEAST_EDGE = 0.75
 # How far its sides may be from a card's, as a factor.
 MOST_STRETCH = 1.22
 # Snapshot levels between its paper's hue and the deck's, above which it is a back or a betting card. Lamps give up to 25.
 MOST_TINT = 34
-# Mean texture, in snapshot levels, below which it is blank.
-LEAST_PRINT = 1.5
-# The grey level of glare that wipes out print, and the share of a card that it must cover.
-BURNT_LEVEL, LEAST_BURNT = 245, 0.1
+# Texture, in snapshot levels, of the faintest print, and of ink that is plainly not the grain of the table.
+LEAST_PRINT, LEAST_INK = 3, 7
+# The grey level of glare that wipes out print, and the side of a square that it must fill, in card lengths.
+BURNT_LEVEL, BURNT_SIDE = 222, 0.35
+# The area that must show as changed around such glare, in squared card lengths.
+LEAST_FRINGE = 0.02
 
 
 def enclose(blob: Array, scale: float, table: Table) -> tuple[Array, float]:
@@ -34,18 +39,28 @@ def enclose(blob: Array, scale: float, table: Table) -> tuple[Array, float]:
 
 
 def card_sized(corners_xy: Array, fill: float, table: Table, length: float, deck: Deck) -> bool:
-    stretch = np.array(table.sides(corners_xy)) / (length, length * deck.layout.aspect)
-    return bool(fill >= LEAST_FILL and (stretch < MOST_STRETCH).all() and (stretch > 1 / MOST_STRETCH).all())
+    stretch = table.sides(corners_xy)[0] / length
+    return fill >= LEAST_FILL and 1 / MOST_STRETCH < stretch < MOST_STRETCH and card_shaped(corners_xy, table, deck)
+
+
+def card_shaped(corners_xy: Array, table: Table, deck: Deck) -> bool:
+    """Shaped like the deck's cards, or like those of most games."""
+    height, length = sorted(table.sides(corners_xy))
+    aspects = (deck.layout.aspect, USUAL_ASPECT)
+    return min(aspects) / MOST_STRETCH < height / length < max(aspects) * MOST_STRETCH
 
 
 def printed(small: Picture, length_px: float) -> Array:
     """Mask of where a card of that length could be centred: it is not all blank there."""
     reach = int(0.6 * length_px) | 1
-    return cv2.dilate(cv2.blur(texture(snapshot(small)), (3, 3)), np.ones((reach, reach), np.uint8)) > 2 * LEAST_PRINT
+    return cv2.dilate(cv2.blur(texture(snapshot(small)), (3, 3)), np.ones((reach, reach), np.uint8)) > LEAST_PRINT
 
 
 def has_arrived(small_xy: Array, change: Change) -> bool:
-    """Has its edge appeared? If it has vanished, this is the bare patch where a card lay."""
+    """Has an edge appeared all round it? Horses in a row have none, and where a card lay it has vanished."""
+    edge = filled(grown(small_xy, 0.9), change.after.shape) & ~filled(grown(small_xy, 0.75), change.after.shape)
+    if (change.blobs[edge] > 0).sum() < LEAST_EDGE * edge.sum():
+        return False
     inside, whole = (filled(grown(small_xy, share), change.after.shape) for share in (0.75, 1.1))
     rim = whole & ~inside
     return bool(texture(change.after)[rim].sum() > texture(change.before)[rim].sum())
@@ -54,7 +69,7 @@ def has_arrived(small_xy: Array, change: Change) -> bool:
 def has_a_face(small_xy: Array, now: Picture, deck: Deck) -> bool:
     """In the snapshot `now`, is it printed on paper like the deck's, unlike a back or a betting card?"""
     inside = filled(grown(small_xy, 0.75), now.shape)
-    if not inside.any() or texture(now)[inside].mean() < LEAST_PRINT:
+    if not inside.any() or np.percentile(texture(now)[inside], 95) < LEAST_INK:
         return False
     if not deck.faces:
         return True
@@ -62,7 +77,17 @@ def has_a_face(small_xy: Array, now: Picture, deck: Deck) -> bool:
     return bool(np.ptp(np.median(now[inside], axis=0) - paper) <= MOST_TINT)
 
 
-def glares(small_xy: Array, small: Picture) -> bool:
-    """Is part of the card, but not most of it, as white as the camera can show?"""
-    burnt = small[filled(grown(small_xy, 0.9), small.shape)].min(axis=1) >= BURNT_LEVEL
-    return bool(LEAST_BURNT < burnt.mean() < 1 - LEAST_BURNT)
+def under_glare(look: Look, settling: Array) -> Array | None:
+    """The corners of a card that has landed in a patch of glare, and shows only by a few new edges round that."""
+    burnt = cv2.inRange(cv2.min(look.change.before, look.change.after), (int(LEVELS[BURNT_LEVEL]),) * 3, (255,) * 3)
+    core = cv2.erode(cv2.medianBlur(burnt, 3), np.ones(look.window(BURNT_SIDE), np.uint8))
+    if not 0 < cv2.countNonZero(core) < look.window(1.5)[0] ** 2:  # any larger, and it is a white table
+        return None
+    near = cv2.dilate(core, np.ones(look.window(1.1), np.uint8)) > 0
+    fringe = settling & near
+    if fringe.sum() < LEAST_FRINGE * look.window(1)[0] ** 2 or look.change.reaches(near):
+        return None
+    box_xy, _ = enclose(fringe, look.motion.scale, look.table)
+    spans = 1 / MOST_STRETCH**2 < look.table.sides(box_xy)[0] / look.length < MOST_STRETCH
+    # On the board, two horses either side of the glare would look the same.
+    return box_xy if spans and not look.table.on_board(box_xy.mean(axis=0)) else None

@@ -18,13 +18,14 @@ class Table:
     """Lengths on the table are in board lengths, so they outlast a bump of the camera."""
 
     homography: Array  # table to frame, with the board's centre at the origin
+    board_wh: tuple[float, float] = (0.0, 0.0)
 
     @classmethod
     def under(cls, board: Board) -> "Table":
         height, width = board.picture.shape[:2]
         length = max(width, height)
         homography = board.homography @ [[length, 0, width / 2], [0, length, height / 2], [0, 0, 1]]
-        return cls(homography / homography[2, 2])
+        return cls(homography / homography[2, 2], (width / length, height / length))
 
     @classmethod
     def facing(cls, length_px: float, foreshortening: float = 1.0) -> "Table":
@@ -57,6 +58,9 @@ class Table:
 
     def from_frame(self, xy: Array) -> Array:
         return project(self._inverse, xy)
+
+    def on_board(self, xy: Array) -> bool:
+        return bool((2 * np.abs(self.from_frame(xy)) < self.board_wh).all())
 
     def sides(self, corners_xy: Array) -> tuple[float, float]:
         return sides(self.from_frame(corners_xy))

@@ -38,6 +38,8 @@ PART_OF_CARD = (0.6, 0.3)
 BLOB_TO_CARD = (0.8, 0.93, 1.08, 1.27, 1.5)
 # The sweep's score from which a pose is fitted: anywhere, on a pile while hands are about, and where a card must be.
 LEAST_GUESS, LEAST_PILE_GUESS, LEAST_LAST_GUESS = 0.75, 0.68, 0.58
+# So many of the likeliest lengths are swept until a card has been named.
+USUAL_SIZES = 7
 # Card lengths around a new card within which the first frame is searched for older ones.
 SURVEY_REACH = 3
 
@@ -125,8 +127,11 @@ class CardWatcher:
         ]
         return read_guesses(frame.image, sorted(guesses, key=lambda guess: -guess.score), look.table, self._deck)
 
+    def _sizes(self, look: Look) -> Iterable[float]:
+        return [look.length] if self._lengths else LENGTHS[:USUAL_SIZES]
+
     def _search(self, look: Look, where: Array, least: float) -> list[CardSeen]:
-        return self._take_in(look, self._read(look.frame, look, where, [look.length], least))
+        return self._take_in(look, self._read(look.frame, look, where, self._sizes(look), least))
 
     def _take_in(self, look: Look, matches: list[Match]) -> list[CardSeen]:
         """Of the named cards, report those that are new."""
@@ -160,7 +165,9 @@ class CardWatcher:
     def _settle(self, look: Look) -> list[CardSeen]:
         """Take what has lain still for a while as part of the table, after a last look for a card in it."""
         change, still_for = look.change, look.motion.still_for
-        landed = self._search(look, look.new_elsewhere(self._rested), LEAST_GUESS) if self._lengths else []
+        # The first card teaches the size of all, so it is worth a wider search.
+        new = look.new_elsewhere if self._lengths else look.new_however_faint
+        landed = self._search(look, new(self._rested), LEAST_GUESS)
         self._rested = np.zeros_like(self._rested)
         changed = np.flatnonzero(change.blobs)
         blobs, rests = change.blobs.ravel()[changed], still_for.ravel()[changed]
@@ -179,6 +186,10 @@ class CardWatcher:
         settling.flat[changed[~restless]] = scraps.flat[changed[~restless & ~np.isin(blobs, large)]] = True
         if scraps.sum() >= LEAST_REPRINTED * look.window(1)[0] ** 2:
             landed += self._inspect_scraps(self._afresh(look), scraps)
+        if self._lengths and not landed and look.frame.time - self._taken_at > GAP_S:
+            box_xy = strangers.under_glare(look, settling)
+            if box_xy is not None and not self._piles.in_view(look.to_small(box_xy), change):
+                landed = self._report_unnamed(look, CardSeen(None, box_xy, glare=True))
         self._absorb(look, settling | ((change.blobs == 0) & (still_for >= ARM_SETTLED_S)))
         self._check(self._afresh(look), settling)
         return landed
@@ -206,22 +217,24 @@ class CardWatcher:
         if matches and matches[0].resembles:
             return self._report_alike(look, matches[0])
         small_xy = look.to_small(box_xy)
-        arrived = sized and (on_pile or strangers.has_arrived(small_xy, look.change))
+        # On the board, a bunch of horses can have a card's shape.
+        clear = not look.table.on_board(box_xy.mean(axis=0))
+        arrived = sized and (on_pile or (clear and strangers.has_arrived(small_xy, look.change)))
         if arrived and look.frame.time - self._taken_at > GAP_S:
             if matches and matches[0].glare:
                 return self._report_unnamed(look, matches[0].seen())
+            if strangers.under_glare(look, blob) is not None:
+                return self._report_unnamed(look, CardSeen(None, box_xy, glare=True))
             if strangers.has_a_face(small_xy, look.change.after, self._deck):
-                return self._report_unnamed(
-                    look, CardSeen(None, box_xy, glare=strangers.glares(small_xy, look.motion.small))
-                )
+                return self._report_unnamed(look, CardSeen(None, box_xy))
         return []
 
     def _inspect_scraps(self, look: Look, scraps: Array) -> list[CardSeen]:
         """A faint card on a pile makes no blob of its own, nor does one in a shadow or by a resting hand."""
         near = look.covers(scraps.view(np.uint8), LEAST_REPRINTED, MIDDLING)
-        where = look.new_on_pile(near & self._piles.area(near.shape)) | look.new_elsewhere(scraps)
-        lengths = [look.length] if self._lengths else LENGTHS[:6]
-        matches = self._read(look.frame, look, where, lengths, LEAST_LAST_GUESS if self._lengths else LEAST_GUESS)
+        where = look.new_on_pile(near & self._piles.area(near.shape))
+        matches = self._read(look.frame, look, where, self._sizes(look), LEAST_LAST_GUESS)
+        matches += self._read(look.frame, look, look.new_however_faint(near & ~where), self._sizes(look), LEAST_GUESS)
         landed = self._take_in(look, matches)
         for match in matches:
             if match.resembles and not match.named:

@@ -1,0 +1,80 @@
+import json
+
+import cv2
+import numpy as np
+import pytest
+
+from editions.folder import load_edition
+from simulator.artwork import as_photographed, random_edition
+from simulator.deck_photos import photograph_spread
+from simulator.mishaps import playing_card
+from vision.cards import Deck, cut_card, find_card_outlines, find_cards
+from vision.cards.shapes import overlap
+
+
+def lying_at(cards, corners):
+    return [card.id for card in cards if overlap(card.corners_xy, np.array(corners)) > 0.8]
+
+
+@pytest.mark.parametrize("seed", [1_000_111, 1_000_118, 1_000_123])
+def test_a_spread_is_named_with_no_board(seed):
+    edition = random_edition(seed, tracks=0)
+    ids = list(edition.card_pictures)[:6]
+    photo, corners = photograph_spread([edition.card_pictures[card] for card in ids], seed, frame_wh=(800, 600))
+    cards = find_cards(photo, Deck(as_photographed(edition, seed).card_pictures))
+    assert [lying_at(cards, xy) for xy in corners] == [[card] for card in ids]
+    assert len(cards) == len(ids)
+
+
+@pytest.mark.parametrize("mirrored", [False, True])
+def test_the_top_card_of_each_pile_is_named(tabletop, deck, mirrored):
+    table = tabletop(mirrored=mirrored, tilt=38)
+    poses = (("c01", -80, 15), ("c02", 80, 50), ("c03", -75, 80), ("c04", 85, 160), ("c05", -85, 215))
+    picture = table.picture(cards=tuple(table.card(card, (300, y), angle) for card, y, angle in poses))
+    assert sorted(str(card.id) for card in find_cards(picture, deck, table.board)) == ["c04", "c05"]
+
+
+def test_cards_outside_the_deck_are_listed_without_a_name(edition, photos):
+    pictures = [edition.card_pictures["c01"], edition.card_pictures["c02"], cv2.rotate(playing_card(2), 0)]
+    photo, corners = photograph_spread(pictures, 5, gap=25, frame_wh=(800, 600), table="wood")
+    cards = find_cards(photo, Deck({card: picture for card, picture in photos.items() if card != "c02"}))
+    assert [lying_at(cards, xy) for xy in corners] == [["c01"], [None], [None]]
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (3, 900), (240, 320)])
+def test_blank_and_tiny_pictures_hold_no_cards(deck, shape):
+    picture = np.full((*shape, 3), 200, np.uint8)
+    assert find_cards(picture, deck) == []
+    assert find_card_outlines(picture) == []
+
+
+def test_odd_card_pictures_do_not_break_the_deck(tabletop, photos):
+    odd = {"blank": np.full((60, 90, 3), 255, np.uint8), "black": np.zeros((2, 2, 3), np.uint8)}
+    table = tabletop()
+    picture = table.picture(cards=(table.card("c01"),))
+    assert [card.id for card in find_cards(picture, Deck({**photos, **odd}), table.board)] == ["c01"]
+
+
+def test_outlines_need_no_deck_and_cut_card_squares_them(edition):
+    pictures = list(edition.card_pictures.values())[:6]
+    photo, corners = photograph_spread(pictures, 3, frame_wh=(800, 600))
+    outlines = find_card_outlines(photo)
+    assert len(outlines) == 6
+    assert all(any(overlap(outline, xy) > 0.95 for outline in outlines) for xy in corners)
+    cut = cut_card(photo, corners[0])
+    expected = cv2.resize(pictures[0], cut.shape[1::-1], interpolation=cv2.INTER_AREA)
+    assert cv2.matchTemplate(cut[5:-5, 5:-5], expected[5:-5, 5:-5], cv2.TM_CCOEFF_NORMED)[0, 0] > 0.85
+
+
+@pytest.mark.parametrize("folder", ["playing-cards-clutter", "set-webcam-mixed-light"])
+def test_real_cards_are_named_and_never_misnamed(shared, folder):
+    folder = shared / "photos" / folder
+    deck = Deck(load_edition(folder / "edition").card_pictures)
+    right = total = 0
+    for photo in json.loads((folder / "truth.json").read_text(encoding="utf-8"))["photos"][::4]:
+        cards = find_cards(cv2.imread(str(folder / photo["image"])), deck)
+        assert {card.id for card in cards} <= {None, *(card["id"] for card in photo["cards"])}
+        whole = [card for card in photo["cards"] if not card["covered"]]
+        right += sum(card["id"] in lying_at(cards, card["corners"]) for card in whole)
+        total += len(whole)
+    assert right >= 0.8 * total
