@@ -8,7 +8,10 @@ import numpy as np
 from editions.teach.reader import WHITE, Readings, chances
 from vision.reading import Array, Picture
 
-PAINT_SPREAD = 0.05  # in shares of the phantom's white: how much one paint varies between cards
+HUES = np.array([(357, 9), (27, 6), (51, 7), (125, 30), (212, 16), (282, 20)])  # degrees: each colour's, and its range
+DARKEST = 0.4  # of a paint's strongest channel, added to all three: the weakest is mostly glare and noise
+PAINT_SPREAD = 0.03  # natural log: the least that one paint varies between cards
+DISTINCT = 2.0  # spreads by which two paints must differ
 MIN_CARDS = 12  # with fewer, some paints may be missing, and the reader's word stands
 
 
@@ -26,20 +29,25 @@ def balanced(cards: list[Picture], readings: Readings, photos: list[int]) -> lis
 
 def colour_chances(readings: Readings) -> Array:
     """(n, 2, 6): for the left and right horse of each card, the chance of each colour."""
-    heard = readings.colours[:, ::2, :WHITE].reshape(-1, WHITE)
-    heard = np.log(chances(heard) + 0.01)
+    paints = _paints(readings)[:, ::2].reshape(-1, 3)
+    hues = cv2.cvtColor(paints[None].astype(np.float32), cv2.COLOR_BGR2HSV)[0, :, :1]
+    off_hue = ((hues - HUES[:, 0] + 180) % 360 - 180) / HUES[:, 1]
+    named = chances(readings.colours[:, ::2, :WHITE].reshape(-1, WHITE) - 3 * np.log1p(off_hue**2 / 4))
     if len(readings.colours) < MIN_CARDS:
-        return chances(heard).reshape(-1, 2, WHITE)
-    paints = _paints(readings)
-    shades = np.sqrt(paints[:, ::2] / (paints[:, 1:2] + 1)).reshape(-1, 3)
-    shades -= 0.5 * shades.mean(1, keepdims=True)  # light changes brightness more than hue
+        return named.reshape(-1, 2, WHITE)
+
+    heard = np.log(named + 0.002)
+    shades = np.log(paints + DARKEST * paints.max(1, keepdims=True) + 1)
+    shades -= shades.mean(1, keepdims=True)  # a shadow changes brightness, and leaves this alone
     centres = _six_paints(shades, heard)
     distances = np.linalg.norm(shades[:, None] - centres, axis=2)
+    spread = max(PAINT_SPREAD, 1.5 * float(np.median(distances.min(1))))
+    if np.sort(np.linalg.norm(centres[:, None] - centres, axis=2))[:, 1].min() < DISTINCT * spread:
+        return named.reshape(-1, 2, WHITE)  # a paint is missing, and another was split in two
     votes = np.eye(WHITE)[distances.argmin(1)].T @ heard
     names = max(permutations(range(WHITE)), key=lambda names: votes[range(WHITE), names].sum())
-    spread = max(PAINT_SPREAD, 1.5 * float(np.median(distances.min(1))))
-    seen = -3 * np.log1p((distances[:, np.argsort(names)] / spread) ** 2)
-    return chances(seen + 0.6 * heard).reshape(-1, 2, WHITE)
+    seen = -2 * np.log1p((distances[:, np.argsort(names)] / spread) ** 2)
+    return chances(seen + 0.8 * heard).reshape(-1, 2, WHITE)
 
 
 def _paints(readings: Readings) -> Array:

@@ -22,7 +22,7 @@ CARD_LENGTH = 528  # px, the long side of a card's picture
 SURE = 0.9  # the chance below which a colour or number is doubtful
 RACE_CARD = 0.05  # the reader's chance below which the picture may be no race card at all
 MIN_LENGTH = 110  # px in the photo: on a shorter card, pips run together
-PLACES = ("left", "phantom's", "right")
+PLACES = ("left", "middle", "right-hand")
 HOW_TO_SPREAD = "Lay them face up on a plain table, not touching, and photograph them from above."
 
 
@@ -68,7 +68,7 @@ def count_note(count: int) -> str:
         return ""
     found = f"{count} {'card' if count == 1 else 'cards'} found, and a deck has {DECK_SIZE}"
     if count < DECK_SIZE:
-        return f"{found}: add a photo of the missing {DECK_SIZE - count}."
+        return f"{found}: add a photo of the rest."
     return f"{found}: look for betting cards, or cards photographed twice."
 
 
@@ -127,7 +127,7 @@ def _proposal(picture: Picture, colours: Array, steps: Array, likeness: float) -
     card = Card(None, Move(HORSES[left], numbers[0]), numbers[1], Move(HORSES[right], numbers[2]))
     if likeness < RACE_CARD:
         return Proposal(card, picture, ("Is this a race card, whole and the right way up?",))
-    hues = (("left", colours[0, left]), ("right", colours[1, right]))
+    hues = ((PLACES[0], colours[0, left]), (PLACES[2], colours[1, right]))
     doubts = [f"Check the {side} colour." for side, chance in hues if chance < SURE]
     doubts += [
         f"Check the {place} number." for place, chance in zip(PLACES, steps.max(1), strict=True) if chance < SURE

@@ -11,7 +11,8 @@ LEVELS = 8  # thresholds tried on each channel
 MIN_SIGHTINGS = 3  # a pip stands out at this many of them, and a fleck of noise doesn't
 RADII = (0.022, 0.16)  # a pip's, as shares of the close-up's side
 ROUND = 0.6  # the share of its enclosing circle that a pip fills; a square one fills 0.64
-SAME_SIZE = 0.42  # natural log of the radius: pips are printed smaller where there are many
+SIZES = (0.5, 1.7)  # of the deck's usual radius: pips are printed smaller where there are many
+SAME_SIZE = 0.4  # natural log of the radius, within one number: an outlined pip is smaller inside than outside
 MIN_CONTRAST = 20  # grey levels; a flatter channel holds only noise
 
 
@@ -24,9 +25,11 @@ def count_pips(close_ups: Sequence[Picture]) -> Array:
         return counts
     usual = np.median(radii)
     for index, spots in enumerate(sightings):
-        left = spots[np.abs(np.log(spots[:, 2] / usual)) < SAME_SIZE, :2]
+        spots = spots[(spots[:, 2] > SIZES[0] * usual) & (spots[:, 2] < SIZES[1] * usual)]
+        radius = np.median(spots[:, 2]) if len(spots) else usual
+        left = spots[np.abs(np.log(spots[:, 2] / radius)) < SAME_SIZE, :2]
         while len(left):
-            same = np.linalg.norm(left - left[0], axis=1) < 0.8 * usual
+            same = np.linalg.norm(left - left[0], axis=1) < 0.8 * radius
             counts[index] += same.sum() >= MIN_SIGHTINGS
             left = left[~same]
     return counts

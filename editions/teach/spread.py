@@ -12,6 +12,7 @@ from vision.reading import Array, Picture
 
 GLANCE_WH = (144, 144)  # px, for asking the reader whether something is a race card at all
 CARD_LIKE = 0.15  # the reader's chance above which it is taken for one
+SOME_CARDS = 0.6  # the sum of those chances below which a photo is of something else
 SAME_SIZE = 0.24  # natural log; a printed frame, or the part above a band, is this near to its card's size
 WELL_CUT = 0.78  # the match with the photo's other cards above which an outline is left as it is
 MAX_COVERED = 0.2  # the share of a card that another may overlap
@@ -29,7 +30,7 @@ class Spread:
 def find_spread(photo: Picture) -> Spread | None:
     quads, chances = _glanced(photo, find_quads(photo))
     sure = _apart([quads[index] for index in np.argsort(-chances) if chances[index] > CARD_LIKE])
-    if not sure:
+    if chances[chances > CARD_LIKE].sum() < SOME_CARDS:
         return None
     plane = table_plane(np.array(sure), (photo.shape[1], photo.shape[0]))
     sizes, sure_sizes = (np.log(np.sort(sides(warp(np.array(some), plane)), 1)) for some in (quads, sure))

@@ -23,6 +23,7 @@ from vision.reading import Array, Picture
 
 SEED = 1
 BATCH = 48
+CYCLE = 1.1  # the learning rate's cycle is this much longer than the run, since its very end teaches little
 POOL = 30_000  # strips kept for reuse: drawing one costs about as much as learning from it
 FRESH_CARDS = 6  # drawn for each batch
 TURNED_SHARE = 0.13  # of cards are shown sideways or upside down
@@ -149,7 +150,7 @@ def train(fonts: Path, batches: int, out: Path) -> None:
     rng, stock = Random(SEED), Stock(fonts)
     reader = Reader().to(memory_format=torch.channels_last)
     optimiser = torch.optim.AdamW(reader.parameters(), weight_decay=0.03, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 5e-3, total_steps=batches, pct_start=0.1)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 5e-3, total_steps=round(batches * CYCLE), pct_start=0.1)
     pool: list[tuple[Array, ...]] = []
     right = []
     for batch in range(1, batches + 1):
@@ -174,7 +175,7 @@ def train(fonts: Path, batches: int, out: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("fonts", type=Path)
-    parser.add_argument("--batches", type=int, default=11_000)
+    parser.add_argument("--batches", type=int, default=10_000)
     parser.add_argument("--out", type=Path, default=FOLDER / "numbers.onnx")
     arguments = parser.parse_args()
     torch.set_num_threads(1)

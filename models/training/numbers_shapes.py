@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from vision.reading import Array
 
-# Debian packages, each named fonts-NAME, and unpacked into a folder of that name.
+# Debian packages, each named fonts-NAME and unpacked into a folder of that name. Running this module lists them.
 TRAINING_FONTS = (
     "adf-accanthis adf-berenis adf-gillius allerta averia-gwf b612 bebas-neue cabin cabinsketch cherrybomb comfortaa "
     "comic-neue courier-prime crosextra-carlito dancingscript dejavu-core dejavu-extra dosis ebgaramond "
@@ -152,3 +152,7 @@ def pips(count: int, per_row: int, variant: int, fatness: float, shape: str) -> 
     for x, y in np.rint(SIDE / 2 + spots * unit - size / 2).astype(int):
         mask[y : y + size, x : x + size] |= pip
     return mask
+
+
+if __name__ == "__main__":
+    print(*(f"fonts-{name}" for name in f"{TRAINING_FONTS} {HELD_OUT_FONTS} symbola".split()))

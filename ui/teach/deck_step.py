@@ -2,13 +2,14 @@
 
 import streamlit as st
 
+import samples
 from editions.edition import EditionError
 from editions.teach.checking import REPEAT, keep_photo, read_photos
 from editions.teach.deck import count_note, repeats_note
 from editions.teach.draft import Draft, changing_draft
 from editions.teach.repeats import DECK_SIZE
 from engine import HORSES, MAX_STEPS
-from ui.teach.photos import Photos, ask_for_photos
+from ui.teach.photos import Photos, ask_for_photos, problems_with
 from ui.teach.taps import picture_url, show
 
 TILE_PX = 400  # a card's long side in the grid, sharp on a dense screen
@@ -22,13 +23,15 @@ def deck_step(draft: Draft) -> None:
             "Lay them face up on a plain table, a finger's width apart and any way round. "
             "Photograph them from above, about ten at a time. Leave the betting cards in the box."
         )
-        ask_for_photos(LABEL, _take, many=True)
+        ask_for_photos(LABEL, _take, many=True, example=samples.DECK_PHOTOS[0])
         return
-    with st.expander("Add more photos", expanded=len(draft.deck) < DECK_SIZE, icon=":material/add_a_photo:"):
+    repeats = sum(card.left_out == REPEAT for card in draft.cards)
+    wanted = len(draft.cards) - repeats < DECK_SIZE or bool(problems_with(LABEL))
+    with st.expander("Add more photos", expanded=wanted, icon=":material/add_a_photo:"):
         ask_for_photos(LABEL, _take, many=True)
     # A card keeps its place once it is checked, so that nothing moves under the finger.
     ordered = sorted(draft.cards, key=lambda card: (card.left_out == REPEAT, not card.doubts))
-    notes = repeats_note(sum(card.left_out == REPEAT for card in draft.cards)), count_note(len(draft.deck))
+    notes = repeats_note(repeats), count_note(len(draft.deck))
     show(
         "cards",
         draft,

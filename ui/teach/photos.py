@@ -1,6 +1,7 @@
 """Getting photos from the owner: files, or the live camera."""
 
 from collections.abc import Callable, Iterator
+from pathlib import Path
 
 import streamlit as st
 
@@ -14,14 +15,17 @@ from ui.text import md
 from vision.reading import Picture
 
 FILE_TYPES = ["jpg", "jpeg", "png", "heic", "heif", "webp"]
+EXAMPLE_PX = 440
 RACE_IS_ON = "A race is being refereed, and the camera stays with it until it ends."
 
 Photos = Iterator[tuple[str, Picture]]  # each with what to call it in a message
 
 
-def ask_for_photos(label: str, take: Callable[[Photos, list[str]], None], many: bool = False) -> None:
+def ask_for_photos(
+    label: str, take: Callable[[Photos, list[str]], None], many: bool = False, example: Path | None = None
+) -> None:
     """Calls `take` with new photos and a list to add problems to, then reruns the page."""
-    for problem in st.session_state.get("teach-photo-problems", {}).get(label, []):
+    for problem in problems_with(label):
         st.error(md(problem))
     way = st.pills(
         "Photos from",
@@ -35,12 +39,19 @@ def ask_for_photos(label: str, take: Callable[[Photos, list[str]], None], many: 
     problems: list[str] = []
     photos = _from_camera(problems) if way == "Live camera" else _from_files(label, f"upload-{taken}", many, problems)
     if photos is None:
+        if example and way != "Live camera":
+            st.image(example, "Like this rendered example", width=EXAMPLE_PX)
         return
     with st.spinner("Looking at the photos…" if many else "Looking for the board…"):
         take(photos, problems)
         st.session_state["teach-photo-problems"] = {label: problems}
         st.session_state["teach-photos-taken"] += 1  # a fresh widget, so that the files leave memory
     st.rerun()
+
+
+def problems_with(label: str) -> list[str]:
+    """What was wrong with the last photos that were given under this label."""
+    return st.session_state.get("teach-photo-problems", {}).get(label, [])
 
 
 def _from_files(label: str, key: str, many: bool, problems: list[str]) -> Photos | None:

@@ -4,12 +4,13 @@ from typing import Any
 
 import streamlit as st
 
+import samples
 from editions.teach.draft import Draft, Side, changing_draft, kept_picture
 from editions.teach.marking import STAGES, shown_marks, take_photo
 from engine import HORSES
+from engine.ranking import ordinal
 from ui.teach.photos import Photos, ask_for_photos
 from ui.teach.taps import picture_url, show
-from ui.text import ordinal
 
 SHOWN_PX = 1400  # the picture's long side on the page
 
@@ -57,7 +58,9 @@ def _ask_for_photo(draft: Draft, index: int) -> None:
 
     st.subheader("Turn the board over" if index else "Show it the empty board")
     st.write("Lay it flat with no horses on it. Take one photo from above, with all four corners in and no glare.")
-    ask_for_photos(f"A photo of {'the other' if index else 'one'} side", take)
+    ask_for_photos(
+        f"A photo of {'the other' if index else 'one'} side", take, example=None if index else samples.EMPTY_BOARD_PHOTO
+    )
     if draft.sides[index].photo:
         st.button("Keep the photo I have", on_click=keep)
     elif index:

@@ -8,6 +8,7 @@ from editions.library import find_edition, free_name, store_edition
 from editions.teach.deck import count_note
 from editions.teach.draft import Draft, changing_draft, discard_draft
 from engine import HORSES
+from engine.ranking import ordinal
 from referee.live import the_live
 from referee.table import HorseSeen, TableView
 from ui.choices import remember
@@ -16,7 +17,7 @@ from ui.navigation import go_to
 from ui.picture import live_picture
 from ui.source_chooser import choose_source
 from ui.teach.photos import RACE_IS_ON
-from ui.text import html, md, ordinal
+from ui.text import html, md
 
 SAVED = "teach-saved"
 
@@ -119,9 +120,10 @@ def _seen_html(view: TableView) -> str:
 
     title = f"It sees track {view.track.name}" if view.track else "Looking for your board"
     horses = " ".join(chip(horse, where(view.horses[horse])) for horse in HORSES if horse in view.horses)
-    advice = "".join(f'<div class="dr-quiet">{html(advice.text)}</div>' for advice in view.advice)
+    advice = "".join(f'<div class="dr-quiet" style="width:100%">{html(advice.text)}</div>' for advice in view.advice)
     return (
         '<div class="dr-panel" role="status" style="display:flex;gap:1rem;justify-content:space-between">'
-        f'<div style="line-height:1.9"><div class="dr-label">{html(title)}</div>{horses}{advice}</div>'
+        '<div style="display:flex;flex-wrap:wrap;gap:.35rem;align-content:start">'
+        f'<div class="dr-label" style="width:100%">{html(title)}</div>{horses}{advice}</div>'
         f'<div style="flex:none">{card_html(view.card, small=True)}</div></div>'
     )

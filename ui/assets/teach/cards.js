@@ -46,7 +46,7 @@ function draw(main) {
     const tools = card.left_out
       ? [make("span", {}, card.left_out), act("Put it back", "restore")]
       : [
-          doubtful ? act("It's right", "confirm", { class: "confirm" }) : make("span", {}, card.checked && "✓ Checked"),
+          doubtful ? act("It's correct", "confirm", { class: "confirm" }) : make("span", {}, card.checked && "✓ Checked"),
           act("Turn", "turn"),
           act("Remove", "remove"),
         ];
