@@ -18,7 +18,8 @@ NAMING_LIKENESS, STYLE_LIKENESS = 0.8, 0.7
 NAMING_END, STYLE_END = 0.55, 0.3
 # Likeness added to that for a card all under glare: the less is left, the more easily it matches by chance.
 GLARE_DOUBT = 0.3
-# So many cards are fitted one by one, the last of them only if their rough correlation is this close to the best.
+# So many cards are fitted one by one, the last of them only if their rough correlation is close to the best:
+# within this reach, and less when the best fits well.
 RIVALS, RIVAL_REACH = (3, 9), 0.2
 # The lead that a name needs, and what is added for the square of the misfit: a card that the deck lacks also leads.
 LEAST_LEAD, LEAD_FOR_MISFIT = 0.22, 9.0
@@ -126,7 +127,9 @@ def _fit_rivals(start: Fit, deck: Deck) -> list[Fit]:
     cutout, fits = start.cutout, []
     likenesses, slides = deck.rank(cutout.ink(start.pose))
     for rank, index in enumerate(np.argsort(-likenesses)[: RIVALS[1]]):
-        if rank >= RIVALS[0] and likenesses[index] < likenesses.max() - RIVAL_REACH:
+        if rank >= RIVALS[0] and likenesses.max() - likenesses[index] > min(
+            RIVAL_REACH, 0.05 + 2 * (1 - fits[0].likeness)
+        ):
             break
         face = deck.faces[index]
         pose = start.pose if face is start.face else face.rough_aligner.fit(cutout, _slid(start.pose, slides[index]))[0]

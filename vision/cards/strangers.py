@@ -16,7 +16,7 @@ LEAST_FILL = 0.86
 LEAST_EDGE = 0.75
 # How far its sides may be from a card's, as a factor.
 MOST_STRETCH = 1.22
-# Snapshot levels between its paper's hue and the deck's, above which it is a back or a betting card. Lamps give up to 25.
+# Snapshot levels between its paper's hue and the deck's, above which it is a back. A lamp gives up to 25.
 MOST_TINT = 34
 # Texture, in snapshot levels, of the faintest print, and of ink that is plainly not the grain of the table.
 LEAST_PRINT, LEAST_INK = 3, 7

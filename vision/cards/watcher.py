@@ -33,7 +33,7 @@ GAP_S = 2.0
 # The least area of a change that may be a card, in squared card lengths.
 LEAST_BLOB = 0.12
 # The least length and breadth of one, in card lengths. A horse with its shadow is less.
-PART_OF_CARD = (0.6, 0.3)
+PART_OF_CARD = (0.75, 0.35)
 # A card's length as multiples of its blob's: shadows add to a blob, and on a pile only the print changes.
 BLOB_TO_CARD = (0.8, 0.93, 1.08, 1.27, 1.5)
 # The sweep's score from which a pose is fitted: anywhere, on a pile while hands are about, and where a card must be.
@@ -206,9 +206,8 @@ class CardWatcher:
         elif sized:  # far from the board, the lens changes a card's size
             lengths = [length * 0.87, length, length * 1.15]
         else:
-            lengths = (
-                [length] if on_pile or height > PART_OF_CARD[1] * length and extent > PART_OF_CARD[0] * length else []
-            )
+            large = extent > PART_OF_CARD[0] * length and height > PART_OF_CARD[1] * length
+            lengths = [length] if on_pile or large else []
         where = look.mask(box_xy, 1.3 if on_pile and not sized else 0.55)
         least = LEAST_LAST_GUESS if sized or on_pile else LEAST_GUESS if self._lengths else LEAST_PILE_GUESS
         matches = self._read(look.frame, look, where, lengths, least)
