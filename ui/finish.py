@@ -1,6 +1,7 @@
 """After a race: the result, the bets as they are turned over, the winner, and a rematch."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 
@@ -15,6 +16,7 @@ from referee.turns import Race
 from ui import banners, lobby
 from ui.calls import Notice, current_call
 from ui.drawings import horse_label, podium_html
+from ui.fields import field
 from ui.navigation import go_to
 from ui.text import html, md
 from ui.turn_editor import attempt, editor_dialog, editor_is_open, open_editor, undo_button
@@ -95,8 +97,8 @@ def _bets(journal: Journal, race: Race) -> None:
 
 
 def _bet(journal: Journal, seat: int, player: str, number: int, fate: BetFate | None) -> None:
-    def save(place: int, key: str) -> None:
-        attempt(journal.set_bets, _with_pick(journal.race().bets, player, number, place, st.session_state[key]))
+    def save(place: int, horse: Horse | None) -> None:
+        attempt(journal.set_bets, _with_pick(journal.race().bets, player, number, place, horse))
 
     who, picks = st.columns([2, 5], gap="xsmall")
     name = "" if number else f'<div class="dr-player">{html(player)}</div>'
@@ -104,9 +106,8 @@ def _bet(journal: Journal, seat: int, player: str, number: int, fate: BetFate | 
     who.html(f'<div class="dr-bettor{" dr-won" if fate and fate.won else ""}">{name}<p>{said}</p></div>')
     with picks.container(gap="xxsmall"):
         for place, horse in enumerate((fate.bet if fate else Bet(player)).picks):
-            key = f"bet-{seat}-{number}-{place}-{horse}"  # a new widget for each new value, as in the turn editor
-            label = ordinal(place + 1)
-            st.pills(label, HORSES, default=horse, format_func=horse_label, key=key, on_change=save, args=(place, key))
+            tied = field(f"bet-{seat}-{number}-{place}", horse, partial(save, place))
+            st.pills(ordinal(place + 1), HORSES, default=horse, format_func=horse_label, **tied)
 
 
 def _with_pick(bets: Sequence[Bet], player: str, number: int, place: int, horse: Horse | None) -> list[Bet]:

@@ -36,7 +36,7 @@ def _seen(view: TableView, call: Call | None) -> dict[str, Any]:
     card = view.card_xy
     return {
         "frame": view.frame_wh,
-        "hand": view.hand,
+        "hand": bool(view.hand),
         "board": _points(view.board_xy),
         "spaces": [_points(outline) for outline in view.spaces_xy],
         "card": None if card is None else {"corners": _points(card), "known": view.card is not None},

@@ -4,7 +4,7 @@ import re
 import shutil
 import tempfile
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import streamlit as st
 
@@ -12,6 +12,7 @@ from editions.files import cause
 from editions.home import derby_home
 from referee.live_sources import Kind, Source
 from ui.choices import bound, choices, remember
+from ui.fields import field
 from ui.text import md
 from vision import cameras
 from vision.sources import SourceError, VideoFile
@@ -62,21 +63,16 @@ def _camera(found: list[str]) -> Source | None:
 
 
 def _stream() -> Source | None:
-    def take() -> None:
-        typed, st.session_state["stream-address"] = st.session_state["stream-address"], ""  # it may hold a password
+    def take(typed: str) -> None:
         try:
-            remember(stream=cameras.stream_address(typed) if typed else choices().stream)
+            remember(stream=cameras.stream_address(typed))
         except SourceError as error:
             st.session_state["source-problem"] = str(error)
 
     url = choices().stream
-    st.text_input(
-        "Stream address",
-        key="stream-address",
-        on_change=take,
-        autocomplete="off",
-        placeholder="Type another address" if url else "The address that your phone's camera app shows",
-    )
+    hint = "Type another address" if url else "The address that your phone's camera app shows"
+    # The field is emptied once it is taken, since an address may hold a password.
+    st.text_input("Stream address", autocomplete="off", placeholder=hint, **field("stream-address", "", take))
     if not url:
         st.caption("It starts with `http://` or `rtsp://` and often ends in `/video`. Press Enter to connect.")
         return None
@@ -85,18 +81,13 @@ def _stream() -> Source | None:
 
 
 def _video() -> Source | None:
-    key = f"video-upload-{st.session_state.setdefault('videos-uploaded', 0)}"
-
-    def take() -> None:
-        if (upload := st.session_state[key]) is None:
-            return
-        st.session_state["videos-uploaded"] += 1  # a fresh widget, so that the upload leaves memory
+    def take(upload: Any) -> None:
         try:
             remember(video=str(keep_video(upload.name, upload)))
         except SourceError as error:
             st.session_state["source-problem"] = str(error)
 
-    st.file_uploader("A video of a race", key=key, on_change=take)
+    st.file_uploader("A video of a race", **field("video-upload", None, take))
     path = Path(choices().video)
     if not path.is_file():
         return None

@@ -11,7 +11,8 @@ from engine.horses import listed
 from engine.ranking import ordinal
 from referee.journal import Journal
 from referee.turns import Race, Turn
-from ui.drawings import card_html, horse_label, picture_html
+from ui.drawings import SYMBOL, card_html, picture_html
+from ui.fields import field
 from ui.text import html, md
 
 MAX_SUGGESTIONS = 4
@@ -113,14 +114,8 @@ def _pick(
     key: str,
     **more: Any,
 ) -> None:
-    """A list that shows what the journal says.
-
-    Each new value gets a new widget. If the old one were set to it instead, an update already on its way from the
-    browser would bring the old value back, and pass for a correction.
-    """
-    key = f"editor-{key}-{value}"
     index = options.index(value) if value in options else None
-    st.selectbox(label, options, index, name, key, on_change=lambda: attempt(on_pick, st.session_state[key]), **more)
+    st.selectbox(label, options, index, name, **field(f"editor-{key}", value, partial(attempt, on_pick)), **more)
 
 
 def _cards(race: Race, current: Card | None) -> list[Card]:
@@ -134,7 +129,8 @@ def _spaces(race: Race, key: int | None, positions: Positions, place: Callable[[
     for row in (HORSES[:3], HORSES[3:]):
         for column, horse in zip(st.columns(3), row, strict=True):
             with column:
-                _pick(horse_label(horse), spaces, positions[horse], name, partial(place, horse), f"{horse}-{key}")
+                label = f"{SYMBOL[horse]} {horse.title()}"
+                _pick(label, spaces, positions[horse], name, partial(place, horse), f"{horse}-{key}")
 
 
 def _start_editor(journal: Journal, race: Race) -> None:
