@@ -16,12 +16,14 @@ FOOT, HAND, COVER = 0, 1, 2  # logits: a base is centred here; a hand or sleeve;
 OFFSET = slice(3, 5)  # from the cell's centre to the base's, in cells
 COLOUR = slice(5, 12)  # logits for COLOURS, then any other colour
 PAINT = slice(12, 15)
-CHANNELS = 15
+WIDTH = 15  # the logarithm of its width, against USUAL_WIDTH_PX
+CHANNELS = 16
+USUAL_WIDTH_PX = 17
 
 FAINTEST = 0.2  # weaker answers are not reported at all
 CONFIDENT = 0.5  # from here on, a piece is more likely there than not
 SAME_FOOT_PX = 6.5  # overhead px: the smallest bases are 11 wide, so votes closer than this are for one piece
-SAME_PIECE_PX = 10.5  # the same, for votes that also agree on the colour
+SAME_PIECE = 0.75  # of its width: votes this close that agree on the colour are for one piece too
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,9 +36,9 @@ class HorseReading:
 
     def hidden_at(self, xy: ArrayLike) -> float:
         """From 0 to 1: that something hides this spot of the track's picture."""
-        column, row = np.round((self._view.from_picture(np.asarray(xy, float)) + 0.5) / CELL_PX - 0.5).astype(int)
-        rows, columns = self._hidden.shape
-        return float(self._hidden[min(max(row, 0), rows - 1), min(max(column, 0), columns - 1)])
+        cell = (self._view.from_picture(np.asarray(xy, float)) + 0.5) // CELL_PX
+        column, row = np.clip(cell, 0, np.subtract(self._hidden.shape[::-1], 1)).astype(int)
+        return float(self._hidden[row, column])
 
 
 def read_horses(image: Picture, board: Board) -> HorseReading:
@@ -48,10 +50,10 @@ def read_horses(image: Picture, board: Board) -> HorseReading:
 def decode(answer: Array, view: Overhead) -> HorseReading:
     """The reading in the model's answer (CHANNELS, rows, columns)."""
     foot, hand, cover = 0.5 + 0.5 * np.tanh(answer[[FOOT, HAND, COVER]] / 2)
+    on_board = view.layout[2] > 0
     hand = hand * view.in_frame
     hidden = np.maximum(np.minimum(hand + cover, 1), ~view.in_frame)
-    on_board = view.layout[2] > 0
-    pieces = _pieces(answer, foot * (on_board & view.in_frame), view)
+    pieces = _pieces(answer, foot * (1 - hand) * (on_board & view.in_frame), view)
     return HorseReading(
         pieces, float((hidden[on_board] > 0.5).mean()), float((hand[on_board] > 0.5).mean()), hidden, view
     )
@@ -72,7 +74,8 @@ def _pieces(answer: Array, foot: Array, view: Overhead) -> tuple[Piece, ...]:
         apart = np.linalg.norm(xy - xy[best], axis=1)
         weight = strength**2 * (free & (apart < SAME_FOOT_PX))
         weight /= weight.sum()
-        free &= apart >= np.where(colours == colours[best], SAME_PIECE_PX, SAME_FOOT_PX)
+        width = USUAL_WIDTH_PX * np.exp(weight @ votes[:, WIDTH])
+        free &= (apart >= SAME_FOOT_PX) & ((apart >= SAME_PIECE * width) | (colours != colours[best]))
         x, y = view.to_picture(weight @ xy).tolist()
         paint = np.clip(weight @ votes[:, PAINT], 0, 1)
         pieces.append(Piece((x, y), float(strength[best]), (weight @ odds)[: len(COLOURS)], paint))

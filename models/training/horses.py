@@ -16,11 +16,10 @@ from models.loader import FOLDER
 from models.training.horses_net import HorseNet
 from models.training.horses_patches import patch
 from models.training.horses_scenes import Example, example
-from vision.horses import COLOUR, COVER, FOOT, HAND, OFFSET, PAINT
+from vision.horses import COLOUR, COVER, FOOT, HAND, OFFSET, PAINT, WIDTH
 
-SEED = 0
-SCENES = 450
-STEPS = 2000
+# Each stage goes on from the last, at a rate that falls to nothing: (scenes, steps, the share of the full rate).
+STAGES = ((900, 5000, 1.0),)
 BATCH = 12
 MATRIX_RATE, OTHER_RATE = 0.012, 0.004
 DECAY = 0.03
@@ -63,6 +62,7 @@ def losses(answer: Tensor, truth: dict[str, Tensor]) -> dict[str, Tensor]:
         "offset": 0.7 * (offset * near).sum() / feet,
         "colour": 0.7 * (colour * near).sum() / feet,
         "paint": 0.7 * (paint * near).sum() / feet,
+        "width": 0.5 * ((answer[:, WIDTH] - truth["width"]).abs() * near).sum() / feet,
         "masks": 5 * (masks * (0.15 + 0.85 * truth["layout"][:, 2:])).mean(),
     }
 
@@ -77,16 +77,15 @@ def _orthogonal(gradient: Tensor) -> Tensor:
     return x.view(gradient.shape)
 
 
-def train(scenes: list[Example], steps: int) -> HorseNet:
+def train(net: HorseNet, scenes: list[Example], steps: int, rate: float, seed: int) -> None:
     """Muon for the hidden convolutions and Adam for the rest. Torch's own Muon takes no convolutions."""
-    torch.manual_seed(SEED)
-    net = HorseNet().to(memory_format=torch.channels_last)
+    net.train().to(memory_format=torch.channels_last)
     hidden = {name: p for name, p in net.named_parameters() if p.ndim == 4 and not name.startswith(("head", "layout"))}
     momenta = {name: torch.zeros_like(weights) for name, weights in hidden.items()}
     adam = torch.optim.Adam([p for name, p in net.named_parameters() if name not in hidden], betas=(0.9, 0.99))
     recent = []
-    for step, batch in zip(range(1, steps + 1), batches(scenes, np.random.default_rng(SEED)), strict=False):
-        pace = min(step / 50, 1, (steps - step) / (0.7 * steps) + 0.01)
+    for step, batch in zip(range(1, steps + 1), batches(scenes, np.random.default_rng(seed)), strict=False):
+        pace = rate * min(step / 50, 1, (steps - step) / (0.7 * steps) + 0.01)
         parts = losses(net(batch["pictures"], batch["layout"]), batch)
         net.zero_grad()
         torch.stack(list(parts.values())).sum().backward()
@@ -102,7 +101,6 @@ def train(scenes: list[Example], steps: int) -> HorseNet:
         if step % REPORT_EVERY == 0:
             means = np.mean(recent[-REPORT_EVERY:], axis=0)
             click.echo(f"{step:6} " + "  ".join(f"{name} {mean:.3f}" for name, mean in zip(parts, means, strict=True)))
-    return net.eval()
 
 
 def export(net: HorseNet, path: Path) -> None:
@@ -110,7 +108,7 @@ def export(net: HorseNet, path: Path) -> None:
     inputs = torch.zeros(1, 6, 64, 64, dtype=torch.uint8), torch.zeros(1, 3, 16, 16)
     cells = {2: "rows", 3: "columns"}
     torch.onnx.export(
-        net.to(memory_format=torch.contiguous_format),
+        net.eval().to(memory_format=torch.contiguous_format),
         inputs,
         path,
         input_names=["pictures", "layout"],
@@ -122,17 +120,25 @@ def export(net: HorseNet, path: Path) -> None:
 
 
 @click.command(help=__doc__)
-@click.option("--scenes", default=SCENES, show_default=True, help="How many tables to render.")
-@click.option("--steps", default=STEPS, show_default=True, help="How many batches to learn from.")
-@click.option("--cache", type=click.Path(path_type=Path), help="A folder that keeps the scenes for the next run.")
+@click.option(
+    "--cache", type=click.Path(path_type=Path), help="A folder that keeps scenes and finished stages, to resume from."
+)
 @click.option("--out", type=click.Path(path_type=Path), default=FOLDER / "horses.onnx", help="The model's file.")
-def main(scenes: int, steps: int, cache: Path | None, out: Path) -> None:
+def main(cache: Path | None, out: Path) -> None:
     cv2.setNumThreads(1)
     torch.set_num_threads(1)  # the result then does not depend on the number of cores
     torch.set_flush_denormal(True)
+    torch.manual_seed(0)
+    net = HorseNet()
     with tempfile.TemporaryDirectory() as scratch:
-        examples = stored_scenes(scenes, cache or Path(scratch))
-    export(train(examples, steps), out)
+        folder = cache or Path(scratch)
+        for stage, (scenes, steps, rate) in enumerate(STAGES):
+            weights = folder / f"stage-{stage}.pt"
+            if not weights.exists():
+                train(net, stored_scenes(scenes, folder), steps, rate, seed=stage)
+                torch.save(net.state_dict(), weights)
+            net.load_state_dict(torch.load(weights))
+    export(net, out)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ import numpy as np
 from numpy.random import Generator
 
 from models.training.horses_scenes import Example
+from vision.horses import USUAL_WIDTH_PX
 from vision.overhead import CELL_PX, cell_centres
 from vision.reading import Array
 
@@ -12,7 +13,7 @@ PATCH_PX = 112
 CELLS = PATCH_PX // CELL_PX
 ON_FOOT_PX = 4.5  # cells this near to a base's centre must fire
 NEAR_FOOT_PX = 7.0  # from there to here they may, and must still point at it
-SHOWING, HIDDEN = 0.35, 0.12  # a piece that shows more must be found, and one that shows less must not
+SHOWING, HIDDEN = 0.25, 0.08  # a piece that shows more must be found, and one that shows less must not
 _CENTRES = cell_centres(CELLS, CELLS).astype(np.float32)
 
 
@@ -29,7 +30,7 @@ def patch(example: Example, rng: Generator) -> dict[str, Array]:
     pictures, gain = _relit(pictures[..., :3].copy(), pictures[..., 3:].copy(), rng)
     pieces = example.pieces.copy()
     pieces[:, :2] -= (left, top)
-    pieces[:, 4:] *= gain
+    pieces[:, 5:] *= gain
     for axis in (0, 1):
         if rng.random() < 0.5:
             pictures, maps = np.flip(pictures, 1 - axis), np.flip(maps, 1 - axis)
@@ -64,7 +65,7 @@ def _relit(live: Array, empty: Array, rng: Generator) -> tuple[Array, Array]:
 
 def _feet(pieces: Array, on_board: Array) -> dict[str, Array]:
     pieces = pieces[(pieces[:, 3] > HIDDEN) & (np.abs(pieces[:, :2] - PATCH_PX / 2) < PATCH_PX / 2 + 8).all(axis=1)]
-    pieces = np.vstack([pieces, [[-99, -99, 0, 0, 0, 0, 0]]]).astype(np.float32)
+    pieces = np.vstack([pieces, [[-99, -99, 0, 0, 1, 0, 0, 0]]]).astype(np.float32)
     apart = np.hypot(pieces[:, 0] - _CENTRES[..., :1], pieces[:, 1] - _CENTRES[..., 1:])
     nearest, apart = pieces[apart.argmin(axis=2)], apart.min(axis=2)
     # The patch's edge cuts off the evidence, as the frame's edge does not.
@@ -76,5 +77,6 @@ def _feet(pieces: Array, on_board: Array) -> dict[str, Array]:
         "near": (clear * ((apart < NEAR_FOOT_PX) * 0.3 + foot * 0.7)).astype(np.float32),
         "offset": (nearest[..., :2] - _CENTRES) / CELL_PX,
         "colour": nearest[..., 2].astype(np.int64),
-        "paint": nearest[..., 4:],
+        "width": np.log(nearest[..., 4] / USUAL_WIDTH_PX),
+        "paint": nearest[..., 5:],
     }

@@ -81,6 +81,12 @@ def print_spot(picture: Picture, rng: Generator, xy: Array, radius: float, ink: 
         )
 
 
+def print_stall(picture: Picture, xy: Array, radius: float, ink: list[float], rim: int, rim_px: int) -> None:
+    """A disc with a rim of the grey `rim`."""
+    for colour, size in (((rim,) * 3, radius + rim_px), (ink, radius)):
+        cv2.circle(picture, np.round(xy * 8).astype(int), round(size * 8), colour, -1, cv2.LINE_AA, 3)
+
+
 def owners_photo(picture: Picture, rng: Generator) -> Picture:
     """The print in other light, softer, a little warped, and sometimes with a glare or a thing of its own."""
     wh = picture.shape[1::-1]
@@ -89,12 +95,15 @@ def owners_photo(picture: Picture, rng: Generator) -> Picture:
     where = np.dstack(np.meshgrid(*(np.arange(side, dtype=np.float32) for side in wh)))
     where += np.dstack([clouds(rng, wh, grain), clouds(rng, wh, grain)]) * np.float32(slip)
     photo = cv2.remap(picture, where, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-    if rng.random() < 0.2:  # something was left on the board, or a loose tile has moved since
-        for _ in range(rng.integers(1, 8)):
+    if rng.random() < 0.3:  # something was left on the board, or a loose tile has moved since
+        for _ in range(rng.integers(2, 12)):
             print_spot(photo, rng, rng.random(2) * wh, rng.uniform(6, 20), _ink(rng))
             x, y = (rng.random(2) * np.subtract(wh, 70) + 5).astype(int)
             dx, dy = rng.integers(-5, 6, 2)
             photo[y : y + 60, x : x + 60] = photo[y + dy : y + dy + 60, x + dx : x + dx + 60].copy()
+    if rng.random() < 0.4:  # the crop took in a sliver of the owner's table
+        crop = np.array([(0, 0), (wh[0], 0), wh, (0, wh[1])]) + rng.normal(0, 4, (4, 2))
+        cv2.polylines(photo, [crop.astype(np.int32)], True, _ink(rng), 8, cv2.LINE_AA)
     photo = cv2.GaussianBlur(photo, (0, 0), 0.3 + min(rng.exponential(0.5), 1.6))
     saturation = rng.uniform(0.78, 1.2)
     photo = cv2.transform(photo, saturation * np.eye(3) + (1 - saturation) / 3)

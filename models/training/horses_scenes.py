@@ -7,40 +7,31 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from models.training.horses_crowds import CLUTTER, crowd
 from models.training.horses_prints import owners_photo, print_spot, random_print
 from simulator.render import (
-    SHAPES,
-    Figure,
     Flat,
     Glare,
     Hand,
     HandLook,
-    PieceSet,
     Renderer,
     Room,
     Scene,
     Shade,
-    random_clutter,
 )
-from simulator.render.camera import rotation
 from simulator.render.surfaces import from_hsv
 from vision.board import Board
 from vision.overhead import CELL_PX, flatten, overhead
-from vision.reading import COLOURS, Array, Picture
+from vision.reading import Array, Picture
 
 SCENES_PER_PRINT = 3  # drawing a print costs as much as the rest of a scene
-OTHER = len(COLOURS)  # the class of white, black, grey and bare wooden pieces
-CLUTTER = -1
-TOPPLING = ("pawn", "tall peg", "horse", "knight", "meeple", "card horse")  # the rest look the same lying down
-# Horses, pawns and pegs are what most boxes hold.
-SHAPE_POOL = (*SHAPES, "pawn", "pawn", "horse", "horse", "peg", "figurine", "card horse")
 
 
 @dataclass(frozen=True, eq=False)
 class Example:
     pictures: Array  # (h, w, 6) uint8: Overhead's live and empty
     maps: Array  # (rows, columns, 5) float16: Overhead's layout, then the shares under a hand and under other cover
-    pieces: Array  # (n, 7): x, y, class, the share of it that shows, and its paint
+    pieces: Array  # (n, 8): x, y, class, the share of it that shows, its width, and its paint
 
 
 @lru_cache(maxsize=1)
@@ -53,10 +44,9 @@ def example(seed: int) -> Example:
     picture = _print(seed // SCENES_PER_PRINT)[..., rng.permutation(3) if seed % SCENES_PER_PRINT == 2 else slice(3)]
     board_mm = rng.uniform(340, 560)
     fold, curl = (rng.uniform(0.5, 5) * (rng.random() < 0.3) for _ in range(2))
-    flat = Flat(np.ascontiguousarray(picture).copy(), (0, 0), board_mm, fold=fold, curl=curl)
-    placed = _pieces(rng, flat)
-    _print_lookalikes(rng, flat, placed)
+    flat = Flat(picture.copy(), (0, 0), board_mm, fold=fold, curl=curl)
     renderer = Renderer(_room(rng, seed), flat.corners[:, :2] + rng.normal(0, 10, 2))
+    placed = crowd(rng, flat, renderer.camera.position[:2])
     scene = _disturbed(rng, Scene(flat, pieces=tuple(figure for figure, _ in placed)))
     image, truth = renderer.render(scene), renderer.truth(scene)
     if rng.random() < 0.08:  # the camera shook
@@ -73,7 +63,9 @@ def example(seed: int) -> Example:
         if kind != CLUTTER:
             foot_xy = renderer.camera.to_frame(flat.to_table(flat.to_picture(figure.xy)))
             in_frame = ((foot_xy > 6) & (foot_xy < np.subtract(board.frame_wh, 6))).all()
-            rows.append([*view.from_picture(board.to_picture(foot_xy))[0], kind, visible * in_frame, *figure.paint])
+            x, y = view.from_picture(board.to_picture(foot_xy))[0]
+            width = figure.size / board_mm * flat.picture.shape[1] * view.scale
+            rows.append([x, y, kind, visible * in_frame, width, *figure.paint])
     maps = np.dstack([view.layout.transpose(1, 2, 0), masks * view.in_frame[..., None]])
     return Example(np.dstack([view.live, view.empty]), maps.astype(np.float16), np.array(rows, np.float32))
 
@@ -91,68 +83,9 @@ def _room(rng: Generator, seed: int) -> Room:
     )
     if rng.random() < 0.15:  # light from all round: hardly any shadow
         room = replace(room, shadow=(rng.uniform(0.85, 0.97),) * 3)
+    elif rng.random() < 0.15:  # one bare lamp
+        room = replace(room, shadow=tuple(np.multiply(room.shadow, rng.uniform(0.35, 0.45) / room.shadow[1])))
     return replace(room, noise=room.noise * float(rng.choice([0.3, 0.6, 1, 1, 2.2])))
-
-
-def _pieces(rng: Generator, flat: Flat) -> list[tuple[Figure, int]]:
-    """Several sets, each scattered or packed tight, and clutter. Each comes with its class."""
-    half = np.abs(flat.corners[0, :2])
-    placed: list[tuple[Figure, int]] = []
-
-    def place(figure: Figure, kind: int) -> bool:
-        taken = np.array([(*other.xy, other.size) for other, _ in placed]).reshape(-1, 3)
-        free = (np.hypot(*(taken[:, :2] - figure.xy).T) > (taken[:, 2] + figure.size) * 0.5).all()
-        if fits := bool(free and (np.abs(figure.xy) < half - 3).all()):
-            placed.append((figure, kind))
-        return fits
-
-    for _ in range(rng.integers(4, 9)):
-        horses = PieceSet.random(int(rng.integers(2**31)), flat.width, str(rng.choice(SHAPE_POOL)))
-        centre, layout, turn = rng.uniform(-half, half) * 0.9, rng.integers(4), rotation(rng.uniform(0, 360))
-        pitch, heading = horses.size * rng.uniform(1.02, 1.5), rng.uniform(0, 360)
-        brighter = rng.uniform(0.95, 1.3)  # plastic glows more than print does
-        horses = replace(
-            horses, paints={c: tuple(np.minimum(np.multiply(p, brighter), 1.15)) for c, p in horses.paints.items()}
-        )
-        for i, colour in enumerate(rng.permutation(COLOURS)):
-            for _ in range(6):
-                if layout == 0:
-                    xy = centre + turn @ (np.array([i - 2.5, 0]) * pitch) + rng.normal(0, 1, 2)
-                else:
-                    xy = centre + rng.normal(0, pitch * 0.9, 2) if layout == 1 else rng.uniform(-half, half)
-                fallen = horses.shape in TOPPLING and layout > 1 and rng.random() < 0.1
-                figure = horses.stand(str(colour), xy, heading if layout == 0 else rng.uniform(0, 360), fallen=fallen)
-                kind = COLOURS.index(colour)
-                if rng.random() < 0.05:
-                    paint = from_hsv(rng.uniform(25, 45), rng.uniform(0, 0.33), rng.choice([0.1, 0.3, 0.6, 0.85, 0.95]))
-                    figure, kind = replace(figure, paint=tuple(paint)), OTHER
-                if place(figure, CLUTTER if fallen else kind):
-                    break
-    for _ in range(rng.integers(0, 14)):
-        beside = placed[rng.integers(len(placed))][0]
-        clutter = random_clutter(rng, tuple(rng.uniform(-half, half)), "stick" if rng.random() < 0.2 else None)
-        if rng.random() < 0.3:  # touching a piece, in its colour
-            xy = beside.xy + rotation(clutter.heading)[:, 0] * (beside.size + clutter.size) * 0.52
-            clutter = replace(clutter, xy=tuple(xy), paint=beside.paint)
-        place(replace(clutter, size=clutter.size * min(1, flat.width / 480)), CLUTTER)
-    return placed
-
-
-def _print_lookalikes(rng: Generator, flat: Flat, placed: list[tuple[Figure, int]]) -> None:
-    """Prints spots and lanes in the pieces' own paints: under them, and where nothing stands."""
-    wh = np.array(flat.picture.shape[1::-1])
-    share = rng.uniform(0, 0.4)
-    for figure, _ in placed:
-        if rng.random() < share:
-            ink = np.clip(255 * np.array(figure.paint) * rng.uniform(0.8, 1.15) + rng.normal(6, 9, 3), 0, 255).tolist()
-            xy, radius = flat.to_picture(figure.xy), figure.size / 2 * wh[0] / flat.width
-            if rng.random() < 0.3:
-                along = rotation(rng.uniform(0, 360))[0] * rng.uniform(40, 200)
-                ends = (xy - along).astype(int), (xy + along).astype(int)
-                cv2.line(flat.picture, *ends, ink, int(radius * rng.uniform(2.5, 6)), cv2.LINE_AA)
-            else:
-                print_spot(flat.picture, rng, xy + rng.normal(0, radius / 4, 2), radius * rng.uniform(0.85, 1.7), ink)
-                print_spot(flat.picture, rng, rng.random(2) * wh, radius * rng.uniform(0.85, 1.5), ink)
 
 
 def _disturbed(rng: Generator, scene: Scene) -> Scene:
@@ -165,7 +98,7 @@ def _disturbed(rng: Generator, scene: Scene) -> Scene:
 
     hands, carried, cards = [], [], []
     for _ in range(rng.choice([0, 1, 2], p=(0.42, 0.48, 0.1))):
-        xy, look = spot(), HandLook.random(int(rng.integers(2**31)))
+        xy, look = spot(), replace(HandLook.random(int(rng.integers(2**31))), mottle=None)
         look = replace(look, skin=tuple(np.multiply(look.skin, rng.uniform(0.6, 1.05) * rng.uniform(0.93, 1.07, 3))))
         smear = tuple(rng.normal(0, 9, 2) * (rng.random() < 0.35))
         hand = Hand(look, xy, tuple(xy + rng.normal(0, 1, 2)), rng.uniform(5, 60), rng.random() ** 0.6, smear)

@@ -1,0 +1,118 @@
+"""Fills a board with pieces in the arrangements that are hardest to read, and prints their own colours under them."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from models.training.horses_prints import print_spot, print_stall
+from simulator.render import SHAPES, Figure, Flat, PieceSet, random_clutter
+from simulator.render.camera import rotation
+from simulator.render.surfaces import from_hsv
+from vision.reading import COLOURS, Array
+
+OTHER = len(COLOURS)  # the class of white, black, grey and bare wooden pieces
+CLUTTER = -1
+TOPPLING = ("pawn", "tall peg", "horse", "knight", "meeple", "card horse")  # the rest look the same lying down
+# Horses, pawns and pegs are what most boxes hold.
+SHAPE_POOL = (*SHAPES, "pawn", "pawn", "pawn", "horse", "horse", "peg", "figurine", "card horse")
+CLUTTER_BOARD_MM = 560  # clutter is scaled as if to a board this long, so that a sweet is smaller than any horse
+
+Placed = list[tuple[Figure, int]]  # each with its class
+
+
+def crowd(rng: Generator, flat: Flat, camera_xy: Array) -> Placed:
+    """Several sets and some clutter. It prints on the flat's picture."""
+    placed: Placed = []
+    for layout in sorted(rng.choice(4, rng.integers(5, 10), p=(0.25, 0.15, 0.2, 0.4))):
+        horses = _horses(rng, flat.width)
+        if layout < 2:
+            _row(rng, flat, placed, horses, camera_xy, stalls=layout == 0)
+        else:
+            _scatter(rng, flat, placed, horses, bunched=layout == 2)
+    for _ in range(rng.integers(0, 14)):
+        beside = placed[rng.integers(len(placed))][0]
+        clutter = random_clutter(rng, tuple(_anywhere(rng, flat)))
+        clutter = replace(clutter, size=clutter.size * flat.width / CLUTTER_BOARD_MM)
+        if rng.random() < 0.25:  # touching a piece, in its colour
+            xy = beside.xy + rotation(clutter.heading)[:, 0] * (beside.size + clutter.size) * 0.52
+            clutter = replace(clutter, xy=tuple(xy), paint=beside.paint)
+        if _fits(clutter, flat, placed):
+            placed.append((clutter, CLUTTER))
+    return placed
+
+
+def _horses(rng: Generator, board_mm: float) -> PieceSet:
+    size = board_mm * rng.uniform(0.05, 0.08) if rng.random() < 0.08 else None
+    horses = PieceSet.random(int(rng.integers(2**31)), board_mm, str(rng.choice(SHAPE_POOL)), size)
+    brighter = rng.uniform(0.92, 1.25)  # plastic glows more than print does
+    paints = {
+        name: tuple(np.multiply(paint, min(brighter, 1.15 / max(paint)))) for name, paint in horses.paints.items()
+    }
+    return replace(horses, paints=paints)
+
+
+def _anywhere(rng: Generator, flat: Flat) -> Array:
+    return rng.uniform(-1, 1, 2) * flat.corners[0, :2]
+
+
+def _fits(figure: Figure, flat: Flat, placed: Placed) -> bool:
+    taken = np.array([(*other.xy, other.size) for other, _ in placed]).reshape(-1, 3)
+    free = (np.hypot(*(taken[:, :2] - figure.xy).T) > (taken[:, 2] + figure.size) / 2).all()
+    return bool(free and (np.abs(figure.xy) < np.abs(flat.corners[0, :2]) - 3).all())
+
+
+def _row(rng: Generator, flat: Flat, placed: Placed, horses: PieceSet, camera_xy: Array, stalls: bool) -> None:
+    """Side by side, often in single file as the camera sees them. Some stalls are left empty."""
+    centre = _anywhere(rng, flat) * 0.85
+    x, y = camera_xy - centre
+    along = np.degrees(np.arctan2(y, x)) + rng.normal(0, 10) if rng.random() < 0.5 else rng.uniform(0, 360)
+    breadth = max(np.ptp(horses.solids["red"].xyz[:, 1]) * horses.size, 0.023 * flat.width)
+    pitch = breadth * rng.uniform(1.08, 1.9)
+    px_per_mm = flat.picture.shape[1] / flat.width
+    radius = min(horses.size * rng.uniform(0.42, 0.8), pitch * 0.46) * px_per_mm
+    rim, rim_px, slip = int(rng.choice([30, 240, 240])), int(rng.integers(0, 3)), rng.uniform(0, 1.5)
+    earlier = list(placed)
+    for i, colour in enumerate(COLOURS if rng.random() < 0.5 else rng.permutation(COLOURS)):
+        xy = centre + rotation(along)[:, 0] * (i - 2.5) * pitch
+        figure = horses.stand(str(colour), xy + rng.normal(0, slip, 2), along + 90 + rng.normal(0, 6))
+        if stalls:
+            print_stall(flat.picture, flat.to_picture(xy), radius, _ink_like(rng, figure), rim, rim_px)
+        if _fits(figure, flat, earlier) and rng.random() < 0.78:
+            placed.append((figure, COLOURS.index(colour)))
+
+
+def _scatter(rng: Generator, flat: Flat, placed: Placed, horses: PieceSet, bunched: bool) -> None:
+    centre, spread = _anywhere(rng, flat) * 0.9, horses.size * rng.uniform(0.9, 1.5)
+    for kind, colour in enumerate(COLOURS):
+        fallen = horses.shape in TOPPLING and not bunched and rng.random() < 0.12
+        spots = (centre + rng.normal(0, spread, 2) if bunched else _anywhere(rng, flat) for _ in range(6))
+        figures = (horses.stand(colour, xy, rng.uniform(0, 360), fallen=fallen) for xy in spots)
+        figure = next((figure for figure in figures if _fits(figure, flat, placed)), None)
+        if figure is None:
+            continue
+        if rng.random() < 0.08:
+            paint = from_hsv(rng.uniform(25, 45), rng.uniform(0, 0.33), rng.choice([0.1, 0.3, 0.6, 0.85, 1.0]))
+            figure, kind = replace(figure, paint=tuple(paint)), OTHER
+        placed.append((figure, CLUTTER if fallen else kind))
+        if rng.random() < 0.2:
+            _print_lookalike(rng, flat, figure)
+
+
+def _ink_like(rng: Generator, figure: Figure) -> list[float]:
+    ink = 255 * np.array(figure.paint) * rng.uniform(0.75, 1.1) + rng.normal(0, 7, 3) + rng.uniform(0, 20)
+    return np.clip(ink, 0, 255).tolist()
+
+
+def _print_lookalike(rng: Generator, flat: Flat, figure: Figure) -> None:
+    """A lane or a blot in the piece's own paint under it, and the blot again where nothing stands."""
+    ink, xy = _ink_like(rng, figure), flat.to_picture(figure.xy)
+    radius = figure.size / 2 * flat.picture.shape[1] / flat.width
+    if rng.random() < 0.5:
+        along = rotation(rng.uniform(0, 360))[0] * rng.uniform(30, 140)
+        ends = (xy - along).astype(int), (xy + along).astype(int)
+        cv2.line(flat.picture, *ends, ink, int(radius * rng.uniform(2.5, 6)), cv2.LINE_AA)
+    else:
+        for spot in (xy + rng.normal(0, radius / 4, 2), flat.to_picture(_anywhere(rng, flat))):
+            print_spot(flat.picture, rng, spot, radius * rng.uniform(0.85, 1.7), ink)
