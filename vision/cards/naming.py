@@ -18,11 +18,12 @@ NAMING_LIKENESS, STYLE_LIKENESS = 0.8, 0.7
 NAMING_END, STYLE_END = 0.55, 0.3
 # Likeness added to that for a card all under glare: the less is left, the more easily it matches by chance.
 GLARE_DOUBT = 0.3
-# So many cards are fitted one by one, the last of them only if their rough correlation is close to the best:
-# within this reach, and less when the best fits well.
+# So many cards are fitted one by one, the last of them only if their rough correlation is this close to the best.
 RIVALS, RIVAL_REACH = (3, 9), 0.2
 # The lead that a name needs, and what is added for the square of the misfit: a card that the deck lacks also leads.
 LEAST_LEAD, LEAD_FOR_MISFIT = 0.22, 9.0
+# A card has no rival if the next is less than this share as alike, in a deck with enough cards to show that.
+UNRIVALLED, FAIR_SAMPLE = 0.5, 12
 # Share of the print that glare may wipe out of a card that is still named.
 MOST_WIPED = 0.45
 # Card lengths that the rough fit may move a corner from the guess.
@@ -51,10 +52,13 @@ class Match:
     weakest_end: float
     misfit: float
     lead: float  # over the closest card that plays differently
+    unrivalled: bool  # the deck has nothing else like it, so a misfit is a finger or a gleam, and no other card
     wiped: float  # share of the print that glare wipes out
 
     @property
     def named(self) -> bool:
+        if self.unrivalled:
+            return self.resembles and self.wiped <= MOST_WIPED
         clear = self.lead >= LEAST_LEAD + LEAD_FOR_MISFIT * self.misfit**2
         whole = self.weakest_end >= NAMING_END and self.wiped <= MOST_WIPED
         return clear and whole and self.likeness >= NAMING_LIKENESS
@@ -118,18 +122,18 @@ def name_card(start: Fit, deck: Deck) -> Match | None:
         weakest_end=compare.weakest_end(seen, shown[best]),
         misfit=compare.misfit(seen, shown[best]),
         lead=min(lead, 1.0),
+        unrivalled=len(deck.faces) >= FAIR_SAMPLE and best == 0 and fits[1].likeness < UNRIVALLED * fits[0].likeness,
         wiped=float(printed[wiped].sum() / (printed.sum() + 1e-9)),
     )
 
 
 def _fit_rivals(start: Fit, deck: Deck) -> list[Fit]:
     """Best first. Each has a pose of its own, since no two of an owner's pictures are cropped alike."""
-    cutout, fits = start.cutout, []
+    cutout = start.cutout
+    fits: list[Fit] = []
     likenesses, slides = deck.rank(cutout.ink(start.pose))
     for rank, index in enumerate(np.argsort(-likenesses)[: RIVALS[1]]):
-        if rank >= RIVALS[0] and likenesses.max() - likenesses[index] > min(
-            RIVAL_REACH, 0.05 + 2 * (1 - fits[0].likeness)
-        ):
+        if rank >= RIVALS[0] and likenesses.max() - likenesses[index] > _reach(fits[0].likeness):
             break
         face = deck.faces[index]
         pose = start.pose if face is start.face else face.rough_aligner.fit(cutout, _slid(start.pose, slides[index]))[0]
@@ -137,6 +141,11 @@ def _fit_rivals(start: Fit, deck: Deck) -> list[Fit]:
         if fits[0].likeness < LEAST_FINE:
             return []
     return sorted(fits, key=lambda fit: -fit.likeness)
+
+
+def _reach(likeness: float) -> float:
+    """How far behind in the ranking a rival may be. The ranking is as unsure as the best fit is poor."""
+    return min(RIVAL_REACH, RIVAL_REACH / 4 + 2 * (1 - likeness))
 
 
 def _slid(pose: Array, by_xy: Array) -> Array:

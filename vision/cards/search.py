@@ -29,6 +29,8 @@ MOST_STRETCH, MOST_TAPER = 1.35, 0.22
 SAME_FIT = 0.05
 # Poses fitted at one place. The top card of a pile is nearly always the first.
 TRIES = 4
+# Poses from one sweep, at most: a checked tablecloth is a little like a card everywhere.
+MOST_GUESSES = 80
 
 
 def guess_poses(image: Picture, where: Array, table: Table, length: float, deck: Deck, least: float) -> list[Guess]:
@@ -48,7 +50,7 @@ def guess_poses(image: Picture, where: Array, table: Table, length: float, deck:
     if not len(down):
         return []
     centres = (np.stack([x[across], y[down]], axis=1) + 0.5) / scale - 0.5
-    most = TRIES + int(len(centres) * STEP**2 * TRIES)
+    most = min(TRIES + int(len(centres) * STEP**2 * TRIES), MOST_GUESSES)
     return deck.sweeper.sweep(image, centres, table.axes(centres) * length, least, most)
 
 

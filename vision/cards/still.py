@@ -22,7 +22,7 @@ LENGTHS_BY_PICTURE = (0.24, 0.28, 0.205, 0.33, 0.175, 0.39, 0.15, 0.46, 0.128, 0
 # With no board to show the camera's tilt, the table is tried square on and foreshortened this much.
 FORESHORTENING = 0.76
 # The sweep's score from which a pose is fitted, when the cards' size is known and when it is not.
-LEAST_GUESS, LEAST_BLIND_GUESS = 0.5, 0.66
+LEAST_GUESS, LEAST_BLIND_GUESS = 0.5, 0.7
 # Outlines that are read, at most: a tiled floor has hundreds.
 MOST_OUTLINES = 150
 # Factor by which the areas of one deck's cards may differ in a picture.
@@ -40,7 +40,7 @@ def find_cards(image: Picture, deck: Deck, board: Board | None = None) -> list[C
         image = cv2.resize(image, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
     table = Table(np.diag([zoom, zoom, 1]) @ Table.under(board).homography) if board else None
     board_xy = board.corners_xy * zoom if board else None
-    outlines = outline_candidates(image)[:MOST_OUTLINES]
+    outlines = [xy for xy in outline_candidates(image) if table is None or _card_like(xy, table, deck)][:MOST_OUTLINES]
     matches = _match_all(image, outlines, deck, table, board_xy) if deck.faces else []
     named = [match.corners_xy for match in matches if match.named]
     cards = [
@@ -117,6 +117,12 @@ def _sweep(
     scale = max(small.shape[:2]) / max(image.shape[:2])
     where = where & strangers.printed(small, length * table.unit_px * scale)
     return read_guesses(image, guess_poses(image, where, table, length, deck, least), table, deck)
+
+
+def _card_like(corners_xy: Array, table: Table, deck: Deck) -> bool:
+    return min(LENGTHS) <= max(table.sides(corners_xy)) <= max(LENGTHS) and strangers.card_shaped(
+        corners_xy, table, deck
+    )
 
 
 def _fits_in(corners_xy: Array, named: list[Array]) -> bool:

@@ -52,6 +52,7 @@ class CardWatcher:
         self._lengths: deque[float] = deque(maxlen=9)  # of the last cards named, on the table
         self._track: object = None
         self._settled: Picture = np.empty(0, np.uint8)  # a snapshot of the table without hands
+        self._looked_at = self._settle_at = self._retry_at = float("inf")
         self._piles = Piles()
 
     def set_deck(self, deck: Deck) -> None:

@@ -41,6 +41,15 @@ def test_cards_outside_the_deck_are_listed_without_a_name(edition, photos):
     assert [lying_at(cards, xy) for xy in corners] == [["c01"], [None], [None]]
 
 
+def test_dark_borderless_art_is_named_even_with_a_sweet_on_it():
+    rng = np.random.default_rng(4)
+    art = {f"a{n}": cv2.resize(rng.integers(0, 170, (12, 18, 3), np.uint8), (360, 240)) for n in range(14)}
+    spoiled = cv2.circle(art["a1"].copy(), (250, 90), 24, (240, 240, 240), -1)
+    photo, corners = photograph_spread([art["a0"], spoiled, art["a2"]], 6, gap=1, frame_wh=(640, 480))
+    cards = find_cards(photo, Deck(art))
+    assert [lying_at(cards, xy) for xy in corners] == [["a0"], ["a1"], ["a2"]]
+
+
 @pytest.mark.parametrize("shape", [(1, 1), (3, 900), (240, 320)])
 def test_blank_and_tiny_pictures_hold_no_cards(deck, shape):
     picture = np.full((*shape, 3), 200, np.uint8)
