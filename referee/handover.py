@@ -41,7 +41,7 @@ def _cost(reckoner: Reckoner, play: Play, end: Reading) -> float:
     if play.card is None:
         return 0.0
     crowd = len(end.moved_from(play.before)) > 4 or any(
-        _several_moves(moment, end) and _settled(reckoner, play, moment) for moment in play.moments
+        _several_moves(moment, end) and reckoner.settled(play, moment) for moment in play.moments
     )
     return len(reckoner.fouls(play.card, play.before, end.positions, over=True)) + CROWD * crowd + doubt
 
@@ -57,12 +57,6 @@ def _legal_ends(reckoner: Reckoner, play: Play, like: Reading) -> list[Reading]:
     ends = [at_the_start()] if play.warm_up else reckoner.outcomes(play.card, play.before)
     ends.sort(key=lambda end: sum(end[horse] != like.positions[horse] for horse in HORSES))
     return [replace(like, positions=end, guessed=frozenset(), inferred=True) for end in ends]
-
-
-def _settled(reckoner: Reckoner, play: Play, moment: Reading) -> bool:
-    """Could a player have taken the turn for over: nothing owed, or only a foul that they let be?"""
-    fouls = [reckoner.fouls(play.card, play.before, moment.positions, over) for over in (True, False)]
-    return len(fouls[0]) == len(fouls[1])
 
 
 def hand_over(reckoner: Reckoner, play: Play, waiting: Waiting, sight: Sight) -> tuple[Reading, Reading] | None:
@@ -86,7 +80,7 @@ def hand_over(reckoner: Reckoner, play: Play, waiting: Waiting, sight: Sight) ->
         under_way = reckoner.whole_moves(card, moment.positions, moves.positions) or several
         last_clear_view = moment is play.moments[-1] and (not waiting.clean or card is None)
         # Any other moment must be followed by a whole turn: the player's arm hid the card until it was over.
-        whole_turn = not (last_clear_view or (under_way and _settled(reckoner, play, moment)))
+        whole_turn = not (last_clear_view or (under_way and reckoner.settled(play, moment)))
         fits = several and reckoner.legal(card, moment.positions, moves.positions)
         options.append((cost(moment, over=whole_turn) + (-OTHER_MOMENT if fits else OTHER_MOMENT), moment))
     if not waiting.clean and not play.warm_up:
@@ -122,7 +116,7 @@ def second_thoughts(reckoner: Reckoner, last: Play, play: Play, sight: Sight, ov
         options.append((cost(last.clean_end) - OTHER_MOMENT, last.clean_end))
     for moment in last.moments:
         whole = reckoner.whole_moves(play.card, moment.positions, now(moment).positions)
-        if over or last.end.inferred or (whole and _settled(reckoner, last, moment)):
+        if over or last.end.inferred or (whole and reckoner.settled(last, moment)):
             options.append((cost(moment) + OTHER_MOMENT, moment))
     fouled = not reckoner.legal(last.card, last.before, last.after)
     for end in _legal_ends(reckoner, last, last.end):

@@ -58,6 +58,8 @@ class Referee:
     def see(self, frame: Frame) -> None:
         lookout, time = self._lookout, frame.time
         dropout = self._time is not None and time - self._time > DROPOUT_S
+        if dropout:
+            lookout.look_again()
         news = lookout.see(frame)
         if self._time is None or lookout.board_moving or news.cards:
             self._changed_at = time

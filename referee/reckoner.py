@@ -42,6 +42,11 @@ class Reckoner:
             card for card in cards if self.whole_moves(card, before, now)
         ]
 
+    def settled(self, play: Play, moment: Reading) -> bool:
+        """Could a player have taken the turn for over: nothing owed, or only a foul that they let be?"""
+        at_the_end, so_far = (self.fouls(play.card, play.before, moment.positions, over) for over in (True, False))
+        return len(at_the_end) == len(so_far)
+
     def last_legal_moment(self, play: Play, now: Reading) -> Reading | None:
         """When the turn was last complete, if horses have only gone forward since."""
         for moment in reversed(play.moments):

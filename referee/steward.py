@@ -14,8 +14,8 @@ from referee.sight import Laid, Sight
 CONFIRM_S = 0.25
 # The same while something still moves in the picture: the hand may be on its way back.
 CONFIRM_RESTLESS_S = 1.0
-# A hand that stays on the board is resting once no horse has moved for this long.
-RESTING_HAND_S = 4.0
+# A board on which something never stops moving is ruled on once no horse has moved for this long.
+RESTLESS_BOARD_S = 4.0
 # A horse moved after a complete turn is usually the next player's, who has not laid the card yet.
 CARD_TO_FOLLOW_S = 6.0
 # A hand that reached the board less than this before a card landed is the one that brought the card.
@@ -51,7 +51,7 @@ class Steward:
         self.plays, self._weighed = plays, False
 
     def lost_sight(self) -> None:
-        self._blind = True
+        self._blind = self._weighed = True  # the last sight is out of date
 
     def saw(self, sight: Sight) -> None:
         if self._sight is None or _spaces(sight) != _spaces(self._sight):
@@ -114,9 +114,7 @@ class Steward:
         if self._waiting and self._waiting.on_pile and self._waiting.clean and self._waiting.laid.card:
             self._begin_turn(self._waiting, self._waiting.sight or sight)
         self._forget_shown_card(taken_away)
-        at_rest = not self._busy or (not sight.clear and sight.time - self._same_since >= RESTING_HAND_S)
-        self.wants_another_look = not sight.clear and not at_rest and time - self._same_since >= RESTING_HAND_S
-        self.wants_another_look &= not board_moving
+        at_rest = not self._busy or (not sight.clear and sight.time - self._same_since >= RESTLESS_BOARD_S)
         if at_rest and not self._weighed and self.play.open:
             self._weighed = self._weigh(sight, time, table_moving)
         return state != (self.play, self.play.card, self.play.end, self.play.open)
@@ -133,8 +131,8 @@ class Steward:
         if play.warm_up or not play.open:
             return
         # A video that stops with a hand still at work has cut the turn short; the player has not.
-        play.blind = play.blind or cut_short or self._busy
         play.end = self._read(play, sight, over=True)
+        play.blind |= (cut_short or self._busy) and not (play.called and self.reckoner.settled(play, play.end))
         self._close(play, play.end, sight)
 
     def _read(self, play: Play, sight: Sight, over: bool) -> Reading:
@@ -253,19 +251,21 @@ class Steward:
         """Too many moves for one card may be a turn whose card went unseen. If so, makes room for it."""
         reckoner, end = self.reckoner, play.end
         legal = self.reckoner.last_legal_moment(play, end)
-        if legal and (play.blind or len(end.moved_from(legal.positions)) > 1):
-            if play.warm_up and not over and not reckoner.fitting(self.deck, legal.positions, end.positions):
-                return False
-            self._split(play, legal, missed_first=False, card=None)
-            return True
+        if legal:
+            several = len(end.moved_from(legal.positions)) > 1
+            # Near the finish, one horse's move can be a whole turn.
+            whole_turn = any(reckoner.legal(card, legal.positions, end.positions) for card in self.deck)
+            if play.blind or whole_turn or (several and (over or not play.warm_up)):
+                self._split(play, legal, missed_first=False, card=None)
+                return True
         fouls = reckoner.fouls(play.card, play.before, end.positions, over)
         if play.card is None or not (play.blind or len(fouls) > 1 or len(end.moved_from(play.before)) > 4):
             return False
         missed_first = play.laid is not None and self.plays[-2].clean_end is None and not play.fixed
         for card in (*play.spare, *self.unplayed_first):
             first, second = (card, play.card) if missed_first or card in play.spare else (play.card, card)
-            whole = over or not (play.blind or card in play.spare)
-            if ways := reckoner.two_turns(first, second, play.before, end.positions, over or whole):
+            complete = over or not (play.blind or card in play.spare)
+            if ways := reckoner.two_turns(first, second, play.before, end.positions, complete):
                 between = Reading(ways[0], play.start.time, image=play.start.image)
                 self._split(play, between, first is card, card if card in play.spare and len(ways) == 1 else None)
                 return True

@@ -201,6 +201,16 @@ def test_a_dropout_in_which_nothing_happened_excuses_no_foul():
     assert after_a().drop_out().put().wait().lay(B).move(orange=6, yellow=3).end() == [("a", "legal"), ("b", "foul")]
 
 
+def test_a_dropout_between_turns_excuses_no_shortfall():
+    table = Table().lay(A).move(red=3, green=1).drop_out().wait().lay(B).move(**B_MOVES)
+    assert table.end() == [("a", "foul"), ("b", "legal")]
+
+
+def test_a_missed_card_is_no_foul_when_one_horse_is_left():
+    table = Table(orange=20, yellow=20, green=20, blue=20, purple=20).lay(A).move(red=3).move(red=4).lay(C).move(red=3)
+    assert table.end() == [("a", "legal"), (None, "unsure"), ("c", "legal")]
+
+
 def test_an_unreadable_card_is_asked_about():
     assert after_a().lay(None).move(**B_MOVES).end() == [("a", "legal"), (None, "unsure")]
 
