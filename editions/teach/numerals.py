@@ -19,7 +19,8 @@ MIN_CARDS = 5  # with fewer, the deck says too little to choose a close-up by, a
 PREFERENCE = 10  # per nat: how much more a close-up counts for telling the numbers apart better
 PIP_PX = 128  # the side of the close-up in which pips are counted
 PIP_DECK = 0.15  # a deck has pips if this share of its numbers show 3 spots or more, and read as about as many
-COUNTED = 5.5  # natural log: how much likelier a number is for being what was counted
+CLEAR = 0.95  # the reader's chance above which its reading is used to test the counting
+RELIABLE = 0.93  # the share of those that counting must match, to be believed over an unclear reading
 LOOK_PX, LOOK_SLACK = 32, 2  # the side at which close-ups are compared, and how far they may be out of line
 LOOKALIKES = 5  # the most that vote on one number
 TRUSTED = 0.96  # the share of look-alikes that must read alike, at a likeness, for that likeness to be trusted
@@ -50,13 +51,27 @@ def step_chances(cards: Sequence[Picture], layout: Layout, readings: Readings) -
     heard = np.array([readings.steps.reshape(-1, 13), *(read_strips(np.hstack([view, below]))[0] for view in views)])
     telling = np.array([_information(one) for one in heard])
     pooled = np.log(chances(np.tensordot(chances(telling * PREFERENCE * enough), heard, 1)))
+    settled = _with_lookalikes(pooled, views[int(telling[1:].argmax())])
 
-    counted = count_pips(list(close_ups(numbers, ZOOMS[0], PIP_PX)))
-    many = counted >= 3  # no numeral has that many round holes
-    near = many & (np.abs(counted - pooled.argmax(1)) <= 1)
-    if near.mean() >= PIP_DECK and near.sum() >= many.sum() / 2:
-        pooled = np.log(chances(0.4 * np.maximum(pooled, -6) + COUNTED * (counted[:, None] == np.arange(13))))
-    return _with_lookalikes(pooled, views[int(telling[1:].argmax())]).reshape(-1, 3, 13)
+    # Pips are counted above the horse's ears only: its eye is a round spot too.
+    painted = readings.paint[:, 1].mean(0).max(1)
+    horse_top = boxes[1, 0, 1] + np.argmax(painted > painted.max() / 2) / len(painted) * np.ptp(boxes[1, :, 1])
+    room = (horse_top - np.median(numbers[:, 1, 1])) / share
+    zoom = float(np.clip(2.3 * room, ZOOMS[2][0], ZOOMS[0][0]))
+    above = close_ups(numbers, (zoom, zoom), PIP_PX)[:, : round(PIP_PX * (0.5 + max(room, 0) / zoom))]
+    return _with_counts(settled, count_pips(list(above))).reshape(-1, 3, 13)
+
+
+def _with_counts(read: Array, counted: Array) -> Array:
+    """In a deck with pips, counting is a second opinion. Where the two differ, the number is left in doubt."""
+    guess, many = read.argmax(1), counted >= 3  # no numeral has that many round holes
+    near = many & (np.abs(counted - guess) <= 1)
+    if near.mean() < PIP_DECK or near.sum() < many.sum() / 2:
+        return read
+    agreed, clear = counted == guess, read.max(1) > CLEAR
+    reliable = (agreed & clear).sum() >= RELIABLE * clear.sum()
+    trust = np.where(agreed, 0.9 if reliable else 0.5, np.where(reliable & ~clear, 0.75, 0.15))[:, None]
+    return trust * (counted[:, None] == np.arange(13)) + (1 - trust) * read
 
 
 def _middles(maps: Array) -> Array:

@@ -5,14 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from editions.teach.cutting import cut, squared_up, table_plane, warp
+from editions.teach.layout import Layout
 from editions.teach.missed import Print
 from editions.teach.quads import area, find_quads, shared_area, sides
 from editions.teach.reader import SIDE_BY_SIDE, STACKED, read, turned
 from vision.reading import Array, Picture
 
 GLANCE_WH = (144, 144)  # px, for asking the reader whether something is a race card at all
+GLANCES = (SIDE_BY_SIDE, Layout(0.29, 0.17, 0.83), STACKED)  # tried until several things read as cards
 CARD_LIKE = 0.15  # the reader's chance above which it is taken for one
-SOME_CARDS = 0.6  # the sum of those chances below which a photo is of something else
+SOME_CARDS = 0.6  # the sum of those chances that shows a photo to be of race cards
+FAINT, MANY_FAINT = 0.015, 4  # failing that, so many things with this chance are cards in artwork that reads badly
 SAME_SIZE = 0.24  # natural log; a printed frame, or the part above a band, is this near to its card's size
 WELL_CUT = 0.78  # the match with the photo's other cards above which an outline is left as it is
 MAX_COVERED = 0.2  # the share of a card that another may overlap
@@ -29,8 +32,10 @@ class Spread:
 
 def find_spread(photo: Picture) -> Spread | None:
     quads, chances = _glanced(photo, find_quads(photo))
-    sure = _apart([quads[index] for index in np.argsort(-chances) if chances[index] > CARD_LIKE])
-    if chances[chances > CARD_LIKE].sum() < SOME_CARDS:
+    ranked = np.argsort(-chances)
+    if chances[chances > CARD_LIKE].sum() >= SOME_CARDS:
+        sure = _apart([quads[index] for index in ranked if chances[index] > CARD_LIKE])
+    elif len(sure := _apart([quads[index] for index in ranked if chances[index] > FAINT])) < MANY_FAINT:
         return None
     plane = table_plane(np.array(sure), (photo.shape[1], photo.shape[0]))
     sizes, sure_sizes = (np.log(np.sort(sides(warp(np.array(some), plane)), 1)) for some in (quads, sure))
@@ -64,10 +69,11 @@ def _glanced(photo: Picture, quads: list[Array]) -> tuple[list[Array], Array]:
     if not quads:
         return [], np.zeros(0)
     glances = [turned(glance, turn) for glance in (cut(photo, quad, GLANCE_WH) for quad in quads) for turn in range(4)]
-    chances = np.exp(read(glances, SIDE_BY_SIDE).likeness)
-    if (chances > 0.5).sum() < min(len(quads) / 2, 5):
-        chances = np.maximum(chances, np.exp(read(glances, STACKED).likeness))
-    chances = chances.reshape(-1, 4)
+    chances = np.zeros((len(quads), 4))
+    for layout in GLANCES:
+        chances = np.maximum(chances, np.exp(read(glances, layout).likeness).reshape(-1, 4))
+        if (chances.max(1) > 0.5).sum() >= min(len(quads) / 2, 5):
+            break
     return [np.roll(quad, -turn, 0) for quad, turn in zip(quads, chances.argmax(1), strict=True)], chances.max(1)
 
 
