@@ -1,5 +1,6 @@
 """The camera loop. One thread owns the source and the race; pages read snapshots and send it commands."""
 
+import gc
 import logging
 import threading
 from collections.abc import Callable
@@ -158,6 +159,7 @@ class Live:
             self._watch.hand_over(watch)
             self._unsaved += [self._watch.journal] if self._watch.journal else []
         self._watch, self._failure = watch, None
+        gc.collect()  # the last referee holds its frames in cycles, and a full collection may be hours away
 
     def _run(self) -> None:
         busy = False

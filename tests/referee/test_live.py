@@ -2,6 +2,7 @@
 
 import sqlite3
 import time
+import weakref
 
 import numpy as np
 import pytest
@@ -164,6 +165,15 @@ def test_the_loop_outlives_a_fault_in_the_referee(live, handles, referees, editi
 def test_a_video_that_has_gone_is_named(live, tmp_path):
     live.preview(Source("video", str(tmp_path / "gone.mp4")))
     wait_for(lambda: "no video file" in live.snapshot().status.text)
+
+
+def test_scenario_24_a_rematch_frees_the_last_referee(live, handles, referees, edition, journal):
+    live.referee(DESK, edition, journal)
+    wait_for(lambda: referees)
+    referees[0].itself = referees[0]
+    last = weakref.ref(referees.pop())
+    live.referee(DESK, edition, Journal.create(edition))
+    assert last() is None
 
 
 def test_scenario_25_a_race_left_on_a_full_disk_is_saved_once_there_is_room(

@@ -14,17 +14,6 @@ async function fetchPicture(after) {
   return { news: JSON.parse(new TextDecoder().decode(bytes.subarray(0, split))), jpeg: bytes.subarray(split + 1) };
 }
 
-// A Blob for each frame would pile up outside the page's heap until the next collection, so it is the fallback.
-async function decode(jpeg) {
-  if (!window.ImageDecoder) return createImageBitmap(new Blob([jpeg], { type: "image/jpeg" }));
-  const decoder = new ImageDecoder({ data: jpeg, type: "image/jpeg" });
-  try {
-    return (await decoder.decode()).image;
-  } finally {
-    decoder.close();
-  }
-}
-
 async function watch(figure) {
   const canvas = figure.querySelector("canvas");
   const caption = figure.querySelector("figcaption");
@@ -37,11 +26,11 @@ async function watch(figure) {
 
   const say = (text) => caption.textContent !== text && (caption.textContent = text);
   const draw = async (jpeg, seen) => {
-    const image = await decode(jpeg);
-    const [width, height] = [image.displayWidth ?? image.width, image.displayHeight ?? image.height];
+    const image = await createImageBitmap(new Blob([jpeg], { type: "image/jpeg" }));
+    const { width, height } = image;
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     pen.drawImage(image, 0, 0);
-    image.close();
+    image.close(); // or its megabytes wait for the next collection
     if (seen) drawOverlay(pen, seen);
     canvas.dataset.drawn = ++drawn;
   };
