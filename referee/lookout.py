@@ -15,7 +15,7 @@ from vision.board_finder import BoardFinder
 from vision.board_watcher import BoardWatcher, Glance
 from vision.cards import CardWatcher, Deck, cut_card
 from vision.reading import CardSeen, Frame
-from vision.roll_call import SAME_SPOT, RollCall
+from vision.roll_call import SAME_SPOT, RollCall, Sighting
 from vision.stillness import Stillness
 
 # Frames closer than this are skipped: a hand takes longer to do anything.
@@ -96,26 +96,38 @@ class Lookout:
             self.track = self._edition.track(glance.board.name)
             self._roll_call = RollCall({str(h): xy for h, xy in self.track.stalls.items()}, board_size(self.track))
             self._stands = {}
-        clear, bare = glance.at_rest, glance.still and not glance.hand
+        track, time, bare = self.track, glance.frame.time, glance.still and not glance.hand
         pieces = [piece for piece in glance.horses.pieces if bare or not glance.hidden_at(piece.foot_xy)]
-        stands, same_spot_px = {}, SAME_SPOT * board_size(self.track)
-        for colour, sighting in self._roll_call.call(pieces, learn=bare).items():
-            horse, last = Horse(colour), self._stands.get(Horse(colour))
-            stayed = last is not None and math.dist(last.foot_xy, sighting.foot_xy) < same_spot_px
-            in_stall = math.dist(self.track.stalls.get(horse, (-math.inf, 0)), sighting.foot_xy) < 2 * same_spot_px
-            if stayed or (in_stall and last is None) or sighting.confidence >= MOVED_CONFIDENCE:
-                stands[horse] = replace(stand_at(self.track, sighting.foot_xy), since=glance.frame.time)
-                if last and stayed:  # a foot that wobbles over a line has not changed its space
-                    spaces = tuple(dict.fromkeys(last.spaces + stands[horse].spaces))
-                    stands[horse] = replace(stands[horse], spaces=spaces, since=last.since)
+        roll = self._roll_call.call(pieces, learn=bare)
+        stands, faint = {}, list(roll.strays_xy)
+        for colour, sighting in roll.present.items():
+            stand = self._stand(track, Horse(colour), sighting, time)
+            if stand is None:
+                faint.append(sighting.foot_xy)
+                continue
+            self._stands[Horse(colour)] = stand
+            if rivals := [space for xy in sighting.rivals_xy for space in stand_at(track, xy).spaces]:
+                stand = replace(stand, spaces=tuple(dict.fromkeys([*stand.spaces, *rivals])), since=time)
+            stands[Horse(colour)] = stand
         unseen = [horse for horse in self._stands if horse not in stands]
         covered = frozenset(horse for horse in unseen if glance.hidden_at(self._stands[horse].foot_xy))
-        self._stands.update(stands)
         self._second_looks = self._second_looks + 1 if bare and len(stands) < len(HORSES) else 0
         if 0 < self._second_looks <= SECOND_LOOKS:
             self.look_again()
-        self._sight = Sight(glance.frame.time, stands, covered, clear, glance.frame.image)
+        strays = frozenset(space for xy in faint for space in stand_at(track, xy).spaces if bare)
+        self._sight = Sight(time, stands, covered, glance.at_rest, glance.frame.image, strays)
         return self._sight
+
+    def _stand(self, track: Track, horse: Horse, sighting: Sighting, time: float) -> Stand | None:
+        """None if the sighting is too faint to believe."""
+        stand, last = stand_at(track, sighting.foot_xy), self._stands.get(horse)
+        same_spot_px = SAME_SPOT * board_size(track)
+        if last and math.dist(last.foot_xy, sighting.foot_xy) < same_spot_px:
+            # A foot that wobbles over a line has not changed its space.
+            return replace(stand, spaces=tuple(dict.fromkeys(last.spaces + stand.spaces)), since=last.since)
+        in_stall = horse in track.stalls and math.dist(track.stalls[horse], sighting.foot_xy) < 2 * same_spot_px
+        believed = sighting.confidence >= MOVED_CONFIDENCE or (in_stall and last is None)
+        return replace(stand, since=time) if believed else None
 
     def _landed(self, frame: Frame, seen: CardSeen) -> Laid:
         x, y = seen.corners_xy.mean(axis=0)

@@ -62,7 +62,7 @@ class Reckoner:
         """Where the horses stand in a turn that began at `start` and was `last` read as given."""
         before, outcomes = start.positions, self.outcomes(card, start.positions)
         options: dict[Horse, Mapping[int, bool]] = {}  # each possible space, likeliest first: is it a guess?
-        unseen = set()
+        unseen, lifted_off = set(), () if self.has_ranking_table else (self.finish,)
         for horse in HORSES:
             stand = sight.stands.get(horse)
             known = before[horse] if horse in last.guessed else last.positions[horse]
@@ -74,8 +74,9 @@ class Reckoner:
                 options[horse] = dict.fromkeys(stand.spaces, False)
             else:
                 unseen.add(horse)
-                lifted = horse not in sight.covered and not self.has_ranking_table
-                guesses = {end[horse]: not (lifted and end[horse] == self.finish) for end in outcomes}
+                # No guess, if it has left its spot and something stands just where the card sends it.
+                shown = {*sight.strays, *lifted_off} if horse not in sight.covered else set()
+                guesses = {end[horse]: end[horse] not in shown for end in outcomes}
                 guesses.pop(known, None)
                 options[horse] = {known: False, **guesses}
 

@@ -33,6 +33,7 @@ class Sight:
     covered: frozenset[Horse] = frozenset()  # of the others, those whose last known spot is hidden
     clear: bool = True  # nothing moves over the board, and no hand is on it
     image: Picture | None = None
+    strays: frozenset[int] = frozenset()  # spaces with a glimpse of a piece whose colour can't be told
 
 
 @dataclass(frozen=True, eq=False)

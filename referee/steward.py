@@ -92,7 +92,8 @@ class Steward:
             return False
         if laid.card:
             play.spare += [play.card] if play.card else []
-            play.blind |= play.on_pile and play.card not in (None, laid.card)  # two cards played, and no move seen
+            # Two cards and no move seen: a turn may have passed under a hand.
+            play.blind |= play.card not in (None, laid.card) and (play.on_pile or bool(now.unseen))
             play.card, play.laid, play.on_pile, play.played_at = laid.card, laid, on_pile, laid.time
         return True
 
@@ -210,7 +211,7 @@ class Steward:
         play.blind = waiting.blind and bool(
             self.reckoner.read(None, start, start, sight, False).moved_from(play.before)
         )
-        play.blind |= muddled
+        play.blind |= muddled or bool(waiting.spare and not waiting.clean)
         self.plays.append(play)
         self._waiting, self._blind, self._weighed = None, False, False
 

@@ -69,7 +69,7 @@ class BoardWatcher:
     @property
     def unsettled(self) -> bool:
         """Something moves over the board, or has since it was last read."""
-        return self.moving or self._moved_at > self._read_at
+        return bool(self.moving or self._moved_at > self._read_at)
 
     def look_again(self) -> None:
         """Read at the next moment of rest, changed or not."""
@@ -80,7 +80,7 @@ class BoardWatcher:
             self.board = self._mask = self._read_small = self._rest_small = None  # the phone was turned
             self.lost = True
         if self._mask is not None:
-            self.moving = np.count_nonzero(motion.still_for[self._mask] == 0) > MOVING_PX
+            self.moving = int(np.count_nonzero(motion.still_for[self._mask] == 0)) > MOVING_PX
         if self.lost:
             return self._search(frame, motion)
         self._stale = self._stale or self.moving or frame.time >= self._hand_due_at or self._crept(motion)

@@ -9,15 +9,20 @@ import numpy as np
 from vision.reading import COLOURS, Array, Piece, Point
 
 # Scores are natural logarithms of odds. A horse is reported missing rather than given a piece that scores below this.
-MISSING = -4.2
-STAYED = 2.0  # for a piece standing where that horse last stood
-IN_ITS_STALL = 1.5
+MISSING = -4.6
+STAYED = 2.0  # for a piece standing where that horse last stood, and no fainter than it was
+ARRIVED = 1.0  # for a clear piece on a spot that was empty: somebody put it there
+CLUTTER = -3.5  # for one that lay there while the horse of its colour stood elsewhere: a sweet, a die
+IN_ITS_STALL = 1.5  # until that horse has been seen
+CLOSE_CALL = 2.5  # a piece that scores within this of the chosen one could be the horse too
+FAINTNESS = 2.5  # weight of the model's confidence
+FADED = 0.7  # below this share of its old confidence, what is left may be only the print that the horse stood on
 # Share of the board's size (the root of its area) within which a foot counts as not having moved: a third of a base.
 SAME_SPOT = 0.015
 # How far a paint's reading wanders with shade and background, in log colour.
 PAINT_SPREAD = 0.22
 PAINT_MEMORY = 8  # readings averaged into a horse's paint
-SURE_PIECE = 0.5  # confidence from which a piece teaches us its paint
+SURE_PIECE, CLEAR_PIECE = 0.5, 0.75  # confidence from which a piece teaches us its paint, and is beyond doubt
 MOST_PIECES = 14
 
 
@@ -25,6 +30,13 @@ MOST_PIECES = 14
 class Sighting:
     foot_xy: Point  # in the track's picture
     confidence: float
+    rivals_xy: tuple[Point, ...] = ()  # other pieces that could be this horse
+
+
+@dataclass(frozen=True)
+class Roll:
+    present: dict[str, Sighting]
+    strays_xy: tuple[Point, ...]  # pieces that are no known clutter and that no horse claims: mostly half-hidden ones
 
 
 def _hue(paint: Array) -> Array:
@@ -40,33 +52,67 @@ class RollCall:
         self._stalls = stalls
         self._same_spot_px = SAME_SPOT * board_size_px
         self._paints: dict[str, list[Array]] = {}
-        self.last_foot: dict[str, Point] = {}
+        self._last: dict[str, Piece] = {}
+        self._standing: Sequence[Piece] = ()  # all the pieces of the last full view
+        self._clutter: list[Piece] = []
 
-    def call(self, pieces: Sequence[Piece], learn: bool) -> dict[str, Sighting]:
-        """The horses that answer. `learn` when no hand is in the way to tint or hide them."""
+    def call(self, pieces: Sequence[Piece], learn: bool) -> Roll:
+        """The horses that answer. `learn` from a board that no hand hides or shades."""
         pieces = sorted(pieces, key=lambda piece: -piece.confidence)[:MOST_PIECES]
-        chosen = _assign([self._scores(piece) for piece in pieces])
-        present = {COLOURS[colour]: pieces[index] for colour, index in chosen.items()}
-        for colour, piece in present.items():
-            if learn or colour not in self.last_foot or piece.confidence >= SURE_PIECE:
-                self.last_foot[colour] = piece.foot_xy
-            if learn and len(present) == len(COLOURS) and piece.confidence >= SURE_PIECE:
+        scores = [self._scores(piece) for piece in pieces]
+        chosen = _assign(scores)
+        others = [index for index in range(len(pieces)) if index not in chosen.values()]
+        present = {}
+        for colour, index in chosen.items():
+            close = scores[index][colour] - CLOSE_CALL if pieces[index].confidence < CLEAR_PIECE else math.inf
+            rivals = tuple(pieces[other].foot_xy for other in others if scores[other][colour] > close)
+            present[COLOURS[colour]] = Sighting(pieces[index].foot_xy, pieces[index].confidence, rivals)
+        strays = tuple(pieces[index].foot_xy for index in others if not self._among(pieces[index], self._clutter))
+        horses = {COLOURS[colour]: pieces[index] for colour, index in chosen.items()}
+        self._last |= {colour: piece for colour, piece in horses.items() if learn or piece.confidence >= CLEAR_PIECE}
+        if learn:
+            self._learn(horses, [pieces[index] for index in others])
+        return Roll(present, strays)
+
+    def _learn(self, horses: Mapping[str, Piece], others: Sequence[Piece]) -> None:
+        self._standing = [*horses.values(), *others]
+        complete = len(horses) == len(COLOURS)
+        self._clutter = [
+            piece
+            for piece in others
+            if self._among(piece, self._clutter) or (complete and horses[piece.colour].confidence >= CLEAR_PIECE)
+        ]
+        for colour, piece in horses.items():
+            if complete and piece.confidence >= SURE_PIECE:
                 self._paints[colour] = [*self._paints.get(colour, []), _hue(piece.paint)][-PAINT_MEMORY:]
-        return {colour: Sighting(piece.foot_xy, piece.confidence) for colour, piece in present.items()}
+
+    def _among(self, piece: Piece, known: Sequence[Piece]) -> bool:
+        """Did it stand there before? A much clearer piece on the spot of a faint one is another."""
+        return any(
+            math.dist(old.foot_xy, piece.foot_xy) < self._same_spot_px
+            and old.colour == piece.colour
+            and old.confidence > FADED * piece.confidence
+            for old in known
+        )
 
     def _scores(self, piece: Piece) -> Array:
         odds = np.asarray(piece.colour_odds, np.float64)
         if len(self._paints) == len(COLOURS):
             paints = np.array([np.median(self._paints[colour], axis=0) for colour in COLOURS])
             alike = np.exp(-0.5 * ((paints - _hue(piece.paint)) ** 2).sum(axis=1) / PAINT_SPREAD**2)
-            odds = 0.5 * odds + 0.5 * alike / max(alike.sum(), 0.3) + 0.004
+            odds = 0.5 * odds + 0.5 * alike / max(alike.sum(), 0.3) + 0.002
         else:
             odds = odds + 0.03  # until the paints are known, any piece may be the one horse that is left
-        scores = np.log(odds) + 1.5 * math.log(max(piece.confidence, 1e-3))
+        scores = np.log(odds) + FAINTNESS * math.log(max(piece.confidence, 1e-3))
+        if self._among(piece, self._clutter):
+            scores += CLUTTER
+        elif piece.confidence >= CLEAR_PIECE and not self._among(piece, self._standing):
+            scores += ARRIVED
         for index, colour in enumerate(COLOURS):
-            if colour in self.last_foot and math.dist(self.last_foot[colour], piece.foot_xy) < self._same_spot_px:
-                scores[index] += STAYED
-            if colour in self._stalls and math.dist(self._stalls[colour], piece.foot_xy) < 2 * self._same_spot_px:
+            if last := self._last.get(colour):
+                if math.dist(last.foot_xy, piece.foot_xy) < self._same_spot_px:
+                    scores[index] += STAYED if piece.confidence > FADED * last.confidence else STAYED / 3
+            elif colour in self._stalls and math.dist(self._stalls[colour], piece.foot_xy) < 2 * self._same_spot_px:
                 scores[index] += IN_ITS_STALL
         return scores
 

@@ -12,7 +12,7 @@ def piece(index, x, looks=None, confidence=0.9, paint=None):
 
 
 def places(roll_call, pieces):
-    return {colour: seen.foot_xy[0] for colour, seen in roll_call.call(pieces, learn=True).items()}
+    return {colour: seen.foot_xy[0] for colour, seen in roll_call.call(pieces, learn=True).present.items()}
 
 
 def test_an_orange_that_looks_red_is_not_a_second_red():
@@ -32,7 +32,21 @@ def test_a_paint_far_from_its_name_is_learnt_in_the_stalls():
 def test_a_look_alike_does_not_displace_a_horse_that_stands_still():
     roll_call = RollCall({}, 1000)
     places(roll_call, [piece(0, 100)])
-    assert places(roll_call, [piece(0, 100, confidence=0.6), piece(0, 600)])["red"] == 100
+    assert places(roll_call, [piece(0, 100, confidence=0.85), piece(0, 600)])["red"] == 100
+
+
+def test_the_print_that_a_horse_stood_on_does_not_hold_it_back():
+    roll_call = RollCall({"red": (100.0, 0.0)}, 1000)
+    places(roll_call, [piece(0, 100)])
+    assert places(roll_call, [piece(0, 100, confidence=0.55), piece(0, 600)])["red"] == 600
+
+
+def test_a_sweet_that_lay_there_before_is_not_where_the_horse_went():
+    roll_call = RollCall({}, 1000)
+    six, sweet = [piece(index, 100 * index) for index in range(6)], piece(0, 900, confidence=0.99)
+    places(roll_call, six)
+    places(roll_call, [*six, sweet])
+    assert places(roll_call, [piece(0, 700, confidence=0.8), *six[1:], sweet])["red"] == 700
 
 
 def test_a_missing_horse_is_not_given_a_sweet_of_another_colour():
