@@ -39,7 +39,7 @@ class HandLook:
         dyed = from_hsv(rng.uniform(0, 360), rng.uniform(0.3, 0.95), rng.uniform(0.2, 0.9))
         sleeve = [None, tuple(dyed.tolist()), (rng.uniform(0.15, 0.97) ** 2,) * 3][rng.choice(3, p=(0.3, 0.45, 0.25))]
         cuff, size, left = rng.uniform(0, 110), rng.uniform(0.68, 1.02), rng.random() < 0.3
-        return cls(tuple(skin), sleeve, cuff, size, left, seed, rng.uniform(3, 9))
+        return cls(tuple(np.array(skin).tolist()), sleeve, cuff, size, left, seed, rng.uniform(3, 9))
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from simulator.render import shapes
 from simulator.render.camera import Camera, rotation
-from simulator.render.canvas import Canvas, corner_and_size
+from simulator.render.canvas import Canvas, Window, corner_and_size
 from simulator.render.room import Colour, Room
 from simulator.render.shapes import SHAPES, STEP, Solid
 from simulator.render.surfaces import from_hsv
@@ -108,7 +108,7 @@ def pose(figure: Figure, ground: float) -> tuple[Array, Array]:
     return xyz @ (turn.T * figure.size) + (*figure.xy, ground + figure.lift), figure.solid.normals @ turn.T
 
 
-def _splat(canvas: Canvas, frame_xy: Array, values: Array, zoom: float, blur: float) -> tuple | None:
+def _splat(canvas: Canvas, frame_xy: Array, values: Array, zoom: float, blur: float) -> tuple[Window, Array] | None:
     """Paints points (later ones on top) on a sprite `zoom` times as fine as the frame; gives its window and pixels."""
     window = canvas.window(frame_xy, 2.5 * blur + 2)
     if window is None:
@@ -148,7 +148,8 @@ def draw_shadow(canvas: Canvas, figure: Figure, ground: float, camera: Camera, r
     for points, taken, softness in shadows:
         drawn = _splat(canvas, points @ matrix + offset, np.array(255, np.uint8), zoom, softness * scale)
         if drawn:
-            canvas.darken(*drawn, taken)
+            window, alpha = drawn
+            canvas.darken(window, alpha, taken)
 
 
 def draw_figure(canvas: Canvas, figure: Figure, ground: float, camera: Camera, room: Room, owner: int) -> int:
