@@ -18,6 +18,8 @@ CONFIRM_RESTLESS_S = 1.0
 RESTLESS_BOARD_S = 4.0
 # A horse moved after a complete turn is usually the next player's, who has not laid the card yet.
 CARD_TO_FOLLOW_S = 6.0
+# After a gap in the pictures, cards that landed in it take up to this long to be reported.
+CATCH_UP_S = 1.5
 # A hand that reached the board less than this before a card landed is the one that brought the card.
 CARD_HAND_S = 1.5
 
@@ -36,6 +38,7 @@ class Steward:
         self._weighed = False  # the last sight has been ruled on
         self._waiting: Waiting | None = None
         self._blind = self._busy = False
+        self._blind_until = -math.inf
 
     @property
     def play(self) -> Play:
@@ -62,8 +65,8 @@ class Steward:
         if not self.play.open:
             return
         held = self._waiting
-        if held and held.on_pile and held.laid.card and not held.blind and laid.card and self._sight:
-            self._begin_turn(held, self._sight)  # a whole turn, and the board was never clear
+        if held and held.laid.card and not held.blind and laid.card and self._sight:
+            self._begin_turn(held, self._sight)  # perhaps a whole turn, in which the board was never clear
         play, waiting = self.play, self._waiting
         earlier = [each for each in self.plays if each.laid and (each is not play or each.after != each.before)]
         laid = replace(laid, again=laid.card is not None and any(each.card == laid.card for each in self.plays[-6:]))
@@ -74,6 +77,8 @@ class Steward:
                 waiting.spare.append(waiting.laid.card)
             if laid.card or waiting.laid.card is None:
                 waiting.laid, waiting.on_pile = laid, on_pile
+        elif laid.time < self._blind_until + CATCH_UP_S:
+            self._waiting = Waiting(laid, self._sight, on_pile, clean=False, blind=True)
         elif not self._takes_card(play, laid, on_pile):
             sight, rest = self._sight, self._rest
             clean = not self._blind and sight is not None and sight.clear and sight.time >= self._undisturbed_at
@@ -160,6 +165,7 @@ class Steward:
         if self._waiting:
             self._begin_turn(self._waiting, sight)
         play = self.play
+        self._blind_until = sight.time if self._blind else self._blind_until
         play.blind, self._blind, self._rest = play.blind or (self._blind and not play.warm_up), False, sight
         self._think_again(play, sight, over=False)
         reading = self._read(play, sight, over=False)
@@ -172,6 +178,7 @@ class Steward:
             if time < math.inf and (
                 sight.time == self._same_since
                 or (table_moving and steady_for < CONFIRM_RESTLESS_S)
+                or (play.blind and time < self._blind_until + CATCH_UP_S)
                 or (legal and not play.blind and steady_for < CARD_TO_FOLLOW_S)
             ):
                 return False

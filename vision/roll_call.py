@@ -107,7 +107,7 @@ class RollCall:
         if self._among(piece, self._clutter):
             scores += CLUTTER
         elif piece.confidence >= CLEAR_PIECE and not self._among(piece, self._standing):
-            scores += ARRIVED
+            scores += ARRIVED * odds
         for index, colour in enumerate(COLOURS):
             if last := self._last.get(colour):
                 if math.dist(last.foot_xy, piece.foot_xy) < self._same_spot_px:
