@@ -51,8 +51,10 @@ class Deck:
         aspect = float(np.median(aspects)) if aspects else USUAL_ASPECT
         self._pictures = {id: _on_its_side(picture, aspect) for id, picture in pictures.items()}
         self.layout = Layout(aspect, _pale(list(self._pictures.values())))
+        # One value for a whole deck means that none has been entered yet, not that its cards play alike.
+        values = values if values and len(set(values.values())) > 1 else {}
         self.faces = tuple(
-            Face(id, (values or {}).get(id, id), self._pictures[id], picture.shape[0] > picture.shape[1], self.layout)
+            Face(id, values.get(id, id), self._pictures[id], picture.shape[0] > picture.shape[1], self.layout)
             for id, picture in pictures.items()
         )
 

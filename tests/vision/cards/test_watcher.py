@@ -150,11 +150,11 @@ def test_a_card_under_glare_is_reported_as_such_and_named_when_the_glare_goes(ta
 
 def test_twins_are_named_in_turn_if_the_deck_knows_that_they_play_alike(tabletop, photos):
     pictures = {**photos, "twin": photos["c01"]}
-    table = tabletop(Deck(pictures, {"twin": "same", "c01": "same"}))
+    table = tabletop(Deck(pictures, {"twin": "same", "c01": "same", "c02": "other"}))
     table.show(0.3)
     assert sorted(table.lay("c01") + table.lay("c01", angle=70)) == ["c01", "twin"]
 
-    unsure = tabletop(Deck(pictures))
+    unsure = tabletop(Deck(pictures, dict.fromkeys(pictures, "not entered")))
     unsure.show(0.3)
     assert unsure.lay("c01") == [None]
     assert set(unsure.seen[0].likely[:2]) == {"c01", "twin"}
