@@ -78,7 +78,8 @@ class Side:
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> "Side":
-        return cls(**saved | {key: [Mark(**mark) for mark in saved[key]] for key in ("spaces", "slots")})
+        marks: dict[str, Any] = {key: [Mark(**mark) for mark in saved[key]] for key in ("spaces", "slots")}
+        return cls(**saved | marks)
 
     @property
     def usable(self) -> bool:

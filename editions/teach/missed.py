@@ -13,7 +13,8 @@ ANGLE_STEP = 6  # degrees; at the search's size a corner is then under 2 px out
 RIM = 0.1  # of the short side: this much table is taken with each card, so that its edge counts too
 MAX_REACH = 8  # card lengths from the known cards; a slanting photo shows the table out to the horizon
 MIN_MATCH = 0.5  # of the known cards' own correlation with their mean
-MAX_FOUND = 12  # more than this can be found by searching again
+MIN_PEAK = 0.3  # of a perfect match in the search: below it, a place is not worth fitting
+MAX_TRIES = 30  # places fitted, which could be a whole deck
 
 
 class Print:
@@ -25,12 +26,11 @@ class Print:
         self._flat = warp(np.array(upright), self._plane)
         self._size = np.median(sides(self._flat).reshape(-1, 2), 0)
         self._means = {px: np.mean([self._seen(quad, px) for quad in upright], 0) for px in (SEARCH_PX, FITTING_PX)}
-        self._usual = 1.0
-        self._usual = float(np.median([self.match(quad) for quad in upright]))
+        self._usual = float(np.median([self._likeness(quad) for quad in upright]))
 
     def match(self, quad: Array) -> float:
         """How like the others an upright outline's contents are: about 1 for a well-cut card."""
-        return _correlation(self._seen(quad, FITTING_PX), self._means[FITTING_PX]) / self._usual
+        return self._likeness(quad) / (self._usual + 1e-6)
 
     def search(self, taken: list[Array]) -> list[Array]:
         """Upright outlines that match, away from those that are taken."""
@@ -57,9 +57,9 @@ class Print:
             best = np.maximum(best, match)
 
         found, card = [], (rectangle(*self._size) - self._size / 2) * scale
-        for _ in range(MAX_FOUND):
+        for _ in range(MAX_TRIES):
             _, peak, _, at = cv2.minMaxLoc(best * free)
-            if peak < 0.3 * mean.var() * mean.size:
+            if peak < MIN_PEAK * mean.var() * mean.size:
                 break
             quad = card @ cv2.getRotationMatrix2D((0, 0), float(angles[at[::-1]]), 1)[:, :2].T + at
             fitted = self._fitted(warp(quad + 0.5, to_photo))
@@ -68,6 +68,9 @@ class Print:
                 _block(free, quad)
             cv2.circle(free, at, SEARCH_PX // 3, 0, -1)
         return found
+
+    def _likeness(self, quad: Array) -> float:
+        return _correlation(self._seen(quad, FITTING_PX), self._means[FITTING_PX])
 
     def _wh(self, px: int) -> tuple[int, int]:
         width, height = np.rint(self._size * px / self._size.min())

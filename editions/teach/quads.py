@@ -13,6 +13,7 @@ MAX_ASPECT = 3.2  # a domino seen at a slant
 MIN_FIT = 0.93  # overlap of a blob and its quadrilateral; rounded corners cost about 0.01
 SAME_THING = 0.72  # overlap above which two outlines are one card: its edge and its printed frame, say
 MAX_QUADS = 160  # the largest are kept; a tiled table could give thousands
+HUE_OVER_LIGHT = np.array((0.5, 1.5, 1.5), np.float32)  # weights on L, a and b: light varies across a table
 LEVELS = 14  # thresholds tried on each channel
 
 
@@ -61,7 +62,7 @@ def meet(lines: list[Array]) -> Array:
 def _masks(lab: Picture) -> Iterator[Array]:
     """Many ways to tell card from table. One that works for each card is enough."""
     rim = np.concatenate([lab[0], lab[-1], lab[:, 0], lab[:, -1]])
-    unlike_table = np.linalg.norm((lab - np.median(rim, 0).astype(np.float32)) * np.float32((0.5, 1.5, 1.5)), axis=2)
+    unlike_table = np.linalg.norm((lab - np.median(rim, 0).astype(np.float32)) * HUE_OVER_LIGHT, axis=2)
     speck = np.ones((3, 3), np.uint8)
     for channel in (*cv2.split(lab), cv2.convertScaleAbs(unlike_table)):
         low, high = np.percentile(channel[::4, ::4], (1, 99))

@@ -14,6 +14,7 @@ WHITE = 6  # the reader's seventh colour
 BATCH = 48  # strips at a time, which keeps memory small
 SQUARISH = 1.12  # long side over short, below which a card's shape says nothing about which way is up
 SAMPLE = 6  # cards on which the layouts are tried
+LOOK_WEIGHT = 20  # nats for a perfect likeness to the deck's print: enough to overrule an unclear reading
 SIDE_BY_SIDE, STACKED = Layout(), Layout(0.31, 0.3, 0.7, stacked=True)
 PITCHES = (0.33, 0.30, 0.27, 0.24)
 SPANS = ((0.0, 1.0), (0.12, 0.88), (0.0, 0.78), (0.22, 1.0), (0.22, 0.78))
@@ -93,7 +94,7 @@ def stand_upright(cards: Sequence[Picture]) -> tuple[list[int], Layout]:
     # The print that all cards share settles a card that reads both ways, or neither.
     looks = np.array([[_look(turned(card, turn)) for turn in turns] for card in cards])
     usual = looks[np.arange(len(cards)), clarity.argmax(1)].mean(0)
-    return [turns[best] for best in (clarity + 20 * looks @ usual).argmax(1)], layout
+    return [turns[best] for best in (clarity + LOOK_WEIGHT * looks @ usual).argmax(1)], layout
 
 
 def _closest(cards: list[Picture], layout: Layout) -> Layout:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
@@ -55,10 +56,10 @@ def problems_with(label: str) -> list[str]:
 
 
 def _from_files(label: str, key: str, many: bool, problems: list[str]) -> Photos | None:
-    chosen = st.file_uploader(
+    chosen: Any = st.file_uploader(
         label,
         FILE_TYPES,
-        accept_multiple_files=many,  # type: ignore[call-overload]
+        accept_multiple_files=many,
         key=f"teach-{key}-{label}",
         max_upload_size=MAX_PICTURE_BYTES // MEGABYTE,
     )
