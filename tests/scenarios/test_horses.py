@@ -76,7 +76,7 @@ def test_it_asks_when_a_hand_hides_the_horse_that_decides_the_verdict(stage, wat
     seen.assert_nobody_wrongly_blamed()
     question = seen.at(still_hidden).turns[0].question
     assert question, str(seen)
-    assert question.horse == Horse.RED
+    assert question.horse == Horse.RED, str(seen)
 
 
 def test_a_horse_is_found_on_a_lane_of_its_own_colour(stage, watch):
