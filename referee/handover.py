@@ -56,7 +56,10 @@ def _legal_ends(reckoner: Reckoner, play: Play, like: Reading) -> list[Reading]:
     """The legal ends of a turn, the nearest to what was seen first."""
     ends = [at_the_start()] if play.warm_up else reckoner.outcomes(play.card, play.before)
     ends.sort(key=lambda end: sum(end[horse] != like.positions[horse] for horse in HORSES))
-    return [replace(like, positions=end, guessed=frozenset(), inferred=True) for end in ends]
+    guesses = [like.guessed | {h for h in like.unseen if end[h] != like.positions[h]} for end in ends]
+    return [
+        replace(like, positions=end, guessed=guessed, inferred=True) for end, guessed in zip(ends, guesses, strict=True)
+    ]
 
 
 def hand_over(reckoner: Reckoner, play: Play, waiting: Waiting, sight: Sight) -> tuple[Reading, Reading] | None:
@@ -97,7 +100,8 @@ def hand_over(reckoner: Reckoner, play: Play, waiting: Waiting, sight: Sight) ->
         return (best, landed) if fresh and best_cost < 1 and not best.guessed else None
     # The card may mean nothing, and the horses that have moved since may still be the last turn's.
     going_on = reckoner.read(play.card, play.start, play.end, sight, over=False)
-    if play.card and len(reckoner.fouls(play.card, play.before, going_on.positions, over=False)) < best_cost:
+    fouls = len(reckoner.fouls(play.card, play.before, going_on.positions, over=False))
+    if play.card and fouls + (fouls and card is not None and _several_moves(landed, going_on)) < best_cost:
         return None
     return best, landed
 
@@ -117,7 +121,8 @@ def second_thoughts(reckoner: Reckoner, last: Play, play: Play, sight: Sight, ov
     for moment in last.moments:
         whole = reckoner.whole_moves(play.card, moment.positions, now(moment).positions)
         if over or last.end.inferred or (whole and reckoner.settled(last, moment)):
-            options.append((cost(moment) + OTHER_MOMENT, moment))
+            idle = play.late and not now(last.end).moved_from(last.after)  # then the last moves were likely this card's
+            options.append((cost(moment) + (-OTHER_MOMENT if idle else OTHER_MOMENT), moment))
     fouled = not reckoner.legal(last.card, last.before, last.after)
     for end in _legal_ends(reckoner, last, last.end):
         moves = now(end).positions

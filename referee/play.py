@@ -35,6 +35,7 @@ class Play:
     laid: Laid | None = None
     open: bool = True
     on_pile: bool = False  # its card landed where cards are played, so it was played and not just shown
+    late: bool = False  # its card showed just as a hand left the board, so that hand may have hidden it
     spare: list[Card] = field(default_factory=list)  # other cards that landed before any horse moved
     moments: list[Reading] = field(default_factory=list)  # how the table stood each time it came to rest
     clean_end: Reading | None = None  # the table in full view as the next card landed

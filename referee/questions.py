@@ -10,7 +10,7 @@ from referee.reckoner import Reckoner
 from referee.turns import Question
 
 MOST_ANSWERS = 4
-# So many fouls in one turn are likelier a wrong card, or a jolted table, than a player's doing.
+# So many fouls in one turn, each horse beyond the fourth counting as one, are likelier a wrong card or a jolted table.
 TOO_MANY_FOULS = 3
 
 
@@ -35,7 +35,8 @@ def about_the_moves(reckoner: Reckoner, play: Play, deck: Sequence[Card]) -> Que
     if play.card is None:
         return about_the_card(reckoner, play, deck)
     fouls = reckoner.fouls(play.card, play.before, play.after, over=not play.open)
-    if len(fouls) >= TOO_MANY_FOULS and not play.fixed:
+    extra_horses = max(0, len(play.end.moved_from(play.before)) - 4)
+    if len(fouls) + extra_horses >= TOO_MANY_FOULS and not play.fixed:
         return about_the_card(reckoner, play, deck)
     if play.end.guessed and not play.open:
         horse = min(play.end.guessed)

@@ -20,6 +20,8 @@ RESTLESS_BOARD_S = 4.0
 CARD_TO_FOLLOW_S = 6.0
 # After a gap in the pictures, cards that landed in it take up to this long to be reported.
 CATCH_UP_S = 1.5
+# Nobody lays a card and lets go of it within this of the last player's hand leaving the board.
+LATE_CARD_S = 0.6
 # A hand that reached the board less than this before a card landed is the one that brought the card.
 CARD_HAND_S = 1.5
 
@@ -62,7 +64,7 @@ class Steward:
         self._sight, self._weighed = sight, False
 
     def laid(self, laid: Laid) -> None:
-        if not self.play.open:
+        if not self.play.open or self._names_earlier_card(laid):
             return
         held = self._waiting
         if held and held.laid.card and not held.blind and laid.card and self._sight:
@@ -86,6 +88,14 @@ class Steward:
                 clean = _spaces(sight).items() <= _spaces(rest).items()
                 sight = rest if clean else sight
             self._waiting = Waiting(laid, sight, on_pile, clean, self._blind)
+
+    def _names_earlier_card(self, laid: Laid) -> bool:
+        """Is this the last turn's card, which could not be named at the time?"""
+        for play in self.plays[-2:-1]:
+            if play.card is None and play.laid and laid.overlaps(play.laid) and laid.card in play.laid.likely[:1]:
+                play.card = laid.card
+                return True
+        return False
 
     def _takes_card(self, play: Play, laid: Laid, on_pile: bool) -> bool:
         """Is this the open turn's own card: laid after its moves, read at last, or laid before any horse moved?"""
@@ -197,10 +207,13 @@ class Steward:
             else:
                 self.arrived.setdefault(horse, sight.time)
         # A horse that shows up again just where the cards put it was rightly guessed.
-        if self.reckoner.whole_moves(play.card, play.before, play.after):
-            for earlier in self.plays[:-1]:
-                if found := earlier.end.guessed & {horse for horse, stand in sight.stands.items() if stand.spaces}:
-                    earlier.end = replace(earlier.end, guessed=earlier.end.guessed - found)
+        ends = [play.before, *self.reckoner.outcomes(play.card, play.before)]
+        found = {
+            h for h, stand in sight.stands.items() if stand.spaces and any(end[h] == play.after[h] for end in ends)
+        }
+        for earlier in self.plays[:-1]:
+            if earlier.end.guessed & found:
+                earlier.end = replace(earlier.end, guessed=earlier.end.guessed - found)
 
     def _begin_turn(self, waiting: Waiting, sight: Sight) -> None:
         last = self.play
@@ -214,7 +227,7 @@ class Steward:
         muddled = self.play is not last and self.play.card is None and not waiting.clean
         start, laid = self.play.end, waiting.laid
         play = Play(self._new_key(), laid.card, start, start, laid.time, laid, on_pile=waiting.on_pile)
-        play.spare = waiting.spare
+        play.spare, play.late = waiting.spare, abs(laid.time - self._same_since) < LATE_CARD_S
         play.blind = waiting.blind and bool(
             self.reckoner.read(None, start, start, sight, False).moved_from(play.before)
         )
