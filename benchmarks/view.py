@@ -2,10 +2,12 @@
 
     python -m benchmarks.view [--minutes 20]
 
-The demo is played again and again in one tab that is never reloaded. Memory is the proportional set size where the
-system reports it, else the resident size. Set DERBY_CHROMIUM if Chromium is not on PATH.
+The demo is played again and again in one tab that is never reloaded. Memory is what the processes hold privately.
+Chromium is driven bare, because Playwright makes it keep a copy of every picture fetched, which reads as a leak.
+Set DERBY_CHROMIUM if Chromium is not on PATH.
 """
 
+import json
 import os
 import re
 import shutil
@@ -13,13 +15,16 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+from urllib.request import urlopen
 
 import click
 import numpy as np
 import psutil
-from playwright.sync_api import Page, sync_playwright
+from websockets.sync.client import connect
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 CHROMIUM_FLAGS = [
@@ -31,11 +36,18 @@ CHROMIUM_FLAGS = [
     "--disable-sync",
 ]
 SAMPLE_EVERY_S = 10.0
-# Counts every picture put on a canvas, whichever page is showing.
-COUNT_FRAMES = """
+PATIENCE_S = 120.0
+SHOWING = "!!document.querySelector('.dr-banner')"
+# Counts every picture put on a canvas, and starts the demo again whenever it is over.
+KEEP_WATCHING = """
 window.framesDrawn = 0;
 const drawImage = CanvasRenderingContext2D.prototype.drawImage;
 CanvasRenderingContext2D.prototype.drawImage = function (...args) { framesDrawn++; drawImage.apply(this, args); };
+setInterval(() => {
+  const again = document.querySelector(".st-key-finish .st-key-go button:not([data-pressed-once])");
+  again?.toggleAttribute("data-pressed-once");
+  again?.click();
+}, 500);
 """
 
 
@@ -43,13 +55,21 @@ def find_chromium() -> str | None:
     return os.environ.get("DERBY_CHROMIUM") or next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
 
 
-def megabytes(processes: Iterable[psutil.Process]) -> float:
+def megabytes(parent: psutil.Process) -> float:
     total = 0
-    for process in processes:
+    for process in (parent, *parent.children(recursive=True)):
         with suppress(psutil.NoSuchProcess):
-            memory = process.memory_full_info() if psutil.LINUX else process.memory_info()
-            total += getattr(memory, "pss", memory.rss)
+            total += process.memory_full_info().uss
     return total / 1e6
+
+
+def wait_for(find: Callable[[], Any]) -> Any:
+    deadline = time.monotonic() + PATIENCE_S
+    while not (found := find()):
+        if time.monotonic() > deadline:
+            raise click.ClickException("Chromium did not show the race.")
+        time.sleep(0.5)
+    return found
 
 
 @contextmanager
@@ -65,37 +85,50 @@ def demo_server() -> Iterator[tuple[psutil.Process, str]]:
             server.wait()
 
 
-def frames_a_second(page: Page) -> float:
-    """Over one sample's time, the moments between two races included."""
-    began, drawn = time.monotonic(), page.evaluate("framesDrawn")
-    again = page.get_by_role("button", name="Watch it again")
-    while time.monotonic() - began < SAMPLE_EVERY_S:
-        if again.is_visible():
-            again.click()
-            page.locator("canvas[data-drawn]").wait_for()
-        page.wait_for_timeout(500)
-    return (page.evaluate("framesDrawn") - drawn) / (time.monotonic() - began)
+@contextmanager
+def browser_at(url: str) -> Iterator[tuple[psutil.Process, Callable[[str], Any]]]:
+    """Chromium's process, and a function that runs JavaScript in its tab."""
+    chromium = find_chromium()
+    if chromium is None:
+        raise click.ClickException("Chromium is neither on PATH nor in DERBY_CHROMIUM.")
+    flags = [*CHROMIUM_FLAGS, "--headless", "--window-size=1366,900", "--remote-debugging-port=0"]
+    flags += ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
+        browser = psutil.Popen([chromium, *flags, f"--user-data-dir={profile}", url], stderr=subprocess.DEVNULL)
+        try:
+            port_file = Path(profile) / "DevToolsActivePort"
+            port = wait_for(lambda: port_file.exists() and port_file.read_text().split())[0]
+
+            def tabs() -> list[dict[str, str]]:
+                with urlopen(f"http://127.0.0.1:{port}/json/list") as listing:
+                    return [tab for tab in json.load(listing) if tab["url"].startswith(url)]
+
+            with connect(wait_for(tabs)[0]["webSocketDebuggerUrl"]) as tab:
+
+                def evaluate(script: str) -> Any:
+                    tab.send(json.dumps({"id": 1, "method": "Runtime.evaluate", "params": {"expression": script}}))
+                    return json.loads(tab.recv()).get("result", {}).get("result", {}).get("value")
+
+                yield browser, evaluate
+        finally:
+            browser.terminate()
+            browser.wait()
 
 
 @click.command(help=__doc__)
 @click.option("--minutes", default=20.0, type=click.FloatRange(1))
 def main(minutes: float) -> None:
-    chromium = find_chromium()
-    if chromium is None:
-        raise click.ClickException("Chromium is neither on PATH nor in DERBY_CHROMIUM.")
     rows = []
-    with demo_server() as (server, url), sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
-        page = browser.new_page(viewport={"width": 1366, "height": 768})
-        page.add_init_script(COUNT_FRAMES)
-        page.goto(url)
-        page.locator("canvas[data-drawn]").wait_for(timeout=120_000)
+    with demo_server() as (server, url), browser_at(url) as (browser, evaluate):
+        wait_for(lambda: evaluate(SHOWING))
+        evaluate(KEEP_WATCHING)
         began, cpu = time.monotonic(), sum(server.cpu_times()[:2])
         click.echo("minute  frames/s  server MB  browser MB")
-        while time.monotonic() - began < minutes * 60:
-            rate = frames_a_second(page)
-            browser_processes = [p for p in psutil.Process().children(recursive=True) if _is_browser(p)]
-            rows.append(((time.monotonic() - began) / 60, rate, megabytes([server]), megabytes(browser_processes)))
+        while (since := time.monotonic()) - began < minutes * 60:
+            drawn = evaluate("framesDrawn")
+            time.sleep(SAMPLE_EVERY_S)
+            rate = (evaluate("framesDrawn") - drawn) / (time.monotonic() - since)  # the gap between races counts too
+            rows.append(((time.monotonic() - began) / 60, rate, megabytes(server), megabytes(browser)))
             click.echo("{:6.1f}  {:8.1f}  {:9.0f}  {:10.0f}".format(*rows[-1]))
         share = (sum(server.cpu_times()[:2]) - cpu) / (time.monotonic() - began)
     _, rates, *memories = np.array(rows).T
@@ -104,12 +137,6 @@ def main(minutes: float) -> None:
     for name, memory in zip(("Server", "Browser"), memories, strict=True):
         quarters = ", ".join(f"{np.median(quarter):.0f}" for quarter in np.array_split(memory, 4))
         click.echo(f"{name} memory, median of each quarter of the run: {quarters} MB")
-
-
-def _is_browser(process: psutil.Process) -> bool:
-    with suppress(psutil.NoSuchProcess):
-        return "chrom" in process.name().lower()
-    return False
 
 
 if __name__ == "__main__":

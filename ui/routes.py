@@ -1,6 +1,6 @@
 """Pictures travel over plain HTTP beside Streamlit, so that no frame costs a rerun of the page.
 
-The browser asks for the next picture only when it has drawn the last, so nothing can queue on the way.
+The browser asks for one picture at a time and is given the newest, so nothing can queue on the way.
 """
 
 import asyncio

@@ -18,7 +18,7 @@ async function watch(figure) {
   const canvas = figure.querySelector("canvas");
   const caption = figure.querySelector("figcaption");
   const pen = canvas.getContext("2d", { alpha: false });
-  let serial = -1;
+  let coming; // the next picture, fetched while this one is drawn
   let drawn = 0;
   let asked = { at: -Infinity };
   let calledTurn; // while a call lasts, its repair goes on in silence
@@ -37,7 +37,9 @@ async function watch(figure) {
 
   while (figure.isConnected) {
     try {
-      const { news, jpeg } = await fetchPicture(serial);
+      const { news, jpeg } = await (coming ?? fetchPicture(-1));
+      coming = fetchPicture(news.serial ?? -1);
+      coming.catch(() => {}); // a failure is met on the next round
       const { data, setTriggerValue } = figure.component;
       const since = performance.now() - asked.at;
       if (data.stamp && data.stamp !== news.stamp && since > (asked.from === data.stamp ? ASK_AGAIN_MS : ASK_AT_MOST_MS)) {
@@ -51,12 +53,12 @@ async function watch(figure) {
       if (news.racing && !document.hidden && wakeLock?.released !== false) {
         wakeLock = await navigator.wakeLock?.request("screen").catch(() => ({ released: false }));
       }
-      serial = news.serial ?? -1;
       if (jpeg.length) await draw(jpeg, news.seen);
       figure.dataset.state = news.state;
       const silenced = news.racing && !data.muted && navigator.userActivation?.hasBeenActive === false;
       say(news.caption || (silenced ? "Tap anywhere to hear the calls" : ""));
     } catch {
+      coming = undefined;
       figure.dataset.state = "lost";
       say("Derby Referee has stopped. Start it again to resume the race.");
       await pause(RETRY_MS);
