@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from editions.teach.cutting import cut, squared_up, table_plane, warp
@@ -31,6 +32,16 @@ class Spread:
 
 
 def find_spread(photo: Picture) -> Spread | None:
+    return _spread_in(photo) or _spread_in(_whitened(photo))
+
+
+def _whitened(photo: Picture) -> Picture:
+    """With its brightest parts made white: under a dim, warm lamp the phantom passes for an orange horse."""
+    brightest = np.percentile(photo[::4, ::4], 99, (0, 1))
+    return cv2.transform(photo, np.diag(235 / np.maximum(brightest, 30)))
+
+
+def _spread_in(photo: Picture) -> Spread | None:
     quads, chances = _glanced(photo, find_quads(photo))
     ranked = np.argsort(-chances)
     if chances[chances > CARD_LIKE].sum() >= SOME_CARDS:
