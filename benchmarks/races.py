@@ -19,14 +19,6 @@ from simulator.scoring import Record, Score, score_race, standing_fouls
 WEBCAM_JPEG_QUALITY = 80
 
 
-def _summary(score: Score) -> str:
-    return (
-        f"turns {score.right}/{score.turns}  fouls {score.caught}/{score.fouls}  false {score.false_fouls}"
-        f"  repairs {score.repairs_seen}/{score.repairs}  needless {score.needless_alarms}"
-        f"  questions {score.questions}  extra {score.extra_turns}  rankings {score.rankings}/{score.races}"
-    )
-
-
 def _print_turns(title: str, turns: list[Record]) -> None:
     click.echo(title)
     for number, turn in enumerate(turns, 1):
@@ -55,14 +47,14 @@ def main(turns: int, seed: int, hard: bool, verbose: bool, write: Path | None) -
                 write_race(write, f"{each}-hard" if hard else str(each), race, edition, hard=hard)
             record = to_record(referee_race(race, edition))
             score = score_race(race.truth(), record)
-            click.echo(f"{each}  {_summary(score)}  missed {score.missed}")
+            click.echo(f"{each}  {score}  missed {score.missed}")
             if verbose:
                 _print_turns("As played", race.turns)
                 _print_turns("As refereed", record["turns"])
             total += score
             if total.turns >= turns:
                 break
-    click.echo(f"\nIn all: {_summary(total)}")
+    click.echo(f"\nIn all: {total}")
     click.echo(f"{total.right / total.turns:.1%} of turns right, {total.questions / total.races:.2f} questions a race")
     if total.delays:
         median, worst = np.percentile(total.delays, (50, 95))

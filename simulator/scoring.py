@@ -25,6 +25,13 @@ class Score:
     delays: list[float] = field(default_factory=list)  # seconds from the hand leaving to the verdict
     missed: list[int] = field(default_factory=list)  # the numbers of the turns that were not right
 
+    def __str__(self) -> str:
+        return (
+            f"turns {self.right}/{self.turns}  fouls {self.caught}/{self.fouls}  false {self.false_fouls}"
+            f"  repairs {self.repairs_seen}/{self.repairs}  needless {self.needless_alarms}"
+            f"  questions {self.questions}  extra {self.extra_turns}  rankings {self.rankings}/{self.races}"
+        )
+
     def __add__(self, other: "Score") -> "Score":
         return Score(*(getattr(self, each.name) + getattr(other, each.name) for each in fields(self)))
 
