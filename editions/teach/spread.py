@@ -1,8 +1,8 @@
 """Picks out the race cards that are spread out in one photo."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from editions.teach.cutting import cut, squared_up, table_plane, warp
@@ -14,6 +14,7 @@ from vision.reading import Array, Picture
 
 GLANCE_WH = (144, 144)  # px, for asking the reader whether something is a race card at all
 GLANCES = (SIDE_BY_SIDE, Layout(0.29, 0.17, 0.83), STACKED)  # tried until several things read as cards
+SECOND_GLANCES = (Layout(0.29, 0.0, 0.8), Layout(0.29, 0.2, 1.0))  # without a band of lettering below, or above
 CARD_LIKE = 0.15  # the reader's chance above which it is taken for one
 SOME_CARDS = 0.6  # the sum of those chances that shows a photo to be of race cards
 FAINT, MANY_FAINT = 0.015, 4  # failing that, so many things with this chance are cards in artwork that reads badly
@@ -32,17 +33,12 @@ class Spread:
 
 
 def find_spread(photo: Picture) -> Spread | None:
-    return _spread_in(photo) or _spread_in(_whitened(photo))
+    quads = find_quads(photo)
+    return _spread_in(photo, quads, GLANCES) or _spread_in(photo, quads, SECOND_GLANCES)
 
 
-def _whitened(photo: Picture) -> Picture:
-    """With its brightest parts made white: under a dim, warm lamp the phantom passes for an orange horse."""
-    brightest = np.percentile(photo[::4, ::4], 99, (0, 1))
-    return cv2.transform(photo, np.diag(235 / np.maximum(brightest, 30)))
-
-
-def _spread_in(photo: Picture) -> Spread | None:
-    quads, chances = _glanced(photo, find_quads(photo))
+def _spread_in(photo: Picture, quads: list[Array], layouts: Sequence[Layout]) -> Spread | None:
+    quads, chances = _glanced(photo, quads, layouts)
     ranked = np.argsort(-chances)
     if chances[chances > CARD_LIKE].sum() >= SOME_CARDS:
         sure = _apart([quads[index] for index in ranked if chances[index] > CARD_LIKE])
@@ -55,18 +51,18 @@ def _spread_in(photo: Picture) -> Spread | None:
     misfit = np.abs(sizes - usual).max(1)
     fitting = np.flatnonzero((misfit < SAME_SIZE) | ((misfit < 2 * SAME_SIZE) & (chances > 0.5)))
     cards = _apart([quads[index] for index in sorted(fitting, key=lambda index: misfit[index] - chances[index] / 4)])
-    cards = _completed(photo, list(squared_up(photo, cards)[0])) if cards else []
+    cards = _completed(photo, list(squared_up(photo, cards)[0]), layouts) if cards else []
     return Spread(*squared_up(photo, _in_reading_order(cards))) if cards else None
 
 
-def _completed(photo: Picture, quads: list[Array]) -> list[Array]:
+def _completed(photo: Picture, quads: list[Array], layouts: Sequence[Layout]) -> list[Array]:
     """Compares card-sized things with one another: drops what is no card, and finds cards cut badly or not at all."""
-    quads, chances = _glanced(photo, quads)
+    quads, chances = _glanced(photo, quads, layouts)
     known = [quad for quad, chance in zip(quads, chances, strict=True) if chance >= min(0.5, np.median(chances))]
     usual = Print(photo, known)
     matches = [max(usual.match(np.roll(quad, turn, 0)) for turn in range(4)) for quad in quads]
     good = [quad for quad, match in zip(quads, matches, strict=True) if match > WELL_CUT]
-    found, found_chances = _glanced(photo, usual.search(good))
+    found, found_chances = _glanced(photo, usual.search(good), layouts)
     rest = [
         *zip(quads, chances, matches, strict=True),
         *zip(found, found_chances, map(usual.match, found), strict=True),
@@ -75,13 +71,13 @@ def _completed(photo: Picture, quads: list[Array]) -> list[Array]:
     return _apart(good + [quad for quad, chance, match in rest if chance > CARD_LIKE or match > WELL_CUT])
 
 
-def _glanced(photo: Picture, quads: list[Array]) -> tuple[list[Array], Array]:
+def _glanced(photo: Picture, quads: list[Array], layouts: Sequence[Layout]) -> tuple[list[Array], Array]:
     """Each outline started from its likeliest top left, and the chance that it holds a race card."""
     if not quads:
         return [], np.zeros(0)
     glances = [turned(glance, turn) for glance in (cut(photo, quad, GLANCE_WH) for quad in quads) for turn in range(4)]
     chances = np.zeros((len(quads), 4))
-    for layout in GLANCES:
+    for layout in layouts:
         chances = np.maximum(chances, np.exp(read(glances, layout).likeness).reshape(-1, 4))
         if (chances.max(1) > 0.5).sum() >= min(len(quads) / 2, 5):
             break
