@@ -43,6 +43,12 @@ def button(page, name):
     return page.get_by_role("button", name=re.compile(f"(^| ){name}$"))
 
 
+def choose(page, server, source):
+    page.goto(server.url)
+    expect(page.locator("figure[data-state]")).to_be_visible()  # drawn last; a click on a half-built page can be lost
+    page.get_by_role("radio", name=source, exact=True).click()
+
+
 def lane(page, horse):
     return page.locator(f'.dr-lane[data-horse="{horse}"]')
 
@@ -58,8 +64,7 @@ def expect_the_foul(page):
 
 def test_the_sample_race_from_the_start_page_to_the_replay(server, page):
     page.add_init_script(COUNT_SOUNDS)
-    page.goto(server.url)
-    page.get_by_role("radio", name="Demo").click()
+    choose(page, server, "Demo")
     expect(page.get_by_text("Deal 7 cards each and put 2 away unseen.")).to_be_visible()
     for seat, name in enumerate(NAMES, 1):
         page.get_by_placeholder(f"Player {seat}").fill(name)
@@ -123,8 +128,7 @@ def test_the_browsers_camera_from_mid_race(server, launch_chromium, new_page, se
             "--deny-permission-prompts",
         )
     )
-    page.goto(server.url)
-    page.get_by_role("radio", name="Browser camera").click()
+    choose(page, server, "Browser camera")
     expect(page.get_by_text("The browser may not use the camera")).to_be_visible()
     button(page, "Start the race").click()
     expect(page.get_by_text("Waiting for the picture")).to_be_visible()
@@ -142,8 +146,7 @@ def test_a_stream_through_a_stall_a_reload_a_second_tab_and_a_crash(start_server
     """Scenarios 6, 7, 21, 23, 24 and 25."""
 
     def connect(server):
-        page.goto(server.url)
-        page.get_by_role("radio", name="Phone or stream").click()
+        choose(page, server, "Phone or stream")
         page.get_by_label("Stream address").fill(f"http://me:hunter2@{phone.address}/video")
         page.keyboard.press("Enter")
         expect(page.get_by_text("is chosen")).to_be_visible()
@@ -202,8 +205,7 @@ def test_a_stream_through_a_stall_a_reload_a_second_tab_and_a_crash(start_server
 
 def test_an_uploaded_video_can_be_muted_and_ended_early(server, page):
     page.add_init_script(COUNT_SOUNDS)
-    page.goto(server.url)
-    page.get_by_role("radio", name="Video", exact=True).click()
+    choose(page, server, "Video")
     upload = page.locator('input[type="file"]')
     upload.set_input_files({"name": f"{NAMES[3]}.mp4", "mimeType": "video/mp4", "buffer": b"shopping list"})
     expect(page.get_by_role("alert")).to_contain_text("_smile_ _a_ -_ [b](c).mp4 is not a video")
