@@ -22,15 +22,17 @@ CLUTTER_BOARD_MM = 560  # clutter is scaled as if to a board this long, so that 
 Placed = list[tuple[Figure, int]]  # each with its class
 
 
-def crowd(rng: Generator, flat: Flat, camera_xy: Array) -> Placed:
-    """Several sets and some clutter. It prints on the flat's picture."""
+def crowd(rng: Generator, flat: Flat, camera_xy: Array, littered: bool) -> Placed:
+    """Several sets and some clutter; half are knocked over if `littered`. It prints on the flat's picture."""
     placed: Placed = []
-    for layout in sorted(rng.choice(4, rng.integers(5, 10), p=(0.25, 0.15, 0.2, 0.4))):
+    for layout in sorted(
+        rng.choice(4, rng.integers(5, 10), p=(0.15, 0, 0, 0.85) if littered else (0.25, 0.15, 0.2, 0.4))
+    ):
         horses = _horses(rng, flat.width)
         if layout < 2:
             _row(rng, flat, placed, horses, camera_xy, stalls=layout == 0)
         else:
-            _scatter(rng, flat, placed, horses, bunched=layout == 2)
+            _scatter(rng, flat, placed, horses, bunched=layout == 2, toppled=0.55 if littered else 0.12)
     for _ in range(rng.integers(0, 14)):
         beside = placed[rng.integers(len(placed))][0]
         clutter = random_clutter(rng, tuple(_anywhere(rng, flat)))
@@ -83,10 +85,10 @@ def _row(rng: Generator, flat: Flat, placed: Placed, horses: PieceSet, camera_xy
             placed.append((figure, COLOURS.index(colour)))
 
 
-def _scatter(rng: Generator, flat: Flat, placed: Placed, horses: PieceSet, bunched: bool) -> None:
+def _scatter(rng: Generator, flat: Flat, placed: Placed, horses: PieceSet, bunched: bool, toppled: float) -> None:
     centre, spread = _anywhere(rng, flat) * 0.9, horses.size * rng.uniform(0.9, 1.5)
     for kind, colour in enumerate(COLOURS):
-        fallen = horses.shape in TOPPLING and not bunched and rng.random() < 0.12
+        fallen = horses.shape in TOPPLING and not bunched and rng.random() < toppled
         spots = (centre + rng.normal(0, spread, 2) if bunched else _anywhere(rng, flat) for _ in range(6))
         figures = (horses.stand(colour, xy, rng.uniform(0, 360), fallen=fallen) for xy in spots)
         figure = next((figure for figure in figures if _fits(figure, flat, placed)), None)

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from models.training.horses_crowds import CLUTTER
 from models.training.horses_scenes import Example
 from vision.horses import USUAL_WIDTH_PX
 from vision.overhead import CELL_PX, cell_centres
@@ -17,12 +18,14 @@ SHOWING, HIDDEN = 0.25, 0.08  # a piece that shows more must be found, and one t
 _CENTRES = cell_centres(CELLS, CELLS).astype(np.float32)
 
 
-def patch(example: Example, rng: Generator) -> dict[str, Array]:
-    """The model's inputs and targets for one patch, channels last."""
+def patch(example: Example, rng: Generator, hard: bool) -> dict[str, Array]:
+    """The model's inputs and targets for one patch, channels last. `hard` favours the pieces that are hard to see."""
     height, width = example.pictures.shape[:2]
     middle = rng.random(2) * (width, height)
     if rng.random() < 0.5:
         middle = example.pieces[rng.integers(len(example.pieces)), :2] + rng.uniform(-40, 40, 2)
+    if hard and rng.random() < 0.5:
+        middle = _hard_piece(example, rng) + rng.uniform(-30, 30, 2)
     left, top = np.clip((middle - PATCH_PX / 2) // CELL_PX, 0, np.array([width, height]) // CELL_PX - CELLS).astype(int)
     maps = example.maps[top : top + CELLS, left : left + CELLS].astype(np.float32)
     left, top = left * CELL_PX, top * CELL_PX
@@ -41,6 +44,17 @@ def patch(example: Example, rng: Generator) -> dict[str, Array]:
         pieces[:, :2] = pieces[:, [1, 0]]
     maps[..., :2] = maps[..., :2] * rng.uniform(0.85, 1.15) + rng.normal(0, 0.04, 2)
     return {"pictures": pictures, "layout": maps[..., :3], "masks": maps[..., 3:], **_feet(pieces, maps[..., 2])}
+
+
+def _hard_piece(example: Example, rng: Generator) -> Array:
+    """Where a piece stands, most likely one that is on its own colour, partly hidden or knocked over."""
+    xy, showing, paint = example.pieces[:, :2], example.pieces[:, 3], example.pieces[:, 5:]
+    x, y = np.clip(xy, 0, np.subtract(example.pictures.shape[1::-1], 1)).astype(int).T
+    ground, paint = example.pictures[y, x, 3:] / 255 + 0.05, paint + 0.05
+    unlike = np.abs(ground / ground.sum(axis=1, keepdims=True) - paint / paint.sum(axis=1, keepdims=True)).sum(axis=1)
+    odds = 0.01 + (showing > SHOWING) * (np.exp(-((unlike / 0.25) ** 2)) + 1.5 * (showing < 0.65))
+    odds += 1.5 * (example.pieces[:, 2] == CLUTTER)
+    return xy[rng.choice(len(xy), p=odds / odds.sum())]
 
 
 def _relit(live: Array, empty: Array, rng: Generator) -> tuple[Array, Array]:
@@ -64,6 +78,7 @@ def _relit(live: Array, empty: Array, rng: Generator) -> tuple[Array, Array]:
 
 
 def _feet(pieces: Array, on_board: Array) -> dict[str, Array]:
+    pieces = pieces[pieces[:, 2] != CLUTTER]
     pieces = pieces[(pieces[:, 3] > HIDDEN) & (np.abs(pieces[:, :2] - PATCH_PX / 2) < PATCH_PX / 2 + 8).all(axis=1)]
     pieces = np.vstack([pieces, [[-99, -99, 0, 0, 1, 0, 0, 0]]]).astype(np.float32)
     apart = np.hypot(pieces[:, 0] - _CENTRES[..., :1], pieces[:, 1] - _CENTRES[..., 1:])

@@ -24,6 +24,7 @@ from vision.board import Board
 from vision.overhead import CELL_PX, flatten, overhead
 from vision.reading import Array, Picture
 
+LITTERED_FROM = 1000  # from this seed on, scenes dwell on what is no horse: fallen pieces, cards and glare
 SCENES_PER_PRINT = 3  # drawing a print costs as much as the rest of a scene
 
 
@@ -46,8 +47,9 @@ def example(seed: int) -> Example:
     fold, curl = (rng.uniform(0.5, 5) * (rng.random() < 0.3) for _ in range(2))
     flat = Flat(picture.copy(), (0, 0), board_mm, fold=fold, curl=curl)
     renderer = Renderer(_room(rng, seed), flat.corners[:, :2] + rng.normal(0, 10, 2))
-    placed = crowd(rng, flat, renderer.camera.position[:2])
-    scene = _disturbed(rng, Scene(flat, pieces=tuple(figure for figure, _ in placed)))
+    littered = seed >= LITTERED_FROM
+    placed = crowd(rng, flat, renderer.camera.position[:2], littered)
+    scene = _disturbed(rng, Scene(flat, pieces=tuple(figure for figure, _ in placed)), littered)
     image, truth = renderer.render(scene), renderer.truth(scene)
     if rng.random() < 0.08:  # the camera shook
         image = cv2.blur(image, (1, 4) if rng.random() < 0.5 else (4, 1))
@@ -60,7 +62,7 @@ def example(seed: int) -> Example:
     masks = cv2.resize(masks, None, fx=1 / CELL_PX, fy=1 / CELL_PX, interpolation=cv2.INTER_AREA) / 255
     rows = []
     for (figure, kind), visible in zip(placed, truth.visible, strict=False):
-        if kind != CLUTTER:
+        if kind != CLUTTER or (littered and figure.fallen):
             foot_xy = renderer.camera.to_frame(flat.to_table(flat.to_picture(figure.xy)))
             in_frame = ((foot_xy > 6) & (foot_xy < np.subtract(board.frame_wh, 6))).all()
             x, y = view.from_picture(board.to_picture(foot_xy))[0]
@@ -88,7 +90,7 @@ def _room(rng: Generator, seed: int) -> Room:
     return replace(room, noise=room.noise * float(rng.choice([0.3, 0.6, 1, 1, 2.2])))
 
 
-def _disturbed(rng: Generator, scene: Scene) -> Scene:
+def _disturbed(rng: Generator, scene: Scene, littered: bool) -> Scene:
     """Adds hands (some carrying a piece), cards, glare and players' shadows."""
     assert scene.board is not None
     half = np.abs(scene.board.corners[0, :2])
@@ -106,13 +108,15 @@ def _disturbed(rng: Generator, scene: Scene) -> Scene:
         if hand.lift > 30 and hand.grip > 0.6:
             piece = scene.pieces[rng.integers(len(scene.pieces))]
             carried.append(replace(piece, xy=xy, lift=hand.lift - piece.size * 0.8, fallen=False))
-    for _ in range(rng.choice([0, 1, 3], p=(0.7, 0.2, 0.1))):
+    for _ in range(rng.choice([0, 1, 3], p=(0.4, 0.4, 0.2) if littered else (0.7, 0.2, 0.1))):
         card = Flat(_card(rng, scene.board.picture), spot(), rng.uniform(40, 65), rng.uniform(0, 360), rounding=3)
         cards.append(replace(card, lift=rng.uniform(12, 40)))
     glare = [
         Glare(spot(), rng.uniform(15, 130), rng.uniform(0.1, 1.15) ** 2, rng.random() * (rng.random() < 0.4))
         for _ in range(rng.choice([0, 1, 2], p=(0.55, 0.35, 0.1)))
     ]
+    if littered and rng.random() < 0.25:
+        glare.append(Glare(spot(), rng.uniform(25, 80), rng.uniform(1, 1.5), rng.uniform(0, 0.3)))
     shades = [
         Shade(spot(), rng.uniform(0, 360), rng.uniform(0.15, 0.62), rng.uniform(2, 40), rng.choice([50, 90, 200, 2000]))
         for _ in range(rng.choice([0, 1, 2], p=(0.55, 0.35, 0.1)))
