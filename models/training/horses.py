@@ -29,7 +29,11 @@ class Stage(NamedTuple):
     hard: bool  # dwell on pieces that are hard to see
 
 
-STAGES = (Stage(900, 5000, 1.0, hard=False), Stage(1220, 6000, 0.6, hard=True))
+STAGES = (
+    Stage(900, 5000, 1.0, hard=False),
+    Stage(1220, 6000, 0.6, hard=True),
+    Stage(1030, 1500, 0.15, hard=True),  # few littered scenes, or it would go on doubting that real horses stand
+)
 BATCH = 12
 MATRIX_RATE, OTHER_RATE = 0.012, 0.004
 DECAY = 0.03
