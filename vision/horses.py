@@ -53,7 +53,9 @@ def decode(answer: Array, view: Overhead) -> HorseReading:
     on_board = view.layout[2] > 0
     hand = hand * view.in_frame
     hidden = np.maximum(np.minimum(hand + cover, 1), ~view.in_frame)
-    pieces = _pieces(answer, foot * (1 - hand) * (on_board & view.in_frame), view)
+    # A base is wider than two cells, so what seems to stand in the outermost ones is the table showing at the edge.
+    inside = cv2.erode(on_board.astype(np.uint8), np.ones((3, 3), np.uint8))
+    pieces = _pieces(answer, foot * (1 - hand) * inside * view.in_frame, view)
     return HorseReading(
         pieces, float((hidden[on_board] > 0.5).mean()), float((hand[on_board] > 0.5).mean()), hidden, view
     )

@@ -1,0 +1,173 @@
+import json
+from dataclasses import replace
+from functools import cache
+
+import cv2
+import numpy as np
+import pytest
+
+from simulator.render import Flat, Glare, Hand, HandLook, Shade, random_clutter
+from simulator.stills import random_still
+from vision.board import Board, corners_of
+from vision.board_finder import BoardFinder
+from vision.horses import CONFIDENT, read_horses
+from vision.overhead import overhead
+from vision.reading import COLOURS
+
+SEED = 1_500_000  # beyond training's seeds
+ROOM = {"frame_wh": (800, 600), "fill": 0.9, "turn": 10, "tilt": 25, "exposure": 0.9}
+
+
+@cache
+def table(number=0, shape="pawn", in_stalls=False, **room):
+    return random_still(SEED + number, shape, in_stalls, **ROOM | room).with_scene(glare=(), shades=())
+
+
+def read(still):
+    return read_horses(still.image, still.board)
+
+
+def confident(reading):
+    return [piece for piece in reading.pieces if piece.confidence >= CONFIDENT]
+
+
+def assert_horses_found(stills):
+    """Over several tables, so that a retrained model is not held to one lucky picture. Gives the readings."""
+    readings, found = [read(still) for still in stills], 0
+    for still, reading in zip(stills, readings, strict=True):
+        near = [p for p in confident(reading) if np.hypot(*(p.foot_xy - still.feet[p.colour])) < 0.35 * still.base_px]
+        found += len({piece.colour for piece in near})
+    assert found >= 0.9 * len(COLOURS) * len(stills)
+    assert sum(len(confident(reading)) for reading in readings) - found <= 0.1 * len(COLOURS) * len(stills)
+    return readings
+
+
+def test_finds_each_base_at_a_steep_tilt():
+    shapes = ["pawn", "peg", "horse", "meeple", "card horse"]
+    readings = assert_horses_found([table(number, shape, tilt=45) for number, shape in enumerate(shapes)])
+    assert max(reading.hand_share for reading in readings) < 0.002
+
+
+def test_finds_horses_on_their_own_stalls():
+    assert_horses_found([table(number, in_stalls=True) for number in (1, 2)])
+
+
+def test_printed_stalls_and_horses_are_not_pieces():
+    reading = read(table(1, in_stalls=True).with_scene(pieces=()))
+    assert not confident(reading)
+    assert reading.hidden_share < 0.005
+
+
+def test_finds_horses_in_small_dim_noisy_video():
+    assert_horses_found([table(n, "peg", frame_wh=(520, 390), exposure=0.4, noise=4, jpeg=60) for n in (2, 3)])
+
+
+@pytest.mark.parametrize("light", [(0.5, 0.65, 0.9), (1.1, 0.95, 0.75), (0.45, 0.45, 0.45)])
+def test_a_change_of_light_changes_neither_colour_nor_paint(light):
+    before = {piece.colour: piece.paint for piece in confident(read(table()))}
+    for piece in confident(*assert_horses_found([table().with_scene(light=light)])):
+        assert np.abs(piece.paint - before[piece.colour]).max() < 0.15
+
+
+def test_shadows_are_neither_horse_nor_hand():
+    still = table(3, lamp_height=22, shadow=(0.7, 0.5, 0.4))
+    (reading,) = assert_horses_found([still.with_scene(shades=(Shade((0, 0), 30, depth=0.5, softness=8),))])
+    assert reading.hidden_share < 0.005
+
+
+def test_sweets_and_coins_are_not_horses():
+    rng = np.random.default_rng(0)
+    clutter = [random_clutter(rng, (x, 0), "coin") for x in (-120, 120)]
+    clutter += [replace(random_clutter(rng, (x, 40), "sweet"), size=7) for x in (-100, -50, 0, 50, 100)]
+    pieces = confident(read(table().with_scene(pieces=tuple(clutter))))
+    assert not [piece for piece in pieces if piece.colour_odds.sum() > 0.5]
+
+
+@pytest.mark.xfail(reason="a known limit: the model takes most fallen pieces for standing ones")
+def test_a_knocked_over_horse_is_not_a_standing_one():
+    red = table().scene.pieces[0]
+    fallen = [replace(red, xy=(60 * i - 90, 0), heading=45 + 90 * i, fallen=True) for i in range(4)]
+    assert not confident(read(table().with_scene(pieces=tuple(fallen))))
+
+
+@pytest.mark.parametrize("skin", [(0.75, 0.8, 0.95), (0.16, 0.22, 0.34)])
+@pytest.mark.parametrize("sleeve", [None, (0.15, 0.15, 0.8), (0.05, 0.05, 0.05)])
+def test_a_hand_hides_what_is_under_it_and_is_no_horse(skin, sleeve):
+    hand = Hand(HandLook(skin, sleeve, cuff=0), (-60, 0), (600, 0), lift=5)
+    still = table().with_scene(pieces=(), hands=(hand,))
+    reading = read(still)
+    assert not confident(reading)
+    assert 0.05 < reading.hand_share < 0.4
+    assert reading.hidden_at(still.in_picture((60, -25))) > 0.9
+    assert reading.hidden_at(still.in_picture((-140, 90))) < 0.1
+
+
+@pytest.mark.parametrize(
+    "cover",
+    [
+        {"glare": (Glare((0, 0), 70, 1.4),)},
+        {"cards": (Flat(np.full((90, 60, 3), (200, 90, 160), np.uint8), (0, 0), 60, 20),)},
+    ],
+)
+def test_glare_and_cards_hide_the_board(cover):
+    still = table().with_scene(pieces=(), **cover)
+    reading = read(still)
+    assert reading.hidden_at(still.in_picture((0, 0))) > 0.5
+    assert reading.hidden_at(still.in_picture((-150, 90))) < 0.1
+
+
+def test_glare_is_no_hand():
+    assert read(table().with_scene(glare=(Glare((0, 0), 70, 1.4),))).hand_share < 0.005
+
+
+def test_what_is_outside_the_frame_is_hidden_but_no_hand():
+    still = table()
+    reading = read_horses(still.image[:, :400], replace(still.board, frame_wh=(400, 600)))
+    assert reading.hidden_at(still.in_picture((150, 0))) == 1
+    assert 0.35 < reading.hidden_share < 0.65
+    assert reading.hand_share == 0
+
+
+def test_a_black_frame_holds_no_horses():
+    still = table()
+    assert not confident(read_horses(np.zeros_like(still.image), still.board))
+
+
+def test_the_rooms_light_is_taken_out_in_spite_of_an_arm():
+    picture = cv2.resize(np.random.default_rng(0).integers(60, 220, (10, 15, 3), np.uint8), (600, 400))
+    lit = (picture * np.linspace(0.4, 0.8, 600)[:, None] * (0.7, 0.9, 1.1)).astype(np.uint8)
+    lit[:120] = (20, 20, 160)
+    view = overhead(lit, Board("a", picture, np.eye(3), (600, 400)))
+    assert np.abs(view.live.astype(int) - view.empty)[140:320, 30:480].mean() < 2
+
+
+def test_real_pieces(shared):
+    folder = shared / "photos" / "catan-pieces"
+    finder = BoardFinder({"board": cv2.imread(str(folder / "edition" / "board.jpg"))})
+    found = []
+    for photo in json.loads((folder / "truth.json").read_text())["photos"]:
+        image = cv2.imread(str(folder / photo["image"]))
+        board = finder.find(image)
+        reach = 0.02 * np.hypot(*(board.corners_xy[0] - board.corners_xy[2]))
+        seen = [(piece.colour, board.to_frame(piece.foot_xy)[0]) for piece in confident(read_horses(image, board))]
+        for pawn in (pawn for pawn in photo["pawns"] if pawn["colour"] in COLOURS):
+            found.append(
+                any(colour == pawn["colour"] and np.hypot(*(xy - pawn["foot"])) < reach for colour, xy in seen)
+            )
+    assert np.mean(found) >= 0.9
+
+
+def test_real_hands(shared):
+    folder = shared / "photos" / "hands-clip"
+    spans = json.loads((folder / "spans.json").read_text())
+    middles = {round(np.mean(span) * spans["fps"]): kind for kind in ("busy", "clear") for span in spans[kind]}
+    video = cv2.VideoCapture(str(folder / "clip.avi"))
+    frames = {number: video.retrieve()[1] for number in range(max(middles) + 1) if video.grab() and number in middles}
+    clear = frames[sorted(number for number, kind in middles.items() if kind == "clear")[1]]
+    height, width = clear.shape[:2]
+    left = round(0.14 * width)
+    picture = clear[: round(0.84 * height), left : round(0.63 * width)].copy()  # the chessboard
+    board = Board.fit("chess", picture, corners_of(picture), corners_of(picture) + np.array([left, 0]), (width, height))
+    for number, kind in middles.items():
+        share = read_horses(frames[number], board).hand_share
+        assert share > 0.004 if kind == "busy" else share < 0.002, (number, kind)
