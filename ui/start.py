@@ -27,7 +27,8 @@ def start_page() -> None:
         st.header("Resume a race" if resuming else "Derby Referee")
         if choices().problem:
             st.warning(md(choices().problem))
-        source = choose_source()
+        with st.container():  # its widgets come and go, and must not shift those below
+            source = choose_source()
         edition = _resume_form(resuming, source) if resuming else _new_race_form(source)
     the_live().preview(source, edition, hold=True)
     with table:

@@ -150,6 +150,7 @@ def test_a_stream_through_a_stall_a_reload_a_second_tab_and_a_crash(start_server
         page.get_by_label("Stream address").fill(f"http://me:hunter2@{phone.address}/video")
         page.keyboard.press("Enter")
         expect(page.get_by_text("is chosen")).to_be_visible()
+        expect(page.get_by_label("Stream address")).to_have_count(1)  # the old field stays until the page is redrawn
         expect(page.get_by_label("Stream address")).to_have_value("")
 
     def frames_go_by(tab, count=15):
@@ -209,6 +210,7 @@ def test_an_uploaded_video_can_be_muted_and_ended_early(server, page):
     upload = page.locator('input[type="file"]')
     upload.set_input_files({"name": f"{NAMES[3]}.mp4", "mimeType": "video/mp4", "buffer": b"shopping list"})
     expect(page.get_by_role("alert")).to_contain_text("_smile_ _a_ -_ [b](c).mp4 is not a video")
+    expect(upload).to_have_count(1)
     upload.set_input_files(samples.RACE)
     expect(page.get_by_text("race.mp4 is chosen")).to_be_visible()
     button(page, "Start the race").click()
