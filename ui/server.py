@@ -26,6 +26,7 @@ OPTIONS = {
     "browser.gatherUsageStats": False,
     "client.toolbarMode": "viewer",
     "client.showErrorLinks": False,
+    "runner.fastReruns": False,  # runs that overlap can drop each other's fragments, and the page stops updating
     "runner.postScriptGC": False,  # a full collection after each update would stall the camera loop
     **theme.OPTIONS,
 }

@@ -11,7 +11,7 @@ from referee.live import Snapshot, the_live
 from referee.live_sources import Source
 from referee.turns import Race
 from ui import lobby
-from ui.choices import bound, choices, remember, show
+from ui.choices import Choices, bound, choices, remember, show
 from ui.drawings import chips
 from ui.picture import live_picture
 from ui.source_chooser import choose_source
@@ -21,7 +21,7 @@ MAX_NAME = 24  # characters that still fit a banner
 
 
 def start_page() -> None:
-    resuming = _race_to_resume()
+    resuming, chosen = _race_to_resume(), choices()
     table, form = st.container(key="start").columns([3, 2], gap="medium")
     with form:
         st.header("Resume a race" if resuming else "Derby Referee")
@@ -34,7 +34,7 @@ def start_page() -> None:
     with table:
         if not resuming and (race := lobby.interrupted_race()):
             _offer(race, source)
-        _readiness(edition is not None, resuming is not None)
+        _readiness(edition is not None, resuming is not None, chosen)
 
 
 def _race_to_resume() -> Journal | None:
@@ -149,9 +149,10 @@ def _summary(race: Race) -> str:
 
 
 @st.fragment
-def _readiness(checking: bool, resuming: bool) -> None:
+def _readiness(checking: bool, resuming: bool, chosen: Choices) -> None:
     now = the_live().snapshot()
-    if now.race and not resuming:  # another tab has started a race
+    # Another tab has started a race or chosen otherwise, or a tap here came in with a redraw of this part alone.
+    if (now.race and not resuming) or choices() != chosen:
         st.rerun()
     live_picture("start-picture", now)
     if checking and now.status.state in ("live", "frozen"):

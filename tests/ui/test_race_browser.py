@@ -45,7 +45,6 @@ def button(page, name):
 
 def choose(page, server, source):
     page.goto(server.url)
-    expect(page.locator("figure[data-state]")).to_be_visible()  # drawn last; a click on a half-built page can be lost
     page.get_by_role("radio", name=source, exact=True).click()
 
 
