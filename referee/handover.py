@@ -29,6 +29,7 @@ class Waiting:
     on_pile: bool  # else it may only be shown, or uncovered by tidying
     clean: bool  # the last turn's hand had left
     blind: bool
+    late: bool = False  # it showed just as a hand left the board
     spare: list[Card] = field(default_factory=list)
 
 
@@ -80,7 +81,7 @@ def hand_over(reckoner: Reckoner, play: Play, waiting: Waiting, sight: Sight) ->
     for moment in reversed(play.moments):
         moves = now(moment)
         several = _several_moves(moment, moves)
-        under_way = reckoner.whole_moves(card, moment.positions, moves.positions) or several
+        under_way = reckoner.whole_moves(card, moment.positions, moves.positions) or several or waiting.late
         last_clear_view = moment is play.moments[-1] and (not waiting.clean or card is None)
         # Any other moment must be followed by a whole turn: the player's arm hid the card until it was over.
         whole_turn = not (last_clear_view or (under_way and reckoner.settled(play, moment)))

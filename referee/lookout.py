@@ -22,6 +22,8 @@ from vision.stillness import Stillness
 FRAME_GAP_S = 0.12
 # Confidence that a piece needs before a horse is believed to have moved there; less will do where it already stood.
 MOVED_CONFIDENCE = 0.35
+# Share of the board's size, about one base. A horse that shifts less may have been knocked over, not moved.
+TOPPLED = 0.045
 SECOND_LOOKS = 2  # more readings of a clear board on which a horse is missing, in case noise hid it
 ADVICE_EVERY_S = 1.5
 
@@ -125,6 +127,8 @@ class Lookout:
         if last and math.dist(last.foot_xy, sighting.foot_xy) < same_spot_px:
             # A foot that wobbles over a line has not changed its space.
             return replace(stand, spaces=tuple(dict.fromkeys(last.spaces + stand.spaces)), since=last.since)
+        if last and math.dist(last.foot_xy, sighting.foot_xy) < TOPPLED * board_size(track):
+            stand = replace(stand, spaces=tuple(dict.fromkeys(stand.spaces + last.spaces)))
         in_stall = horse in track.stalls and math.dist(track.stalls[horse], sighting.foot_xy) < 2 * same_spot_px
         believed = sighting.confidence >= MOVED_CONFIDENCE or (in_stall and last is None)
         return replace(stand, since=time) if believed else None

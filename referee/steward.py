@@ -35,7 +35,7 @@ class Steward:
         self.wants_another_look = False
         self._sight: Sight | None = None
         self._rest: Sight | None = None  # the last sight of a table at rest
-        self._undisturbed_at = -math.inf
+        self._undisturbed_at = self._moved_at = -math.inf
         self._same_since = 0.0
         self._weighed = False  # the last sight has been ruled on
         self._waiting: Waiting | None = None
@@ -61,6 +61,8 @@ class Steward:
     def saw(self, sight: Sight) -> None:
         if self._sight is None or _spaces(sight) != _spaces(self._sight):
             self._same_since = sight.time
+        if sight.clear and self._rest and _spaces(sight) != _spaces(self._rest):
+            self._moved_at = sight.time
         self._sight, self._weighed = sight, False
 
     def laid(self, laid: Laid) -> None:
@@ -82,12 +84,12 @@ class Steward:
         elif laid.time < self._blind_until + CATCH_UP_S:
             self._waiting = Waiting(laid, self._sight, on_pile, clean=False, blind=True)
         elif not self._takes_card(play, laid, on_pile):
-            sight, rest = self._sight, self._rest
+            sight, rest, late = self._sight, self._rest, laid.time - self._moved_at < LATE_CARD_S
             clean = not self._blind and sight is not None and sight.clear and sight.time >= self._undisturbed_at
             if sight and rest and laid.time - self._undisturbed_at < CARD_HAND_S and not self._blind and not clean:
                 clean = _spaces(sight).items() <= _spaces(rest).items()
                 sight = rest if clean else sight
-            self._waiting = Waiting(laid, sight, on_pile, clean, self._blind)
+            self._waiting = Waiting(laid, sight, on_pile, clean, self._blind, late)
 
     def _names_earlier_card(self, laid: Laid) -> bool:
         """Is this the last turn's card, which could not be named at the time?"""
@@ -113,10 +115,10 @@ class Steward:
         return True
 
     def _may_stand_idle(self, play: Play) -> bool:
-        """A card on which no horse moved is a turn only if neither printed horse could move."""
+        """A card on which no horse moved is a turn only near the finish, when little or nothing could."""
         ends = self.reckoner.outcomes(play.card, play.before)
-        printed = [move.horse for move in play.card.printed] if play.card and play.on_pile else []
-        return bool(printed) and all(ends[0][horse] == play.before[horse] for horse in printed)
+        due = [horse for horse in HORSES if ends and ends[0][horse] != play.before[horse]]
+        return play.on_pile and bool(ends) and len(due) <= 1
 
     def tick(self, time: float, board_moving: bool, table_moving: bool, taken_away: Callable[[str], bool]) -> bool:
         """Called for every frame, after whatever it showed. True if a turn may have changed."""
@@ -227,7 +229,7 @@ class Steward:
         muddled = self.play is not last and self.play.card is None and not waiting.clean
         start, laid = self.play.end, waiting.laid
         play = Play(self._new_key(), laid.card, start, start, laid.time, laid, on_pile=waiting.on_pile)
-        play.spare, play.late = waiting.spare, abs(laid.time - self._same_since) < LATE_CARD_S
+        play.spare, play.late = waiting.spare, waiting.late
         play.blind = waiting.blind and bool(
             self.reckoner.read(None, start, start, sight, False).moved_from(play.before)
         )

@@ -14,8 +14,8 @@ STAYED = 2.0  # for a piece standing where that horse last stood, and no fainter
 ARRIVED = 1.0  # for a clear piece on a spot that was empty: somebody put it there
 CLUTTER = -3.5  # for one that lay there while the horse of its colour stood elsewhere: a sweet, a die
 IN_ITS_STALL = 1.5  # until that horse has been seen
-CLOSE_CALL = 2.5  # a piece that scores within this of the chosen one could be the horse too
 FAINTNESS = 2.5  # weight of the model's confidence
+RIVAL = 0.4  # above this share of the chosen piece's confidence, another of its colour could be the horse too
 FADED = 0.7  # below this share of its old confidence, what is left may be only the print that the horse stood on
 # Share of the board's size (the root of its area) within which a foot counts as not having moved: a third of a base.
 SAME_SPOT = 0.015
@@ -30,7 +30,7 @@ MOST_PIECES = 14
 class Sighting:
     foot_xy: Point  # in the track's picture
     confidence: float
-    rivals_xy: tuple[Point, ...] = ()  # other pieces that could be this horse
+    rivals_xy: tuple[Point, ...] = ()  # other pieces that could be this horse: a hard shadow on a lane can pass for one
 
 
 @dataclass(frozen=True)
@@ -55,35 +55,46 @@ class RollCall:
         self._last: dict[str, Piece] = {}
         self._standing: Sequence[Piece] = ()  # all the pieces of the last full view
         self._clutter: list[Piece] = []
+        self._disputed: set[str] = set()  # horses that had a rival then
 
     def call(self, pieces: Sequence[Piece], learn: bool) -> Roll:
         """The horses that answer. `learn` from a board that no hand hides or shades."""
         pieces = sorted(pieces, key=lambda piece: -piece.confidence)[:MOST_PIECES]
         scores = [self._scores(piece) for piece in pieces]
         chosen = _assign(scores)
-        others = [index for index in range(len(pieces)) if index not in chosen.values()]
-        present = {}
-        for colour, index in chosen.items():
-            close = scores[index][colour] - CLOSE_CALL if pieces[index].confidence < CLEAR_PIECE else math.inf
-            rivals = tuple(pieces[other].foot_xy for other in others if scores[other][colour] > close)
-            present[COLOURS[colour]] = Sighting(pieces[index].foot_xy, pieces[index].confidence, rivals)
-        strays = tuple(pieces[index].foot_xy for index in others if not self._among(pieces[index], self._clutter))
         horses = {COLOURS[colour]: pieces[index] for colour, index in chosen.items()}
-        self._last |= {colour: piece for colour, piece in horses.items() if learn or piece.confidence >= CLEAR_PIECE}
+        others = [piece for index, piece in enumerate(pieces) if index not in chosen.values()]
         if learn:
-            self._learn(horses, [pieces[index] for index in others])
-        return Roll(present, strays)
+            self._learn(horses, others)
+        self._last |= {colour: piece for colour, piece in horses.items() if learn or piece.confidence >= CLEAR_PIECE}
+        strays = [piece for piece in others if not self._among(piece, self._clutter)]
+        present = {
+            colour: Sighting(
+                piece.foot_xy,
+                piece.confidence,
+                tuple(s.foot_xy for s in strays if s.colour == colour and s.confidence > RIVAL * piece.confidence),
+            )
+            for colour, piece in horses.items()
+        }
+        if learn:
+            self._disputed = {colour for colour, sighting in present.items() if sighting.rivals_xy}
+        return Roll(present, tuple(piece.foot_xy for piece in strays))
 
     def _learn(self, horses: Mapping[str, Piece], others: Sequence[Piece]) -> None:
+        # A second piece of a colour is clutter only if that horse plainly stood its ground while the piece arrived.
+        plain = {
+            colour
+            for colour, piece in horses.items()
+            if piece.confidence >= CLEAR_PIECE
+            and colour not in self._disputed
+            and (colour not in self._last or self._among(piece, [self._last[colour]]))
+        }
+        if len(horses) < len(COLOURS):  # it may be the missing horse, half hidden
+            plain = set()
+        self._clutter = [piece for piece in others if self._among(piece, self._clutter) or piece.colour in plain]
         self._standing = [*horses.values(), *others]
-        complete = len(horses) == len(COLOURS)
-        self._clutter = [
-            piece
-            for piece in others
-            if self._among(piece, self._clutter) or (complete and horses[piece.colour].confidence >= CLEAR_PIECE)
-        ]
         for colour, piece in horses.items():
-            if complete and piece.confidence >= SURE_PIECE:
+            if len(horses) == len(COLOURS) and piece.confidence >= SURE_PIECE:
                 self._paints[colour] = [*self._paints.get(colour, []), _hue(piece.paint)][-PAINT_MEMORY:]
 
     def _among(self, piece: Piece, known: Sequence[Piece]) -> bool:
