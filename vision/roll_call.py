@@ -87,7 +87,7 @@ class RollCall:
             for colour, piece in horses.items()
             if piece.confidence >= CLEAR_PIECE
             and colour not in self._disputed
-            and (colour not in self._last or self._among(piece, [self._last[colour]]))
+            and (colour not in self._last or self._among(piece, self._standing))
         }
         if len(horses) < len(COLOURS):  # it may be the missing horse, half hidden
             plain = set()
