@@ -89,9 +89,9 @@ def hand_over(reckoner: Reckoner, play: Play, waiting: Waiting, sight: Sight) ->
         options.append((cost(moment, over=whole_turn) + (-OTHER_MOMENT if fits else OTHER_MOMENT), moment))
     if not waiting.clean and not play.warm_up:
         for end in _legal_ends(reckoner, play, landed):
-            moves = now(end).positions
-            forward = all(moves[horse] >= end.positions[horse] for horse in HORSES)
-            if reckoner.whole_moves(card, end.positions, moves) or (forward and (waiting.blind or card is None)):
+            since = now(end).positions
+            forward = all(since[horse] >= end.positions[horse] for horse in HORSES)
+            if reckoner.whole_moves(card, end.positions, since) or (forward and (waiting.blind or card is None)):
                 options.append((cost(end) + OTHER_MOMENT, end))
     best_cost, best = min(options, key=lambda option: option[0])
     if waiting.on_pile and card:

@@ -97,7 +97,7 @@ class Print:
 
     def _in_view(self, board: Board) -> Array:
         xy = board.to_frame(self._to_picture(self._landmarks))
-        return ((xy >= 0) & (xy < board.frame_wh)).all(axis=1)
+        return np.asarray(((xy >= 0) & (xy < board.frame_wh)).all(axis=1))
 
     def _track(self, grey: Array, board: Board, levels: int) -> tuple[Array, Array]:
         """Where each landmark is in the flattened frame, and whether it was really found there."""

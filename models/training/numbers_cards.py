@@ -142,8 +142,8 @@ class Style:
         if rng.random() < 0.15:
             cv2.rectangle(card, (0, 0), (w, round(h * u(0.05, 0.45))), tint(0.35), -1)
         for _ in range(rng.choice((0, 0, 0, 4, 14))):
-            centre, size = (round(u(0, w)), round(u(0, h))), (round(u(1, 14) * self.line), round(u(1, 8) * self.line))
-            cv2.ellipse(card, centre, size, 0, 0, 360, tint(0.3), -1)
+            centre, axes = (round(u(0, w)), round(u(0, h))), (round(u(1, 14) * self.line), round(u(1, 8) * self.line))
+            cv2.ellipse(card, centre, axes, 0, 0, 360, tint(0.3), -1)
         if rng.random() < 0.6:
             inset, colour = round(u(0, 7) * self.line), rng.choice((self._against(self.paper), tint(1), self.light))
             cv2.rectangle(card, (inset, inset), (w - inset, h - inset), colour, thin * rng.choice((1, 1, 2, 4)))
