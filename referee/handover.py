@@ -80,13 +80,12 @@ def hand_over(reckoner: Reckoner, play: Play, waiting: Waiting, sight: Sight) ->
     options = [(cost(landed) + NEVER_SEEN * (not waiting.clean), landed)]
     for moment in reversed(play.moments):
         moves = now(moment)
-        several = _several_moves(moment, moves)
-        under_way = reckoner.whole_moves(card, moment.positions, moves.positions) or several or waiting.late
+        several, whole = _several_moves(moment, moves), reckoner.whole_moves(card, moment.positions, moves.positions)
+        under_way = whole or ((several or waiting.late) and reckoner.settled(play, moment))
         last_clear_view = moment is play.moments[-1] and (not waiting.clean or card is None)
         # Any other moment must be followed by a whole turn: the player's arm hid the card until it was over.
-        whole_turn = not (last_clear_view or (under_way and reckoner.settled(play, moment)))
-        fits = several and reckoner.legal(card, moment.positions, moves.positions)
-        options.append((cost(moment, over=whole_turn) + (-OTHER_MOMENT if fits else OTHER_MOMENT), moment))
+        fouls_if_here = cost(moment, over=not (under_way or last_clear_view))
+        options.append((fouls_if_here + (-OTHER_MOMENT if several and whole else OTHER_MOMENT), moment))
     if not waiting.clean and not play.warm_up:
         for end in _legal_ends(reckoner, play, landed):
             since = now(end).positions
@@ -102,7 +101,10 @@ def hand_over(reckoner: Reckoner, play: Play, waiting: Waiting, sight: Sight) ->
     # The card may mean nothing, and the horses that have moved since may still be the last turn's.
     going_on = reckoner.read(play.card, play.start, play.end, sight, over=False)
     fouls = len(reckoner.fouls(play.card, play.before, going_on.positions, over=False))
-    if play.card and fouls + (fouls and card is not None and _several_moves(landed, going_on)) < best_cost:
+    its_horses_moved = card is not None and any(
+        move.horse in now(best).moved_from(best.positions) for move in card.printed
+    )
+    if play.card and fouls < best_cost and not (fouls and its_horses_moved):
         return None
     return best, landed
 
@@ -121,7 +123,7 @@ def second_thoughts(reckoner: Reckoner, last: Play, play: Play, sight: Sight, ov
         options.append((cost(last.clean_end) - OTHER_MOMENT, last.clean_end))
     for moment in last.moments:
         whole = reckoner.whole_moves(play.card, moment.positions, now(moment).positions)
-        if over or last.end.inferred or (whole and reckoner.settled(last, moment)):
+        if over or whole or last.end.inferred:
             idle = play.late and not now(last.end).moved_from(last.after)  # then the last moves were likely this card's
             options.append((cost(moment) + (-OTHER_MOMENT if idle else OTHER_MOMENT), moment))
     fouled = not reckoner.legal(last.card, last.before, last.after)

@@ -161,6 +161,14 @@ def test_two_fouls_in_a_row_do_not_excuse_each_other():
     assert table.end() == [("a", "foul"), ("twin", "foul")]
 
 
+def test_a_late_card_on_a_new_pile_after_a_shortfall_gets_its_own_foul():
+    table = Table().lay(A).move(red=3, green=1).move(orange=2, yellow=3).lay(B, ELSEWHERE).move(yellow=4)
+    assert [foul.kind for turn in table.race.turns for foul in turn.standing] == [
+        "phantom_skipped",
+        "phantom_on_card_horse",
+    ]
+
+
 def test_the_very_first_horse_may_be_moved_before_the_card():
     table = Table().move(red=3).lay(A).move(green=1, blue=2)
     assert table.end() == [("a", "legal")]
