@@ -57,7 +57,11 @@ def _legal_ends(reckoner: Reckoner, play: Play, like: Reading) -> list[Reading]:
     """The legal ends of a turn, the nearest to what was seen first."""
     ends = [at_the_start()] if play.warm_up else reckoner.outcomes(play.card, play.before)
     ends.sort(key=lambda end: sum(end[horse] != like.positions[horse] for horse in HORSES))
-    guesses = [like.guessed | {h for h in like.unseen if end[h] != like.positions[h]} for end in ends]
+    guesses = [
+        like.guessed
+        | {h for h in HORSES if end[h] != like.positions[h] and (h in like.unseen or end[h] == reckoner.finish)}
+        for end in ends
+    ]
     return [
         replace(like, positions=end, guessed=guessed, inferred=True) for end, guessed in zip(ends, guesses, strict=True)
     ]
@@ -87,10 +91,13 @@ def hand_over(reckoner: Reckoner, play: Play, waiting: Waiting, sight: Sight) ->
         fouls_if_here = cost(moment, over=not (under_way or last_clear_view))
         options.append((fouls_if_here + (-OTHER_MOMENT if several and whole else OTHER_MOMENT), moment))
     if not waiting.clean and not play.warm_up:
+        owing = not reckoner.settled(play, play.end)
         for end in _legal_ends(reckoner, play, landed):
             since = now(end).positions
             forward = all(since[horse] >= end.positions[horse] for horse in HORSES)
-            if reckoner.whole_moves(card, end.positions, since) or (forward and (waiting.blind or card is None)):
+            if reckoner.whole_moves(card, end.positions, since) or (
+                forward and (waiting.blind or (card is None and owing))
+            ):
                 options.append((cost(end) + OTHER_MOMENT, end))
     best_cost, best = min(options, key=lambda option: option[0])
     if waiting.on_pile and card:
@@ -101,10 +108,9 @@ def hand_over(reckoner: Reckoner, play: Play, waiting: Waiting, sight: Sight) ->
     # The card may mean nothing, and the horses that have moved since may still be the last turn's.
     going_on = reckoner.read(play.card, play.start, play.end, sight, over=False)
     fouls = len(reckoner.fouls(play.card, play.before, going_on.positions, over=False))
-    its_horses_moved = card is not None and any(
-        move.horse in now(best).moved_from(best.positions) for move in card.printed
-    )
-    if play.card and fouls < best_cost and not (fouls and its_horses_moved):
+    moved = now(best).moved_from(best.positions)
+    its_own_moves = any(move.horse in moved for move in card.printed) if card else _several_moves(best, now(best))
+    if play.card and fouls < best_cost and not (fouls and its_own_moves and (card or waiting.on_pile)):
         return None
     return best, landed
 
@@ -120,7 +126,8 @@ def second_thoughts(reckoner: Reckoner, last: Play, play: Play, sight: Sight, ov
 
     options = [(cost(last.end), last.end)]
     if last.clean_end and last.clean_end.positions != last.after:
-        options.append((cost(last.clean_end) - OTHER_MOMENT, last.clean_end))
+        clears_this_turn = cost(last.clean_end) == _cost(reckoner, last, last.clean_end)
+        options.append((cost(last.clean_end) + (-OTHER_MOMENT if clears_this_turn else OTHER_MOMENT), last.clean_end))
     for moment in last.moments:
         whole = reckoner.whole_moves(play.card, moment.positions, now(moment).positions)
         if over or whole or last.end.inferred:
@@ -132,10 +139,11 @@ def second_thoughts(reckoner: Reckoner, last: Play, play: Play, sight: Sight, ov
         # Two fouls in a row can cancel out, so an end that was in full view is doubted by one space at most.
         one_space = sum(abs(end.positions[horse] - last.after[horse]) for horse in HORSES) == 1
         in_doubt = last.warm_up or last.end.inferred or (fouled and (one_space or last.clean_end is None))
+        made_good = fouled and any(moment.positions == end.positions for moment in play.moments)  # a late repair
         hidden = set(end.moved_from(last.after)) <= last.end.unseen if last.end.guessed else last.end.inferred
         if (
             (in_doubt and reckoner.legal(play.card, end.positions, moves))
-            or (hidden and reckoner.whole_moves(play.card, end.positions, moves))
+            or ((hidden or made_good) and reckoner.whole_moves(play.card, end.positions, moves))
             or (not play.on_pile and moves == end.positions)
         ):
             options.append((cost(end), end))

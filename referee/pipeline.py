@@ -77,9 +77,13 @@ class Referee:
         if corrected:
             self._take_corrections(steward, scribe)
         self._sight = news.sight or self._sight
-        if self._sight and (news.sight or corrected):
+        if self._sight and (news.sight or corrected) and not self._stopped:
             steward.saw(self._with_people_heard(self._sight))
-            self._places |= {horse: s.place for horse, s in self._sight.stands.items() if s.place is not None}
+            for horse, stand in self._sight.stands.items():
+                if stand.place is not None:
+                    self._places[horse] = stand.place
+                elif stand.spaces and steward.reckoner.finish not in stand.spaces:  # it is running again: a rematch
+                    self._places.pop(horse, None)
         if self._stopped:
             return
         for laid in news.cards:

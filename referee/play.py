@@ -17,7 +17,7 @@ class Reading:
     time: float = 0.0
     unseen: frozenset[Horse] = frozenset()
     guessed: frozenset[Horse] = frozenset()  # not known to be there: it is only where the card would put them
-    assumed: frozenset[Horse] = frozenset()  # not seen since watching began
+    assumed: frozenset[Horse] = frozenset()  # not seen since watching began, or since an unknown card
     inferred: bool = False  # the table was never seen standing like this
     image: Picture | None = field(default=None, compare=False)
 
@@ -41,6 +41,7 @@ class Play:
     clean_end: Reading | None = None  # the table in full view as the next card landed
     blind: bool = False  # some of it passed unseen, so nobody may be blamed for it
     fixed: bool = False  # a person has had the last word on its card and its start
+    told: Positions | None = None  # where a person who inserted this turn said that it ends
     called: dict[tuple[FoulKind, Horse | None], tuple[Foul, float]] = field(default_factory=dict)  # and since when
 
     @property

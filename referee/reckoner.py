@@ -66,7 +66,7 @@ class Reckoner:
         for horse in HORSES:
             stand = sight.stands.get(horse)
             known = before[horse] if horse in last.guessed else last.positions[horse]
-            if before[horse] >= self.finish:  # players put a finished horse wherever they like
+            if before[horse] >= self.finish and horse not in start.guessed:  # players put it wherever they like
                 options[horse] = {self.finish: False}
             elif stand and stand.since <= start.time and before[horse] in stand.spaces:
                 options[horse] = {before[horse]: False}
@@ -93,5 +93,7 @@ class Reckoner:
         # When all the others stand at the start, so does a horse that can't be seen.
         at_the_start = len(unseen) < len(HORSES) and not any(best.values())
         assumed = frozenset() if at_the_start else last.assumed & unseen
+        if card is None and best != before:  # with no card to go by, a hidden horse may have gone anywhere
+            assumed |= unseen
         image = last.image if best == last.positions and last.image is not None and not sight.clear else sight.image
         return Reading(best, sight.time, frozenset(unseen), guessed, assumed, image=image)

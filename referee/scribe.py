@@ -11,7 +11,7 @@ from referee import questions
 from referee.journal import Journal, Moment
 from referee.play import Play, Reading
 from referee.steward import Steward
-from referee.turns import Race, SeenTurn
+from referee.turns import Race, SeenTurn, Turn
 from vision.reading import Picture
 
 PICTURE_SIDE_PX = 960  # enough to see each horse, at about 60 kB
@@ -31,7 +31,10 @@ class Scribe:
         self._written: dict[int, SeenTurn] = {}
         self._states: dict[int, object] = {}  # what each was written from
         self._pictured: dict[tuple[int, Moment], float] = {}
-        self._sealed: set[int] = set()  # closed turns that only people may change now
+        self._sealed: set[int | None] = set()  # closed turns that only people may change now
+        # The journal keeps the camera's own word, so that a correction can be undone: by horse and corrected space.
+        self._overruled: dict[tuple[Horse, int], int] = {}
+        self._overruled_from = 0
 
     def write(self, steward: Steward, places: Mapping[Horse, int], time: float) -> None:
         warm_up, *plays = steward.plays
@@ -72,9 +75,10 @@ class Scribe:
             question = question or about_order
         corrected = () if question else tuple(f for f, _ in play.called.values() if _repaired(f, standing))
         last = self._written.get(key)
-        turn = SeenTurn(
-            key, play.card, dict(play.after), finished, play.open, corrected, question, play.played_at, time
-        )
+        overruled = self._overruled if key >= self._overruled_from else {}
+        positions = {horse: overruled.get((horse, space), space) for horse, space in play.after.items()}
+        card = last.card if last and play.fixed else play.card
+        turn = SeenTurn(key, card, positions, finished, play.open, corrected, question, play.played_at, time)
         if last and last.question and question and last.question.kind == question.kind == "card" and not play.open:
             turn = replace(turn, question=last.question)  # the answers on show must not shuffle as the deck runs down
         if last is None or replace(last, decided_at=time) != turn:
@@ -102,23 +106,43 @@ class Scribe:
             plays = [Play(None, None, Reading(race.start), Reading(race.start), fixed=True)]
         for turn in race.turns:
             play = by_key.get(turn.key)
-            if play is None or turn.edited or turn.before != play.before:
-                old = play or Play(turn.key, None, Reading(turn.before), Reading(turn.positions), turn.played_at)
-                start = replace(old.start, positions=turn.before, assumed=frozenset())
-                end = replace(old.end, positions=turn.positions, guessed=frozenset())
-                play = Play(turn.key, turn.card, start, end, old.played_at, old.laid, on_pile=True, fixed=True)
-                play.called = {(foul.kind, foul.horse): (foul, -1.0) for foul in turn.fouls}
-                play.remember(end)
-                if turn.seen and not turn.open:
+            undone = play is not None and play.fixed and (turn.card, turn.positions) != (play.card, play.after)
+            if play is None or turn.edited or turn.before != play.before or undone:
+                play = _from_journal(turn, play)
+                if turn.seen and not turn.open and not _hangs_on_unseen_horse(turn, play):
                     self._sealed.add(turn.key)
+            play.open = False
             plays.append(play)
-        for play in plays:
-            play.open = play is plays[-1]
-        if plays[-1].key is not None:
-            self._sealed.discard(plays[-1].key)
+        last = plays[-1]
+        plays[0].open = False
+        last.open = not race.turns or race.turns[-1].open or len(race.ranking) < len(HORSES)
+        if known[-1].key is not None and race.turn(known[-1].key) is None:  # removed, but its moves are still there
+            last.blind = not (race.turns and race.turns[-1].standing)
+        self._sealed -= {last.key}
         self._states = {}
         self._written = {turn.key: turn.seen for turn in race.turns if turn.seen}
+        seen = next((turn.seen for turn in reversed(race.turns) if turn.seen), None)
+        overruled = [horse for horse in HORSES if seen and seen.positions[horse] != race.positions[horse]]
+        self._overruled = {(h, race.positions[h]): seen.positions[h] for h in overruled if seen}
+        self._overruled_from = seen.key if seen else 0
         return plays
+
+
+def _from_journal(turn: Turn, known: Play | None) -> Play:
+    old = known or Play(turn.key, None, Reading(turn.before), Reading(turn.positions), turn.played_at)
+    start = replace(old.start, positions=turn.before, assumed=frozenset())
+    end = replace(old.end, positions=turn.positions, guessed=frozenset(), unseen=old.end.unseen - set(turn.placed))
+    play = Play(turn.key, turn.card, start, end, old.played_at, old.laid, on_pile=True, fixed=True)
+    play.called = {(foul.kind, foul.horse): (foul, -1.0) for foul in turn.fouls}
+    play.blind = turn.question is not None and turn.question.kind == "position"
+    play.told = None if turn.seen else turn.positions
+    play.remember(end)
+    return play
+
+
+def _hangs_on_unseen_horse(turn: Turn, play: Play) -> bool:
+    """Once its card is known, a turn may show a foul that rests on a horse nobody saw. That must still be asked."""
+    return any(target.horse in play.end.unseen for foul in turn.standing for target in foul.targets or foul.choices)
 
 
 def _repaired(foul: Foul, standing: tuple[Foul, ...]) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from engine import HORSES, Card, Horse, at_the_start
 from referee.handover import Waiting, hand_over, second_thoughts
+from referee.missed_turns import missed_turn
 from referee.play import Play, Reading
 from referee.reckoner import Reckoner
 from referee.sight import Laid, Sight
@@ -66,7 +67,11 @@ class Steward:
         self._sight, self._weighed = sight, False
 
     def laid(self, laid: Laid) -> None:
-        if not self.play.open or self._names_earlier_card(laid):
+        if (
+            not self.play.open
+            or (self.play.warm_up and self._all_home(self.play.end))
+            or self._names_earlier_card(laid)
+        ):
             return
         held = self._waiting
         if held and held.laid.card and not held.blind and laid.card and self._sight:
@@ -153,6 +158,16 @@ class Steward:
         play.blind |= (cut_short or self._busy) and not (play.called and self.reckoner.settled(play, play.end))
         self._close(play, play.end, sight)
 
+    def _all_home(self, reading: Reading) -> bool:
+        return min(reading.positions.values()) >= self.reckoner.finish
+
+    def _cleared_away(self, play: Play, sight: Sight) -> bool:
+        """Is a horse that is taken back after the last turn being put away, rather than put right?"""
+        if play.warm_up or not self._all_home(play.end):
+            return False
+        back = [h for h, stand in sight.stands.items() if stand.spaces and self.reckoner.finish not in stand.spaces]
+        return any(play.card is None or sight.stands[h].spaces[0] < play.before[h] for h in back)
+
     def _read(self, play: Play, sight: Sight, over: bool) -> Reading:
         return self.reckoner.read(play.card, play.start, play.end, sight, over)
 
@@ -172,6 +187,9 @@ class Steward:
 
     def _weigh(self, sight: Sight, time: float, table_moving: bool) -> bool:
         """Rules on the table at rest. False if it is too early, and this sight must be weighed again."""
+        if self._cleared_away(self.play, sight):
+            self.play.open = False
+            return True
         if self._blind and not self._waiting:
             self._blind = self._read(self.play, sight, over=False).positions != self.play.after  # else nothing happened
         if self._waiting:
@@ -198,7 +216,7 @@ class Steward:
         if (fouls or play.warm_up) and self._find_missed_turn(play, over=False):
             return False
         self._take_note(play, sight)
-        if not fouls and play.card and min(play.after.values()) >= self.reckoner.finish:
+        if not fouls and play.card and self._all_home(reading):
             play.open = False
         return True
 
@@ -228,6 +246,8 @@ class Steward:
         self._close(last, end, (waiting.sight or sight) if end is landed else None)
         muddled = self.play is not last and self.play.card is None and not waiting.clean
         start, laid = self.play.end, waiting.laid
+        if last.told and last.told != start.positions:
+            start, muddled = replace(start, positions=last.told, time=-math.inf), True
         play = Play(self._new_key(), laid.card, start, start, laid.time, laid, on_pile=waiting.on_pile)
         play.spare, play.late = waiting.spare, waiting.late
         play.blind = waiting.blind and bool(
@@ -271,38 +291,10 @@ class Steward:
         return False
 
     def _find_missed_turn(self, play: Play, over: bool) -> bool:
-        """Too many moves for one card may be a turn whose card went unseen. If so, makes room for it."""
-        reckoner, end = self.reckoner, play.end
-        legal = self.reckoner.last_legal_moment(play, end)
-        if legal:
-            several = len(end.moved_from(legal.positions)) > 1
-            # Near the finish, one horse's move can be a whole turn.
-            whole_turn = any(reckoner.legal(card, legal.positions, end.positions) for card in self.deck)
-            if play.blind or whole_turn or (several and (over or not play.warm_up)):
-                self._split(play, legal, missed_first=False, card=None)
-                return True
-        fouls = reckoner.fouls(play.card, play.before, end.positions, over)
-        if play.card is None or not (play.blind or len(fouls) > 1 or len(end.moved_from(play.before)) > 4):
-            return False
-        missed_first = play.laid is not None and self.plays[-2].clean_end is None and not play.fixed
-        for card in (*play.spare, *self.unplayed_first):
-            first, second = (card, play.card) if missed_first or card in play.spare else (play.card, card)
-            complete = over or not (play.blind or card in play.spare)
-            if ways := reckoner.two_turns(first, second, play.before, end.positions, complete):
-                between = Reading(ways[0], play.start.time, image=play.start.image)
-                self._split(play, between, first is card, card if card in play.spare and len(ways) == 1 else None)
-                return True
-        return False
-
-    def _split(self, play: Play, between: Reading, missed_first: bool, card: Card | None) -> None:
-        second = Play(self._new_key(), card, between, play.end, play.end.time, spare=play.spare)
-        if missed_first:
-            second.card, second.laid, second.on_pile = play.card, play.laid, play.on_pile
-            second.played_at, second.spare = play.played_at, []
-            play.card, play.laid = card, None
-        play.end_at(between)
-        play.called, play.blind, play.clean_end = (play.called if between in play.moments else {}), False, None
-        self.plays.append(second)
+        missed = missed_turn(self.reckoner, self.plays, self.unplayed_first, over)
+        if missed:
+            self.plays.append(missed.split(play, self._new_key()))
+        return missed is not None
 
 
 def _spaces(sight: Sight) -> dict[Horse, tuple[int, ...]]:

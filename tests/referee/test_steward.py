@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from editions.edition import Edition, Track
-from engine import HORSES, Card, Horse, Move, judge_turn, legal_outcomes
+from engine import DEFAULT_RULES, HORSES, Card, Horse, HouseRules, Move, judge_turn, legal_outcomes
 from referee.journal import Journal
 from referee.lookout import News
 from referee.pipeline import Referee
@@ -28,10 +28,10 @@ class Table:
 
     board_lost = False
 
-    def __init__(self, finish=20, ranking=True, deck=(A, B, C, D), **start):
+    def __init__(self, finish=20, ranking=True, deck=(A, B, C, D), rules=DEFAULT_RULES, **start):
         self.track = Track("t", PICTURE, (SQUARE,) * (finish + 1), ranking=(SQUARE,) * 6 * ranking)
         self.edition = Edition("described", (self.track,), tuple(deck))
-        self.journal = Journal.create(self.edition)
+        self.journal = Journal.create(self.edition, rules=rules)
         self.referee = Referee(self.edition, self.journal, self)
         self.stands = {horse: Stand((start.get(horse, 0),)) for horse in HORSES}
         self.hidden, self.gone, self.cards = set(), set(), []
@@ -223,6 +223,11 @@ def test_an_unreadable_card_is_asked_about():
     assert after_a().lay(None).move(**B_MOVES).end() == [("a", "legal"), (None, "unsure")]
 
 
+def test_an_unreadable_card_does_not_wipe_out_the_foul_before_it():
+    table = Table().lay(A).move(red=3, green=1, blue=3).reach(orange=2).lay(None).move(yellow=3, blue=4)
+    assert table.end() == [("a", "foul"), (None, "unsure")]
+
+
 def test_a_card_that_becomes_readable_is_the_same_turn():
     assert after_a().lay(None).move(orange=2).lay(B).move(yellow=3, purple=4).end() == LEGAL_AB
 
@@ -350,3 +355,73 @@ def test_random_races_with_fouls_are_called_as_played(seed):
     table.end()
     assert [(turn.card, turn.positions, turn.standing) for turn in table.race.turns] == truth
     assert not any(turn.unsure for turn in table.race.turns)
+
+
+C_MOVES = {"purple": 1, "blue": 5, "red": 3}
+ALL_BUT_RED_HOME = dict.fromkeys(HORSES[1:], 20)
+
+
+def put_away(table):
+    table.stands = {horse: Stand((0,), since=table.time) for horse in HORSES}
+    return table.put().wait(2)
+
+
+def test_an_undone_card_correction_brings_back_the_card_that_was_read():
+    table = after_a().lay(B)
+    table.journal.correct(table.race.turns[1].key, card=D)
+    table.wait().journal.undo()
+    assert table.wait(2).move(**B_MOVES).end() == LEGAL_AB
+
+
+def test_a_correction_can_be_undone_after_the_next_card():
+    table = after_a()
+    table.journal.correct(table.race.turns[0].key, positions={RED: 4})
+    table.wait().lay(B).move(**B_MOVES).journal.undo()
+    assert table.wait(2).end() == LEGAL_AB
+
+
+def test_a_horse_hidden_during_an_unread_card_gets_nobody_blamed():
+    table = after_a().lay(None).hide(ORANGE).move(**B_MOVES).lay(C).hide().move(**C_MOVES)
+    table.journal.correct(table.race.turns[1].key, card=B)
+    assert "foul" not in dict(table.wait().end()).values()
+
+
+def test_a_turn_inserted_last_gets_the_next_player_no_blame():
+    table = after_a().move(**B_MOVES)
+    table.journal.insert(table.race.turns[0].key, B)
+    assert "foul" not in dict(table.wait(8).lay(C).move(**C_MOVES).end()).values()
+
+
+def test_removing_the_open_turn_gets_the_last_player_no_blame():
+    table = after_a().lay(B).move(orange=2)
+    table.journal.remove(table.race.turns[1].key)
+    assert table.wait(8).end()[0] == ("a", "legal")
+
+
+def test_a_question_is_still_a_question_after_a_restart():
+    table = after_a().lay(B).drop_out().put(orange=9, yellow=3, purple=4).wait(4)
+    table.referee = Referee(table.edition, table.journal, table)
+    assert table.put().wait(3).end() == [("a", "legal"), ("b", "unsure")]
+
+
+def test_a_shortfall_made_good_after_the_next_card_is_not_the_next_players_foul():
+    assert Table().lay(A).move(red=3, green=1).lay(B).wait(2).move(blue=2).move(**B_MOVES).end() == LEGAL_AB
+
+
+@pytest.mark.parametrize("last_card", [A, None])
+def test_putting_the_horses_away_does_not_reopen_the_race(last_card):
+    table = put_away(Table(red=13, **ALL_BUT_RED_HOME).lay(None).move(red=4).lay(last_card).move(red=3))
+    table.journal.correct(table.race.turns[0].key, card=B)
+    assert "foul" not in dict(table.wait(2).end()).values()
+    assert table.race.over
+
+
+def test_putting_the_horses_away_when_the_cards_have_run_out_changes_nothing():
+    table = after_a(deck=(A, B), rules=HouseRules(rank_when_cards_run_out=True)).lay(B).move(**B_MOVES)
+    assert put_away(table).end() == LEGAL_AB
+    assert table.race.positions[PURPLE] == 4
+
+
+def test_a_card_shown_before_a_rematch_is_set_up_is_no_turn():
+    table = put_away(Table(red=20, **ALL_BUT_RED_HOME).lay(C, ELSEWHERE).wait(2))
+    assert table.lay(A).move(red=3, green=1, blue=2).end() == [("a", "legal")]

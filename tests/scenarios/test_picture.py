@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine import FoulKind
+from engine import FoulKind, Horse
 from referee.journal import Journal
 from referee.pipeline import Referee
 from simulator import mishaps
@@ -98,3 +98,15 @@ def test_a_board_partly_outside_is_named_with_the_side_before_the_race(stage):
     table = stage(45, turn=0).table
     advice = advice_before_the_race(StagedRace(replace(table, view=np.add(table.view, (0, 130)))))
     assert "top" in advice.get("cut_off", ""), advice
+
+
+def test_a_missing_horse_is_named_before_the_race(stage):
+    race = stage(45)
+    race.horses[Horse.BLUE].set(0, None)
+    assert advice_before_the_race(race)["horse_missing"].startswith("Blue is missing")
+
+
+def test_glare_on_the_board_is_named_before_the_race(stage):
+    race = stage(45, exposure=1.1, cast=(1, 1, 1))
+    mishaps.glare(race, race.board.xy, radius=70, strength=1.6, speckle=0)
+    assert "glare" in advice_before_the_race(race)
