@@ -15,7 +15,7 @@ from vision.board_finder import BoardFinder
 from vision.board_watcher import BoardWatcher, Glance
 from vision.cards import CardWatcher, Deck, cut_card
 from vision.reading import CardSeen, Frame
-from vision.roll_call import SAME_SPOT, RollCall, Sighting
+from vision.roll_call import SAME_SPOT, SURE_PIECE, RollCall, Sighting
 from vision.stillness import Stillness
 
 # Frames closer than this are skipped: a hand takes longer to do anything.
@@ -108,6 +108,8 @@ class Lookout:
                 faint.append(sighting.foot_xy)
                 continue
             self._stands[Horse(colour)] = stand
+            if sighting.confidence < SURE_PIECE:
+                stand = replace(stand, doubtful=True)
             if rivals := [space for xy in sighting.rivals_xy for space in stand_at(track, xy).spaces]:
                 stand = replace(stand, spaces=tuple(dict.fromkeys([*stand.spaces, *rivals])), since=time)
             stands[Horse(colour)] = stand

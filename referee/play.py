@@ -15,9 +15,9 @@ class Reading:
 
     positions: Positions
     time: float = 0.0
-    unseen: frozenset[Horse] = frozenset()
+    unseen: frozenset[Horse] = frozenset()  # or seen too poorly to be accused
     guessed: frozenset[Horse] = frozenset()  # not known to be there: it is only where the card would put them
-    assumed: frozenset[Horse] = frozenset()  # not seen since watching began, or since an unknown card
+    assumed: frozenset[Horse] = frozenset()  # hidden or on a line ever since no card could tell where
     inferred: bool = False  # the table was never seen standing like this
     image: Picture | None = field(default=None, compare=False)
 

@@ -45,11 +45,11 @@ def about_the_moves(reckoner: Reckoner, play: Play, deck: Sequence[Card]) -> Que
         concerned = [foul.horse] if foul.horse else [target.horse for target in foul.targets or foul.choices]
         hidden = [horse for horse in concerned if horse in play.end.unseen]
         # Where it stood before is only assumed, so the distance that it went is not known.
-        lost = [horse for horse in play.end.moved_from(play.before) if horse in play.start.assumed & set(concerned)]
+        lost = [h for h in concerned if h in play.start.assumed and (foul.horse or play.after[h] != play.before[h])]
         if hidden:
-            return about_a_horse(reckoner, play, hidden[0], f"{hidden[0].title()} can't be seen.")
+            return about_a_horse(reckoner, play, hidden[0], f"{hidden[0].title()} can't be seen well.")
         if lost and not play.fixed:
-            return about_a_horse(reckoner, play, lost[0], f"{lost[0].title()} had not been seen before this turn.")
+            return about_a_horse(reckoner, play, lost[0], f"It is not clear where {lost[0]} started from.")
         if play.blind and concerned:
             return about_a_horse(reckoner, play, concerned[0], "Part of this turn was out of sight.")
     return None

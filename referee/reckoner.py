@@ -1,8 +1,8 @@
 """Weighs what was seen against the rules. It gives the benefit of every real doubt, and of no other."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from itertools import product
+from dataclasses import dataclass, replace
+from itertools import combinations, product
 
 from engine import HORSES, Card, Foul, Horse, HouseRules, Positions, fouls_so_far, judge_turn, legal_outcomes
 from referee.play import Play, Reading
@@ -60,6 +60,24 @@ class Reckoner:
 
     def read(self, card: Card | None, start: Reading, last: Reading, sight: Sight, over: bool) -> Reading:
         """Where the horses stand in a turn that began at `start` and was `last` read as given."""
+        reading = self._read(card, start, last, sight, over)
+        if not self.fouls(card, start.positions, reading.positions, over):
+            return reading
+        # Two horses that each stand exactly where the other belongs have had their colours confused.
+        away = [
+            horse
+            for horse, stand in sight.stands.items()
+            if start.positions[horse] not in stand.spaces or stand.since > start.time
+        ]
+        for one, other in combinations(away, 2):
+            if start.positions[one] != start.positions[other]:
+                stands = {**sight.stands, one: sight.stands[other], other: sight.stands[one]}
+                swapped = self._read(card, start, last, replace(sight, stands=stands), over)
+                if not swapped.guessed and self.whole_moves(card, start.positions, swapped.positions):
+                    return swapped
+        return reading
+
+    def _read(self, card: Card | None, start: Reading, last: Reading, sight: Sight, over: bool) -> Reading:
         before, outcomes = start.positions, self.outcomes(card, start.positions)
         options: dict[Horse, Mapping[int, bool]] = {}  # each possible space, likeliest first: is it a guess?
         unseen, lifted_off = set(), () if self.has_ranking_table else (self.finish,)
@@ -83,7 +101,8 @@ class Reckoner:
         def cost(spaces: tuple[int, ...]) -> tuple[int, ...]:
             now = dict(zip(HORSES, spaces, strict=True))
             guesses = sum(options[h][now[h]] for h in HORSES)
-            rank = sum(list(options[h]).index(now[h]) for h in HORSES)
+            moved = sum(now[h] != before[h] for h in HORSES if h not in unseen)
+            rank = 10 * moved + sum(list(options[h]).index(now[h]) for h in HORSES)
             final = len(self.fouls(card, before, now, over=True))
             # Mid-turn a hidden horse may simply not have been moved yet, so no guess is made to complete the turn.
             return (final, guesses, rank) if over else (len(self.fouls(card, before, now, False)), guesses, final, rank)
@@ -92,8 +111,10 @@ class Reckoner:
         guessed = frozenset(horse for horse in HORSES if options[horse][best[horse]])
         # When all the others stand at the start, so does a horse that can't be seen.
         at_the_start = len(unseen) < len(HORSES) and not any(best.values())
-        assumed = frozenset() if at_the_start else last.assumed & unseen
+        vague = unseen | {horse for horse, stand in sight.stands.items() if len(stand.spaces) > 1}
+        assumed = frozenset() if at_the_start else last.assumed & vague
         if card is None and best != before:  # with no card to go by, a hidden horse may have gone anywhere
-            assumed |= unseen
+            assumed |= unseen | {horse for horse in vague if best[horse] != before[horse]}
+        unseen |= {horse for horse, stand in sight.stands.items() if stand.doubtful}
         image = last.image if best == last.positions and last.image is not None and not sight.clear else sight.image
         return Reading(best, sight.time, frozenset(unseen), guessed, assumed, image=image)

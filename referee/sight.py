@@ -24,6 +24,7 @@ class Stand:
     place: int | None = None  # its slot on the ranking table, 0 for first
     foot_xy: Point = (0.0, 0.0)
     since: float = 0.0  # the second at which it was first seen on this very spot
+    doubtful: bool = False  # it is faint, or beside the track: good enough to follow, but not to accuse
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,4 +69,9 @@ def stand_at(track: Track, foot_xy: Point) -> Stand:
     if inside.max() < -BESIDE_THE_TRACK:
         return Stand((), None, foot)
     reach = min(inside.max(), 0) - ON_THE_LINE
-    return Stand(tuple(int(space) for space in np.argsort(-inside) if inside[space] > reach), None, foot)
+    return Stand(
+        tuple(int(space) for space in np.argsort(-inside) if inside[space] > reach),
+        None,
+        foot,
+        doubtful=bool(inside.max() < 0),
+    )

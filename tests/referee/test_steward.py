@@ -425,3 +425,22 @@ def test_putting_the_horses_away_when_the_cards_have_run_out_changes_nothing():
 def test_a_card_shown_before_a_rematch_is_set_up_is_no_turn():
     table = put_away(Table(red=20, **ALL_BUT_RED_HOME).lay(C, ELSEWHERE).wait(2))
     assert table.lay(A).move(red=3, green=1, blue=2).end() == [("a", "legal")]
+
+
+def test_two_horses_whose_colours_are_confused_get_nobody_blamed():
+    table = after_a(yellow=5).lay(B).move(**B_MOVES)
+    table.stands |= {ORANGE: table.stands[YELLOW], YELLOW: table.stands[ORANGE]}
+    assert table.put().wait().lay(C).move(**C_MOVES).end() == [*LEGAL_AB, ("c", "legal")]
+
+
+def test_a_foul_by_a_horse_that_is_barely_seen_is_a_question():
+    table = Table().lay(A).reach(green=1, blue=2)
+    table.stands[RED] = Stand((5,), since=table.time, doubtful=True)
+    assert table.move().end() == [("a", "unsure")]
+
+
+def test_a_horse_left_on_a_line_by_an_unread_card_is_not_blamed_later():
+    table = after_a().lay(None).reach(yellow=3, purple=4)
+    table.stands[ORANGE] = Stand((3, 2), since=table.time)
+    table.move().lay(C).move(**C_MOVES).lay(D)
+    assert "foul" not in dict(table.move(green=4, red=1, orange=0).end()).values()
