@@ -246,8 +246,8 @@ class Steward:
         self._close(last, end, (waiting.sight or sight) if end is landed else None)
         muddled = self.play is not last and self.play.card is None and not waiting.clean
         start, laid = self.play.end, waiting.laid
-        if last.told and last.told != start.positions:
-            start, muddled = replace(start, positions=last.told, time=-math.inf), True
+        if last.told:  # the phantom of an inserted turn may have been guessed
+            start, muddled = replace(start, positions=last.told), True
         play = Play(self._new_key(), laid.card, start, start, laid.time, laid, on_pile=waiting.on_pile)
         play.spare, play.late = waiting.spare, waiting.late
         play.blind = waiting.blind and bool(
