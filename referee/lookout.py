@@ -108,8 +108,8 @@ class Lookout:
                 faint.append(sighting.foot_xy)
                 continue
             self._stands[Horse(colour)] = stand
-            if sighting.confidence < SURE_PIECE:
-                stand = replace(stand, doubtful=True)
+            doubtful = stand.doubtful or sighting.confidence < SURE_PIECE
+            stand = replace(stand, doubtful=doubtful, alike=frozenset(map(Horse, sighting.alike)))
             if rivals := [space for xy in sighting.rivals_xy for space in stand_at(track, xy).spaces]:
                 stand = replace(stand, spaces=tuple(dict.fromkeys([*stand.spaces, *rivals])), since=time)
             stands[Horse(colour)] = stand

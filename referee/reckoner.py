@@ -63,14 +63,10 @@ class Reckoner:
         reading = self._read(card, start, last, sight, over)
         if not self.fouls(card, start.positions, reading.positions, over):
             return reading
-        # Two horses that each stand exactly where the other belongs have had their colours confused.
-        away = [
-            horse
-            for horse, stand in sight.stands.items()
-            if start.positions[horse] not in stand.spaces or stand.since > start.time
-        ]
+        # Two horses that look alike, and each stand exactly where the other belongs, have been confused.
+        away = [horse for horse, stand in sight.stands.items() if start.positions[horse] not in stand.spaces]
         for one, other in combinations(away, 2):
-            if start.positions[one] != start.positions[other]:
+            if other in sight.stands[one].alike and start.positions[one] != start.positions[other]:
                 stands = {**sight.stands, one: sight.stands[other], other: sight.stands[one]}
                 swapped = self._read(card, start, last, replace(sight, stands=stands), over)
                 if not swapped.guessed and self.whole_moves(card, start.positions, swapped.positions):

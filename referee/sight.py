@@ -25,6 +25,7 @@ class Stand:
     foot_xy: Point = (0.0, 0.0)
     since: float = 0.0  # the second at which it was first seen on this very spot
     doubtful: bool = False  # it is faint, or beside the track: good enough to follow, but not to accuse
+    alike: frozenset[Horse] = frozenset()  # horses whose colour could be mistaken for its own
 
 
 @dataclass(frozen=True, eq=False)

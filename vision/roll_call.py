@@ -22,6 +22,8 @@ SAME_SPOT = 0.015
 # How far a paint's reading wanders with shade and background, in log colour.
 PAINT_SPREAD = 0.22
 PAINT_MEMORY = 8  # readings averaged into a horse's paint
+# Two horses may have been taken for each other unless their colours speak against that by this much: 100 to 1.
+UNMISTAKABLE = 4.6
 SURE_PIECE, CLEAR_PIECE = 0.5, 0.75  # confidence from which a piece teaches us its paint, and is beyond doubt
 MOST_PIECES = 14
 
@@ -31,6 +33,7 @@ class Sighting:
     foot_xy: Point  # in the track's picture
     confidence: float
     rivals_xy: tuple[Point, ...] = ()  # other pieces that could be this horse: a hard shadow on a lane can pass for one
+    alike: frozenset[str] = frozenset()  # horses whose colour, in this light, could be mistaken for its own
 
 
 @dataclass(frozen=True)
@@ -60,8 +63,9 @@ class RollCall:
     def call(self, pieces: Sequence[Piece], learn: bool) -> Roll:
         """The horses that answer. `learn` from a board that no hand hides or shades."""
         pieces = sorted(pieces, key=lambda piece: -piece.confidence)[:MOST_PIECES]
-        scores = [self._scores(piece) for piece in pieces]
-        chosen = _assign(scores)
+        odds = [self._colour_odds(piece) for piece in pieces]
+        chosen = _assign([self._scores(piece, each) for piece, each in zip(pieces, odds, strict=True)])
+        alike = _lookalikes({colour: odds[index] for colour, index in chosen.items()})
         horses = {COLOURS[colour]: pieces[index] for colour, index in chosen.items()}
         others = [piece for index, piece in enumerate(pieces) if index not in chosen.values()]
         if learn:
@@ -73,6 +77,7 @@ class RollCall:
                 piece.foot_xy,
                 piece.confidence,
                 tuple(s.foot_xy for s in strays if s.colour == colour and s.confidence > RIVAL * piece.confidence),
+                alike[colour],
             )
             for colour, piece in horses.items()
         }
@@ -106,14 +111,15 @@ class RollCall:
             for old in known
         )
 
-    def _scores(self, piece: Piece) -> Array:
+    def _colour_odds(self, piece: Piece) -> Array:
         odds = np.asarray(piece.colour_odds, np.float64)
         if len(self._paints) == len(COLOURS):
             paints = np.array([np.median(self._paints[colour], axis=0) for colour in COLOURS])
             alike = np.exp(-0.5 * ((paints - _hue(piece.paint)) ** 2).sum(axis=1) / PAINT_SPREAD**2)
-            odds = 0.5 * odds + 0.5 * alike / max(alike.sum(), 0.3) + 0.002
-        else:
-            odds = odds + 0.03  # until the paints are known, any piece may be the one horse that is left
+            return 0.5 * odds + 0.5 * alike / max(alike.sum(), 0.3) + 0.002
+        return odds + 0.03  # until the paints are known, any piece may be the one horse that is left
+
+    def _scores(self, piece: Piece, odds: Array) -> Array:
         scores = np.log(odds) + FAINTNESS * math.log(max(piece.confidence, 1e-3))
         if self._among(piece, self._clutter):
             scores += CLUTTER
@@ -126,6 +132,18 @@ class RollCall:
             elif colour in self._stalls and math.dist(self._stalls[colour], piece.foot_xy) < 2 * self._same_spot_px:
                 scores[index] += IN_ITS_STALL
         return scores
+
+
+def _lookalikes(odds: Mapping[int, Array]) -> dict[str, frozenset[str]]:
+    """For each horse, those with which it could change pieces. `odds` are of the piece given to each colour."""
+
+    def lead(one: int, other: int) -> float:
+        return math.log(odds[one][one] * odds[other][other] / (odds[one][other] * odds[other][one]))
+
+    return {
+        COLOURS[one]: frozenset(COLOURS[other] for other in odds if other != one and lead(one, other) < UNMISTAKABLE)
+        for one in odds
+    }
 
 
 def _assign(scores: Sequence[Array]) -> dict[int, int]:

@@ -1,6 +1,7 @@
 """The referee's reasoning, on a table that is described to it instead of filmed."""
 
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -429,8 +430,14 @@ def test_a_card_shown_before_a_rematch_is_set_up_is_no_turn():
 
 def test_two_horses_whose_colours_are_confused_get_nobody_blamed():
     table = after_a(yellow=5).lay(B).move(**B_MOVES)
-    table.stands |= {ORANGE: table.stands[YELLOW], YELLOW: table.stands[ORANGE]}
-    assert table.put().wait().lay(C).move(**C_MOVES).end() == [*LEGAL_AB, ("c", "legal")]
+    orange, yellow = table.stands[ORANGE], table.stands[YELLOW]
+    table.stands |= {ORANGE: replace(yellow, alike={YELLOW}), YELLOW: replace(orange, alike={ORANGE})}
+    table.put().wait().lay(C).move(**C_MOVES)
+    assert table.end() == [*LEGAL_AB, ("c", "legal")]
+
+
+def test_two_horses_of_plain_colours_that_took_each_others_moves_are_called():
+    assert Table().lay(A).move(red=1, green=3, blue=2).end() == [("a", "foul")]
 
 
 def test_a_foul_by_a_horse_that_is_barely_seen_is_a_question():

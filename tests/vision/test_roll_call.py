@@ -20,6 +20,16 @@ def test_an_orange_that_looks_red_is_not_a_second_red():
     assert seen == {"orange": 100, "red": 200}
 
 
+def test_only_horses_of_doubtful_colour_could_have_been_taken_for_each_other():
+    pieces = [piece(0, 100, {"red": 0.7, "orange": 0.3}), piece(1, 200, {"red": 0.3, "orange": 0.7}), piece(4, 300)]
+    present = RollCall({}, 1000).call(pieces, learn=True).present
+    assert {colour: seen.alike for colour, seen in present.items()} == {
+        "red": {"orange"},
+        "orange": {"red"},
+        "blue": set(),
+    }
+
+
 def test_a_paint_far_from_its_name_is_learnt_in_the_stalls():
     roll_call = RollCall({colour: (100.0 * index, 0.0) for index, colour in enumerate(COLOURS)}, 1000)
     pink = {"looks": {"red": 0.9}, "paint": (0.6, 0.3, 0.9)}
