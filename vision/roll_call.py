@@ -16,11 +16,13 @@ CLUTTER = -3.5  # for one that lay there while the horse of its colour stood els
 IN_ITS_STALL = 1.5  # until that horse has been seen
 FAINTNESS = 2.5  # weight of the model's confidence
 RIVAL = 0.4  # above this share of the chosen piece's confidence, another of its colour could be the horse too
+RIVAL_COLOUR = 0.15  # the least odds of being that colour: a yellow in warm light often reads more like an orange
 FADED = 0.7  # below this share of its old confidence, what is left may be only the print that the horse stood on
 # Share of the board's size (the root of its area) within which a foot counts as not having moved: a third of a base.
 SAME_SPOT = 0.015
 # How far a paint's reading wanders with shade and background, in log colour.
 PAINT_SPREAD = 0.22
+LEAST_ODDS = 0.03  # that a piece has a colour which the model, or its paint, rules out
 PAINT_MEMORY = 8  # readings averaged into a horse's paint
 # Two horses may have been taken for each other unless their colours speak against that by this much: 100 to 1.
 UNMISTAKABLE = 4.6
@@ -63,9 +65,8 @@ class RollCall:
     def call(self, pieces: Sequence[Piece], learn: bool) -> Roll:
         """The horses that answer. `learn` from a board that no hand hides or shades."""
         pieces = sorted(pieces, key=lambda piece: -piece.confidence)[:MOST_PIECES]
-        odds = [self._colour_odds(piece) for piece in pieces]
-        chosen = _assign([self._scores(piece, each) for piece, each in zip(pieces, odds, strict=True)])
-        alike = _lookalikes({colour: odds[index] for colour, index in chosen.items()})
+        chosen = _assign([self._scores(piece) for piece in pieces])
+        alike = _lookalikes({colour: self._evidence(pieces[index]) for colour, index in chosen.items()})
         horses = {COLOURS[colour]: pieces[index] for colour, index in chosen.items()}
         others = [piece for index, piece in enumerate(pieces) if index not in chosen.values()]
         if learn:
@@ -76,7 +77,7 @@ class RollCall:
             colour: Sighting(
                 piece.foot_xy,
                 piece.confidence,
-                tuple(s.foot_xy for s in strays if s.colour == colour and s.confidence > RIVAL * piece.confidence),
+                tuple(stray.foot_xy for stray in strays if self._rivals(stray, piece, colour)),
                 alike[colour],
             )
             for colour, piece in horses.items()
@@ -84,6 +85,11 @@ class RollCall:
         if learn:
             self._disputed = {colour for colour, sighting in present.items() if sighting.rivals_xy}
         return Roll(present, tuple(piece.foot_xy for piece in strays))
+
+    def _rivals(self, stray: Piece, piece: Piece, colour: str) -> bool:
+        """Could the stray be that horse, as well as the piece that was given to it?"""
+        fits = self._colour_odds(stray)[COLOURS.index(colour)] > RIVAL_COLOUR
+        return bool(fits and stray.confidence > RIVAL * piece.confidence)
 
     def _learn(self, horses: Mapping[str, Piece], others: Sequence[Piece]) -> None:
         # A second piece of a colour is clutter only if that horse plainly stood its ground while the piece arrived.
@@ -111,15 +117,26 @@ class RollCall:
             for old in known
         )
 
-    def _colour_odds(self, piece: Piece) -> Array:
-        odds = np.asarray(piece.colour_odds, np.float64)
-        if len(self._paints) == len(COLOURS):
-            paints = np.array([np.median(self._paints[colour], axis=0) for colour in COLOURS])
-            alike = np.exp(-0.5 * ((paints - _hue(piece.paint)) ** 2).sum(axis=1) / PAINT_SPREAD**2)
-            return 0.5 * odds + 0.5 * alike / max(alike.sum(), 0.3) + 0.002
-        return odds + 0.03  # until the paints are known, any piece may be the one horse that is left
+    def _paint_odds(self, piece: Piece) -> Array | None:
+        """How like each horse's paint it is, once all six are known."""
+        if len(self._paints) < len(COLOURS):
+            return None
+        paints = np.array([np.median(self._paints[colour], axis=0) for colour in COLOURS])
+        alike = np.exp(-0.5 * ((paints - _hue(piece.paint)) ** 2).sum(axis=1) / PAINT_SPREAD**2)
+        return alike / max(alike.sum(), 0.3)
 
-    def _scores(self, piece: Piece, odds: Array) -> Array:
+    def _evidence(self, piece: Piece) -> Array:
+        """The model's colour and the paint together, neither of them beyond all doubt."""
+        paint = self._paint_odds(piece)
+        return (piece.colour_odds + LEAST_ODDS) * (1 if paint is None else paint + LEAST_ODDS)
+
+    def _colour_odds(self, piece: Piece) -> Array:
+        if (paint := self._paint_odds(piece)) is None:
+            return piece.colour_odds + LEAST_ODDS  # until the paints are known, it may be the one horse that is left
+        return (piece.colour_odds + paint) / 2 + 0.002
+
+    def _scores(self, piece: Piece) -> Array:
+        odds = self._colour_odds(piece)
         scores = np.log(odds) + FAINTNESS * math.log(max(piece.confidence, 1e-3))
         if self._among(piece, self._clutter):
             scores += CLUTTER

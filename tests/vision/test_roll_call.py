@@ -64,3 +64,11 @@ def test_a_missing_horse_is_not_given_a_sweet_of_another_colour():
     six = [piece(index, 100 * index) for index in range(6)]
     places(roll_call, six)
     assert "purple" not in places(roll_call, [*six[:5], piece(3, 900)])
+
+
+def test_a_second_piece_that_may_be_that_colour_is_a_rival_though_it_looks_more_like_another():
+    roll_call, six = RollCall({}, 1000), [piece(index, 100 * index) for index in range(6)]
+    places(roll_call, six)
+    present = roll_call.call([*six, piece(2, 900, {"orange": 0.7, "yellow": 0.3})], learn=False).present
+    assert present["yellow"].rivals_xy == ((900, 0.0),)
+    assert not present["blue"].rivals_xy
