@@ -17,6 +17,7 @@ OTHER_MOMENT = 0.1
 NEVER_SEEN = 0.2  # the table was never seen standing like this
 MID_RACE_START = 0.3
 UNNAMED_TURN = 0.5
+UNSEEN_REPAIR = 0.9  # a foul that was called stands, unless it is seen put right or the next turn needs that
 CROWD = 0.5  # several horses too many are a single foul by the rules, but nobody plays like that
 
 
@@ -67,10 +68,23 @@ def _legal_ends(reckoner: Reckoner, play: Play, like: Reading) -> list[Reading]:
     ]
 
 
+def _moved_first(reckoner: Reckoner, play: Play, end: Reading, card: Card | None, seen: Reading) -> bool:
+    """Is all that was `seen` beyond this end of `play` one more horse, which has made its move on the next card?"""
+    extra = seen.moved_from(end.positions)
+    one_more = len(extra) == 1 and extra[0] not in end.moved_from(play.before)
+    all_the_cards = any(
+        _several_moves(moment, seen) and reckoner.whole_moves(card, moment.positions, seen.positions)
+        for moment in play.moments
+    )
+    return one_more and not all_the_cards and reckoner.whole_moves(card, end.positions, seen.positions)
+
+
 def hand_over(reckoner: Reckoner, play: Play, waiting: Waiting, sight: Sight) -> tuple[Reading, Reading] | None:
     """The end of `play`, and how the table stood as the card landed. None while the card begins no turn."""
     card = waiting.laid.card
     landed = reckoner.read(play.card, play.start, play.end, waiting.sight or sight, over=True)
+    if landed.unseen and not waiting.clean and all(moment.positions != landed.positions for moment in play.moments):
+        landed = replace(landed, glimpsed=True)
 
     def now(end: Reading) -> Reading:
         return reckoner.read(card, end, end, sight, over=False)
@@ -89,16 +103,22 @@ def hand_over(reckoner: Reckoner, play: Play, waiting: Waiting, sight: Sight) ->
         last_clear_view = moment is play.moments[-1] and (not waiting.clean or card is None)
         # Any other moment must be followed by a whole turn: the player's arm hid the card until it was over.
         fouls_if_here = cost(moment, over=not (under_way or last_clear_view))
-        options.append((fouls_if_here + (-OTHER_MOMENT if several and whole else OTHER_MOMENT), moment))
-    if not waiting.clean and not play.warm_up:
-        owing = not reckoner.settled(play, play.end)
-        for end in _legal_ends(reckoner, play, landed):
-            since = now(end).positions
-            forward = all(since[horse] >= end.positions[horse] for horse in HORSES)
-            if reckoner.whole_moves(card, end.positions, since) or (
-                forward and (waiting.blind or (card is None and owing))
-            ):
-                options.append((cost(end) + OTHER_MOMENT, end))
+        likelier = (several and whole) or (waiting.late and reckoner.legal(play.card, play.before, moment.positions))
+        options.append((fouls_if_here + (-OTHER_MOMENT if likelier else OTHER_MOMENT), moment))
+    owing = not reckoner.settled(play, play.end)
+    seen_complete = play.warm_up or reckoner.legal(play.card, play.before, play.after)
+    for end in () if seen_complete else _legal_ends(reckoner, play, landed):
+        since = now(end).positions
+        forward = all(since[horse] >= end.positions[horse] for horse in HORSES)
+        if waiting.clean:
+            possible = _moved_first(reckoner, play, end, card, landed)
+        else:
+            possible = reckoner.whole_moves(card, end.positions, since)
+            hidden = set(end.moved_from(landed.positions)) <= landed.unseen
+            possible |= forward and (waiting.blind or (card is None and owing) or (hidden and bool(landed.guessed)))
+        if possible:
+            repair = play.called and not waiting.clean and any(end.positions[h] < play.after[h] for h in HORSES)
+            options.append((cost(end) + OTHER_MOMENT + UNSEEN_REPAIR * bool(repair), end))
     best_cost, best = min(options, key=lambda option: option[0])
     if waiting.on_pile and card:
         return best, landed
@@ -127,8 +147,11 @@ def second_thoughts(reckoner: Reckoner, last: Play, play: Play, sight: Sight, ov
     options = [(cost(last.end), last.end)]
     if last.clean_end and last.clean_end.positions != last.after:
         clears_this_turn = cost(last.clean_end) == _cost(reckoner, last, last.clean_end)
-        options.append((cost(last.clean_end) + (-OTHER_MOMENT if clears_this_turn else OTHER_MOMENT), last.clean_end))
+        likelier = clears_this_turn and not play.late
+        options.append((cost(last.clean_end) + (-OTHER_MOMENT if likelier else OTHER_MOMENT), last.clean_end))
     for moment in last.moments:
+        if last.clean_end and moment.positions == last.before and not last.warm_up:
+            continue  # its horses were seen moved before this card landed
         whole = reckoner.whole_moves(play.card, moment.positions, now(moment).positions)
         if over or whole or last.end.inferred:
             idle = play.late and not now(last.end).moved_from(last.after)  # then the last moves were likely this card's
@@ -138,9 +161,13 @@ def second_thoughts(reckoner: Reckoner, last: Play, play: Play, sight: Sight, ov
         moves = now(end).positions
         # Two fouls in a row can cancel out, so an end that was in full view is doubted by one space at most.
         one_space = sum(abs(end.positions[horse] - last.after[horse]) for horse in HORSES) == 1
-        in_doubt = last.warm_up or last.end.inferred or (fouled and (one_space or last.clean_end is None))
+        changed = set(end.moved_from(last.after))
+        in_doubt = last.warm_up or last.end.inferred or all((h, end.positions[h]) in last.end.or_else for h in changed)
+        moved_first = len(changed) == 1 and reckoner.whole_moves(play.card, end.positions, last.after)
+        moved_first &= all(moves[horse] == last.after[horse] for horse in changed)
+        in_doubt |= fouled and (one_space or moved_first or last.clean_end is None)
         made_good = fouled and any(moment.positions == end.positions for moment in play.moments)  # a late repair
-        hidden = set(end.moved_from(last.after)) <= last.end.unseen if last.end.guessed else last.end.inferred
+        hidden = changed <= last.end.unseen if last.end.guessed else last.end.inferred
         if (
             (in_doubt and reckoner.legal(play.card, end.positions, moves))
             or ((hidden or made_good) and reckoner.whole_moves(play.card, end.positions, moves))

@@ -18,7 +18,9 @@ class Reading:
     unseen: frozenset[Horse] = frozenset()  # or seen too poorly to be accused
     guessed: frozenset[Horse] = frozenset()  # not known to be there: it is only where the card would put them
     assumed: frozenset[Horse] = frozenset()  # hidden or on a line ever since no card could tell where
+    or_else: frozenset[tuple[Horse, int]] = frozenset()  # other spaces that the picture allows: a line, a look-alike
     inferred: bool = False  # the table was never seen standing like this
+    glimpsed: bool = False  # only in part, past a hand at work
     image: Picture | None = field(default=None, compare=False)
 
     def moved_from(self, before: Positions) -> list[Horse]:
@@ -55,6 +57,12 @@ class Play:
     @property
     def warm_up(self) -> bool:
         return self.key is None
+
+    @property
+    def resembles(self) -> Card | None:
+        """The card that its own looks most like, if that could not be named and no person has named it."""
+        unnamed = self.laid is not None and self.laid.card is None and not self.fixed
+        return next(iter(self.laid.likely), None) if self.laid and unnamed else None
 
     def remember(self, reading: Reading) -> None:
         if not self.moments or self.moments[-1].positions != reading.positions:

@@ -50,7 +50,7 @@ def about_the_moves(reckoner: Reckoner, play: Play, deck: Sequence[Card]) -> Que
             return about_a_horse(reckoner, play, hidden[0], f"{hidden[0].title()} can't be seen well.")
         if lost and not play.fixed:
             return about_a_horse(reckoner, play, lost[0], f"It is not clear where {lost[0]} started from.")
-        if play.blind and concerned:
+        if (play.blind or play.end.glimpsed) and concerned:
             return about_a_horse(reckoner, play, concerned[0], "Part of this turn was out of sight.")
     return None
 

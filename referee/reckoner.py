@@ -113,4 +113,10 @@ class Reckoner:
             assumed |= unseen | {horse for horse in vague if best[horse] != before[horse]}
         unseen |= {horse for horse, stand in sight.stands.items() if stand.doubtful}
         image = last.image if best == last.positions and last.image is not None and not sight.clear else sight.image
-        return Reading(best, sight.time, frozenset(unseen), guessed, assumed, image=image)
+        or_else = frozenset(
+            (horse, space)
+            for horse, stand in sight.stands.items()
+            for piece in {horse, *stand.alike} & sight.stands.keys()
+            for space in sight.stands[piece].spaces
+        )
+        return Reading(best, sight.time, frozenset(unseen), guessed, assumed, or_else, image=image)

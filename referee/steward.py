@@ -97,10 +97,10 @@ class Steward:
             self._waiting = Waiting(laid, sight, on_pile, clean, self._blind, late)
 
     def _names_earlier_card(self, laid: Laid) -> bool:
-        """Is this the last turn's card, which could not be named at the time?"""
-        for play in self.plays[-2:-1]:
-            if play.card is None and play.laid and laid.overlaps(play.laid) and laid.card in play.laid.likely[:1]:
-                play.card = laid.card
+        """Is this a card that is already in play, and could not be named when it landed?"""
+        for play in self.plays[-2:]:
+            if laid.card and laid.card == play.resembles and play.laid and laid.overlaps(play.laid):
+                play.card, play.laid, self._weighed = laid.card, laid, False
                 return True
         return False
 
@@ -109,7 +109,8 @@ class Steward:
         if play.warm_up or play.fixed or self._sight is None or self._blind:
             return False
         now = self._read(play, self._sight, over=False)
-        idle = not now.moved_from(play.before) and not self._may_stand_idle(play)
+        out_of_sight = play.card is not None and play.on_pile and on_pile and (self._busy or bool(now.unseen))
+        idle = not now.moved_from(play.before) and not self._may_stand_idle(play) and not out_of_sight
         if not idle and not (play.card is None and self.reckoner.whole_moves(laid.card, play.before, now.positions)):
             return False
         if laid.card:
@@ -197,8 +198,11 @@ class Steward:
         play = self.play
         self._blind_until = sight.time if self._blind else self._blind_until
         play.blind, self._blind, self._rest = play.blind or (self._blind and not play.warm_up), False, sight
-        self._think_again(play, sight, over=False)
         reading = self._read(play, sight, over=False)
+        card_may_follow = not play.blind and time - self._same_since < CARD_TO_FOLLOW_S
+        if not (card_may_follow and self.reckoner.last_legal_moment(play, reading)):
+            self._think_again(play, sight, over=False)
+            reading = self._read(play, sight, over=False)
         play.remember(reading)
         fouls = self.reckoner.fouls(play.card, play.before, reading.positions, over=False)
         legal = self.reckoner.last_legal_moment(play, reading)
@@ -209,7 +213,7 @@ class Steward:
                 sight.time == self._same_since
                 or (table_moving and steady_for < CONFIRM_RESTLESS_S)
                 or (play.blind and time < self._blind_until + CATCH_UP_S)
-                or (legal and not play.blind and steady_for < CARD_TO_FOLLOW_S)
+                or (legal and card_may_follow)
             ):
                 return False
         play.end = reading
@@ -243,6 +247,8 @@ class Steward:
         end, landed = ends
         last.clean_end = landed if waiting.clean else None
         last.blind = last.blind or waiting.blind
+        if waiting.clean and end.inferred:  # the horse too many was the next player's
+            last.called = {key: call for key, call in last.called.items() if call[1] < last.end.time}
         self._close(last, end, (waiting.sight or sight) if end is landed else None)
         muddled = self.play is not last and self.play.card is None and not waiting.clean
         start, laid = self.play.end, waiting.laid
@@ -273,6 +279,11 @@ class Steward:
         """Before a foul is laid at this turn's door: was it another card, or did the turn begin elsewhere?"""
         if play.warm_up or play.fixed:
             return False
+        if play.resembles:  # the picture's best match stands for as long as the moves are exactly its own
+            now = self.reckoner.read(play.resembles, play.start, play.end, sight, over)
+            borne_out = not now.guessed and len(now.moved_from(play.before)) > 1
+            borne_out = borne_out and self.reckoner.legal(play.resembles, play.before, now.positions)
+            play.card = play.resembles if borne_out else None
         now = self._read(play, sight, over)
         if play.card and not self.reckoner.fouls(play.card, play.before, now.positions, over):
             return False
@@ -280,6 +291,7 @@ class Steward:
         if card := next((card for card in play.spare if fits(card, play.before, now.positions)), None):
             play.spare = [each for each in (*play.spare, play.card) if each and each != card]
             play.card, play.called = card, {}
+            play.laid = play.laid and replace(play.laid, card=card)
             return True
         last = self.plays[-2]
         if play.card and not last.fixed and (end := second_thoughts(self.reckoner, last, play, sight, over)):

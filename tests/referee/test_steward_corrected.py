@@ -1,0 +1,100 @@
+"""The referee goes on after people's corrections, and after a restart."""
+
+import pytest
+
+from referee.journal import Journal
+from referee.pipeline import Referee
+from tests.referee.described import (
+    ALL_BUT_RED_HOME,
+    B_MOVES,
+    C_MOVES,
+    LEGAL_AB,
+    ORANGE,
+    RED,
+    A,
+    B,
+    C,
+    D,
+    Table,
+    after_a,
+    put_away,
+)
+
+
+def test_a_corrected_horse_stays_corrected_until_it_moves():
+    table = Table().lay(A).move(red=4, green=1, blue=2)
+    table.journal.correct(table.race.turns[0].key, positions={RED: 3})
+    table.wait().lay(B).move(**B_MOVES).lay(C)
+    assert table.move(purple=1, blue=5, red=2).end() == [*LEGAL_AB, ("c", "legal")]
+
+
+def test_an_undone_correction_brings_back_what_the_camera_saw():
+    table = Table().lay(A).move(red=4, green=1, blue=2)
+    table.journal.correct(table.race.turns[0].key, positions={RED: 3})
+    table.wait().journal.undo()
+    assert table.wait(2).end() == [("a", "foul")]
+
+
+def test_a_card_corrected_mid_turn_is_the_one_judged():
+    table = after_a().lay(C).move(orange=2)
+    table.journal.correct(table.race.turns[1].key, card=B)
+    assert table.move(yellow=3, purple=4).end() == LEGAL_AB
+
+
+def test_an_answer_to_an_earlier_question_leaves_the_race_running():
+    table = after_a().lay(None).move(**B_MOVES).lay(C).move(purple=1)
+    table.journal.correct(table.race.turns[1].key, card=B)
+    assert table.move(blue=5, red=3).end() == [*LEGAL_AB, ("c", "legal")]
+
+
+def test_an_open_turn_survives_a_restart():
+    table = after_a().lay(B).move(orange=2)
+    table.journal = Journal.open(table.race.id)
+    table.referee = Referee(table.edition, table.journal, table)
+    assert table.put().wait().move(yellow=3, purple=4).lay(C).move(purple=1, blue=8).end() == [*LEGAL_AB, ("c", "foul")]
+
+
+def test_an_undone_card_correction_brings_back_the_card_that_was_read():
+    table = after_a().lay(B)
+    table.journal.correct(table.race.turns[1].key, card=D)
+    table.wait().journal.undo()
+    assert table.wait(2).move(**B_MOVES).end() == LEGAL_AB
+
+
+def test_a_correction_can_be_undone_after_the_next_card():
+    table = after_a()
+    table.journal.correct(table.race.turns[0].key, positions={RED: 4})
+    table.wait().lay(B).move(**B_MOVES).journal.undo()
+    assert table.wait(2).end() == LEGAL_AB
+
+
+def test_a_horse_hidden_during_an_unread_card_gets_nobody_blamed():
+    table = after_a().lay(None).hide(ORANGE).move(**B_MOVES).lay(C).hide().move(**C_MOVES)
+    table.journal.correct(table.race.turns[1].key, card=B)
+    assert "foul" not in dict(table.wait().end()).values()
+
+
+def test_a_turn_inserted_last_gets_the_next_player_no_blame():
+    table = after_a().move(**B_MOVES)
+    table.journal.insert(table.race.turns[0].key, B)
+    assert "foul" not in dict(table.wait(8).lay(C).move(**C_MOVES).end()).values()
+
+
+def test_removing_the_open_turn_gets_the_last_player_no_blame():
+    table = after_a().lay(B).move(orange=2)
+    table.journal.remove(table.race.turns[1].key)
+    assert table.wait(8).end()[0] == ("a", "legal")
+
+
+def test_a_question_is_still_a_question_after_a_restart():
+    table = after_a().lay(B).drop_out().put(orange=9, yellow=3, purple=4).wait(4)
+    table.referee = Referee(table.edition, table.journal, table)
+    assert table.put().wait(3).end() == [("a", "legal"), ("b", "unsure")]
+
+
+@pytest.mark.parametrize("last_card", [A, None])
+def test_putting_the_horses_away_does_not_reopen_the_race(last_card):
+    table = put_away(Table(red=13, **ALL_BUT_RED_HOME).lay(None).move(red=4).lay(last_card).move(red=3))
+    table.journal.correct(table.race.turns[0].key, card=B)
+    assert "foul" not in dict(table.wait(2).end()).values()
+    assert table.race.over

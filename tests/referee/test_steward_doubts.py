@@ -1,0 +1,145 @@
+"""The referee's reasoning when it has missed something, or can't see well."""
+
+from dataclasses import replace
+
+import pytest
+
+from referee.sight import Laid, Stand
+from tests.referee.described import (
+    B_MOVES,
+    BLUE,
+    C_MOVES,
+    ELSEWHERE,
+    GREEN,
+    LEGAL_AB,
+    ORANGE,
+    PILE,
+    PURPLE,
+    RED,
+    YELLOW,
+    A,
+    B,
+    C,
+    D,
+    Table,
+    after_a,
+)
+
+
+def test_a_turn_whose_card_was_missed_is_asked_about_with_the_likely_card():
+    table = after_a().move(**B_MOVES).lay(C).move(purple=1, blue=5, red=3)
+    assert table.end() == [("a", "legal"), (None, "unsure"), ("c", "legal")]
+    assert table.race.turns[1].question.cards == (B,)
+    assert not table.alarms
+
+
+def test_a_whole_turn_in_a_dropout_blames_nobody():
+    table = after_a().drop_out().put(**B_MOVES).lay(C).move(purple=1, blue=5, red=3)
+    assert table.end() == [("a", "legal"), (None, "unsure"), ("c", "legal")]
+    assert not table.alarms
+
+
+def test_it_catches_up_when_both_cards_of_a_dropout_can_be_seen():
+    table = after_a().drop_out().put(**B_MOVES).put(purple=1, blue=5, red=3)
+    table.cards.append(Laid(table.time, B, middle_xy=PILE, reach_px=50))
+    assert table.lay(C, ELSEWHERE).wait(2).end() == [*LEGAL_AB, ("c", "legal")]
+
+
+def test_a_dropout_in_which_nothing_happened_excuses_no_foul():
+    assert after_a().drop_out().put().wait().lay(B).move(orange=6, yellow=3).end() == [("a", "legal"), ("b", "foul")]
+
+
+def test_a_dropout_between_turns_excuses_no_shortfall():
+    table = Table().lay(A).move(red=3, green=1).drop_out().wait().lay(B).move(**B_MOVES)
+    assert table.end() == [("a", "foul"), ("b", "legal")]
+
+
+def test_a_missed_card_is_no_foul_when_one_horse_is_left():
+    table = Table(orange=20, yellow=20, green=20, blue=20, purple=20).lay(A).move(red=3).move(red=4).lay(C).move(red=3)
+    assert table.end() == [("a", "legal"), (None, "unsure"), ("c", "legal")]
+
+
+def test_an_unreadable_card_is_asked_about():
+    assert after_a().lay(None).move(**B_MOVES).end() == [("a", "legal"), (None, "unsure")]
+
+
+def test_an_unreadable_card_does_not_wipe_out_the_foul_before_it():
+    table = Table().lay(A).move(red=3, green=1, blue=3).reach(orange=2).lay(None).move(yellow=3, blue=4)
+    assert table.end() == [("a", "foul"), (None, "unsure")]
+
+
+def test_a_card_that_becomes_readable_is_the_same_turn():
+    assert after_a().lay(None).move(orange=2).lay(B).move(yellow=3, purple=4).end() == LEGAL_AB
+
+
+def test_a_hidden_horse_that_does_not_matter_keeps_its_space():
+    assert after_a().hide(RED).lay(B).move(**B_MOVES).end() == LEGAL_AB
+
+
+def test_a_hidden_horse_that_matters_is_asked_about_until_it_shows():
+    table = Table().lay(A).hide(RED).move(red=3, green=1, blue=2).lay(B).move(**B_MOVES)
+    assert table.race.turns[0].question.horse == RED
+    assert table.hide().wait().end() == LEGAL_AB
+    assert not table.alarms
+
+
+def test_a_horse_on_a_line_takes_the_legal_reading_and_keeps_it():
+    table = Table().lay(A).move(green=1, blue=2)
+    table.stands[RED] = Stand((4, 3), since=table.time)
+    assert table.put().wait().lay(B).move(**B_MOVES).end() == LEGAL_AB
+    assert table.race.positions[RED] == 3
+
+
+def test_with_no_ranking_table_an_unseen_order_is_asked():
+    table = Table(ranking=False, red=19, green=19).lay(A).move(red=3, green=1, blue=2).lay(B).move(**B_MOVES)
+    assert set(table.race.turns[0].question.orders) == {(RED, GREEN), (GREEN, RED)}
+
+
+def test_two_horses_whose_colours_are_confused_get_nobody_blamed():
+    table = after_a(yellow=5).lay(B).move(**B_MOVES)
+    orange, yellow = table.stands[ORANGE], table.stands[YELLOW]
+    table.stands |= {ORANGE: replace(yellow, alike={YELLOW}), YELLOW: replace(orange, alike={ORANGE})}
+    table.put().wait().lay(C).move(**C_MOVES)
+    assert table.end() == [*LEGAL_AB, ("c", "legal")]
+
+
+def test_two_horses_of_plain_colours_that_took_each_others_moves_are_called():
+    assert Table().lay(A).move(red=1, green=3, blue=2).end() == [("a", "foul")]
+
+
+def test_a_foul_by_a_horse_that_is_barely_seen_is_a_question():
+    table = Table().lay(A).reach(green=1, blue=2)
+    table.stands[RED] = Stand((5,), since=table.time, doubtful=True)
+    assert table.move().end() == [("a", "unsure")]
+
+
+def test_a_horse_left_on_a_line_by_an_unread_card_is_not_blamed_later():
+    table = after_a().lay(None).reach(yellow=3, purple=4)
+    table.stands[ORANGE] = Stand((3, 2), since=table.time)
+    table.move().lay(C).move(**C_MOVES).lay(D)
+    assert "foul" not in dict(table.move(green=4, red=1, orange=0).end()).values()
+
+
+@pytest.mark.parametrize(("moves", "turn"), [(B_MOVES, ("b", "legal")), ({**B_MOVES, "orange": 3}, (None, "unsure"))])
+def test_the_best_match_for_an_unnamed_card_counts_only_if_the_moves_are_exactly_its_own(moves, turn):
+    table = after_a().lay(None, likely=(B, C)).move(**moves)
+    assert table.end() == [("a", "legal"), turn]
+    assert not table.alarms
+
+
+def test_an_unnamed_card_that_is_read_after_the_next_has_landed_is_no_new_turn():
+    table = after_a().lay(None, ELSEWHERE, likely=(B,)).move(**B_MOVES).lay(C).move(purple=1)
+    assert table.lay(B, ELSEWHERE).move(blue=5, red=3).end() == [*LEGAL_AB, ("c", "legal")]
+
+
+def test_a_second_piece_that_took_the_phantom_is_doubted_when_the_next_card_needs_that():
+    table = Table().lay(A).reach(red=3, green=1)
+    table.stands |= {BLUE: Stand((2, 0), since=table.time), ORANGE: Stand((0, 2), since=table.time)}
+    table.move().lay(B).reach()
+    table.stands |= {BLUE: Stand((0,), since=table.time), ORANGE: Stand((4,), since=table.time)}
+    assert table.move(yellow=3, purple=4).end() == LEGAL_AB
+
+
+def test_a_shortfall_only_glimpsed_past_a_hand_is_a_question():
+    table = Table().lay(A).hide(PURPLE).reach(red=2, green=1, blue=2).lay(B).hide().move(orange=2, yellow=2)
+    assert table.move(yellow=1, purple=4).end()[0] == ("a", "unsure")
