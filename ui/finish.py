@@ -61,6 +61,8 @@ def _headline(race: Race) -> Notice:
     result = f"{listed(first).capitalize()} {'wins the race' if len(first) == 1 else 'share first place'}"
     if not race.bets:
         return Notice("good", f"{result}!", "Turn the bets over, and tap them in.")
+    if not race.winners and set(race.players) - {bet.player for bet in race.bets}:
+        return Notice("plain", "No winning bet so far", f"{result}.")
     if not race.winners:
         return Notice("plain", "Nobody wins", f"{result}, and no bet is left.")
     verb = "wins" if len(race.winners) == 1 else "share the win"

@@ -7,7 +7,7 @@ from streamlit.testing.v1 import AppTest
 
 import samples
 from editions.library import default_edition
-from engine import Card, Horse, HouseRules, Move, at_the_start
+from engine import Bet, Card, Horse, HouseRules, Move, at_the_start
 from referee import live
 from referee.journal import Journal
 from referee.live import Snapshot
@@ -188,9 +188,11 @@ def test_a_player_with_three_colours_enters_several_bets_and_the_best_counts(sho
     journal.end_early()
     app = show(journal)
     pick(app, "bet-1-0-0", GREEN)
-    assert "Nobody wins" in text(app)
+    assert "No winning bet so far" in text(app)
     pick(app, "bet-1-1-0", RED)
     assert "花子 wins!" in text(app)
     assert "it names green to win" in text(app)
     pick(app, "bet-1-0-0", None)
     assert [bet.first for bet in journal.race().bets] == [RED]
+    journal.set_bets([Bet(player, GREEN) for player in PLAYERS])
+    assert "Nobody wins" in text(show(journal))
