@@ -88,7 +88,8 @@ class Scribe:
             self._journal.saw(turn)
             self._written[key] = turn
         self._picture(key, "before", play.start.image, play.start.time)
-        if turn != last:
+        # As a turn closes, the picture already shows the next card and its player's hand.
+        if turn != last and (last is None or turn.open or last.positions != turn.positions):
             self._picture(key, "after", play.end.image, play.end.time)
         if play.laid:
             self._picture(key, "card", play.laid.picture, play.laid.time)

@@ -33,7 +33,7 @@ class Table:
         self.stands = {horse: Stand((start.get(horse, 0),)) for horse in HORSES}
         self.hidden, self.gone, self.cards = set(), set(), []
         self.time, self.stale, self.hand, self.board_moving = 0.0, True, False, False
-        self.alarms = set()
+        self.alarms, self.picture = set(), PICTURE
         self.wait()
 
     def look_again(self):
@@ -46,7 +46,7 @@ class Table:
         sight, cards, self.cards = None, tuple(self.cards), []
         if self.stale and (cards or not self.board_moving):
             stands = {horse: stand for horse, stand in self.stands.items() if horse not in self.hidden}
-            sight = Sight(frame.time, stands, frozenset(self.hidden), not self.hand, PICTURE)
+            sight = Sight(frame.time, stands, frozenset(self.hidden), not self.hand, self.picture)
             self.stale = self.board_moving
         return News(sight, cards, self.board_moving)
 

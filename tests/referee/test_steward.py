@@ -200,3 +200,13 @@ def test_a_horse_moved_before_its_card_is_not_part_of_the_phantom_before_it():
 def test_a_called_foul_is_not_taken_for_repaired_because_a_hand_hides_the_board():
     table = Table().lay(A).move(red=3, green=1, purple=4).reach(orange=2).lay(B).move(yellow=3, blue=4)
     assert table.end() == [("a", "foul"), ("b", "legal")]
+
+
+def test_the_picture_after_a_turn_does_not_show_the_next_card():
+    table = after_a()
+    key = table.race.turns[0].key
+    after = table.journal.jpeg(key, "after")
+    table.picture = table.picture + 200
+    table.put().lay(B).move(**B_MOVES)
+    assert table.journal.jpeg(key, "after") == after
+    assert table.journal.jpeg(table.race.turns[1].key, "after") != after
