@@ -17,6 +17,7 @@ OTHER_MOMENT = 0.1
 NEVER_SEEN = 0.2  # the table was never seen standing like this
 MID_RACE_START = 0.3
 UNNAMED_TURN = 0.5
+MISSED_CARD = 0.9  # several horses moved well before this card, and not as it says: a turn whose card went unseen
 UNSEEN_REPAIR = 0.9  # a foul that was called stands, unless it is seen put right or the next turn needs that
 CROWD = 0.5  # several horses too many are a single foul by the rules, but nobody plays like that
 
@@ -96,6 +97,9 @@ def hand_over(reckoner: Reckoner, play: Play, waiting: Waiting, sight: Sight) ->
         return _cost(reckoner, play, end) + (min(fouls, UNNAMED_TURN) if waiting.blind else fouls)
 
     options = [(cost(landed) + NEVER_SEEN * (not waiting.clean), landed)]
+    complete = reckoner.last_legal_moment(play, landed)
+    if complete and _several_moves(complete, landed) and waiting.clean and not waiting.late:
+        options.append((MISSED_CARD, landed))
     for moment in reversed(play.moments):
         moves = now(moment)
         several, whole = _several_moves(moment, moves), reckoner.whole_moves(card, moment.positions, moves.positions)
@@ -111,7 +115,9 @@ def hand_over(reckoner: Reckoner, play: Play, waiting: Waiting, sight: Sight) ->
         since = now(end).positions
         forward = all(since[horse] >= end.positions[horse] for horse in HORSES)
         if waiting.clean:
-            possible = _moved_first(reckoner, play, end, card, landed)
+            shown = reckoner.read(card, end, end, waiting.sight or sight, over=False)
+            whole_turn = _several_moves(end, shown) and reckoner.legal(card, end.positions, shown.positions)
+            possible = whole_turn or _moved_first(reckoner, play, end, card, landed)
         else:
             possible = reckoner.whole_moves(card, end.positions, since)
             hidden = set(end.moved_from(landed.positions)) <= landed.unseen
@@ -149,6 +155,9 @@ def second_thoughts(reckoner: Reckoner, last: Play, play: Play, sight: Sight, ov
         clears_this_turn = cost(last.clean_end) == _cost(reckoner, last, last.clean_end)
         likelier = clears_this_turn and not play.late
         options.append((cost(last.clean_end) + (-OTHER_MOMENT if likelier else OTHER_MOMENT), last.clean_end))
+    if last.end.as_seen:
+        as_seen = replace(last.end, positions=last.end.as_seen, as_seen=None)
+        options.append((cost(as_seen) - OTHER_MOMENT, as_seen))
     for moment in last.moments:
         if last.clean_end and moment.positions == last.before and not last.warm_up:
             continue  # its horses were seen moved before this card landed

@@ -21,6 +21,7 @@ class Reading:
     or_else: frozenset[tuple[Horse, int]] = frozenset()  # other spaces that the picture allows: a line, a look-alike
     inferred: bool = False  # the table was never seen standing like this
     glimpsed: bool = False  # only in part, past a hand at work
+    as_seen: Positions | None = None  # if two look-alikes have been taken for confused, and exchanged
     image: Picture | None = field(default=None, compare=False)
 
     def moved_from(self, before: Positions) -> list[Horse]:

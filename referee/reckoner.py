@@ -70,7 +70,7 @@ class Reckoner:
                 stands = {**sight.stands, one: sight.stands[other], other: sight.stands[one]}
                 swapped = self._read(card, start, last, replace(sight, stands=stands), over)
                 if not swapped.guessed and self.whole_moves(card, start.positions, swapped.positions):
-                    return swapped
+                    return replace(swapped, as_seen=reading.positions)
         return reading
 
     def _read(self, card: Card | None, start: Reading, last: Reading, sight: Sight, over: bool) -> Reading:

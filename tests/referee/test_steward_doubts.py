@@ -143,3 +143,22 @@ def test_a_second_piece_that_took_the_phantom_is_doubted_when_the_next_card_need
 def test_a_shortfall_only_glimpsed_past_a_hand_is_a_question():
     table = Table().lay(A).hide(PURPLE).reach(red=2, green=1, blue=2).lay(B).hide().move(orange=2, yellow=2)
     assert table.move(yellow=1, purple=4).end()[0] == ("a", "unsure")
+
+
+def test_look_alikes_are_put_back_as_seen_when_the_next_turn_shows_that_they_were_not_confused():
+    table = Table().lay(A).reach(blue=2)
+    table.stands |= {
+        RED: Stand((1,), since=table.time, alike={GREEN}),
+        GREEN: Stand((3,), since=table.time, alike={RED}),
+    }
+    assert table.move().lay(C).move(**C_MOVES).end() == [("a", "foul"), ("c", "legal")]
+
+
+def test_a_foul_on_a_missed_card_is_not_laid_at_the_next_players_door():
+    table = after_a().move(orange=6, yellow=3).lay(C).move(**C_MOVES)
+    assert table.end() == [("a", "legal"), (None, "unsure"), ("c", "legal")]
+
+
+def test_a_card_that_shows_after_two_turns_with_no_rest_between_them_ends_the_first():
+    table = Table().lay(A).move(red=3, green=1, blue=2, **B_MOVES).lay(B).lay(C).move(**C_MOVES)
+    assert table.end() == [*LEGAL_AB, ("c", "legal")]
