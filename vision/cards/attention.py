@@ -40,6 +40,10 @@ class Look:
     def mask(self, corners_xy: Array, share: float = 1.0) -> Array:
         return filled(self.to_small(grown(corners_xy, share)), self.motion.still_for.shape)
 
+    def rest_of(self, corners_xy: Array) -> float:
+        """Seconds for which a card there has lain still."""
+        return float(self.motion.still_for[self.mask(corners_xy, 0.8)].min(initial=np.inf))
+
     def window(self, lengths: float) -> tuple[int, int]:
         side = int(lengths * self.length * self.table.unit_px * self.motion.scale) | 1
         return side, side

@@ -60,8 +60,12 @@ class Match:
         if self.unrivalled:
             return self.resembles and self.wiped <= MOST_WIPED
         clear = self.lead >= LEAST_LEAD + LEAD_FOR_MISFIT * self.misfit**2
-        whole = self.weakest_end >= NAMING_END and self.wiped <= MOST_WIPED
-        return clear and whole and self.likeness >= NAMING_LIKENESS
+        return clear and self.whole
+
+    @property
+    def whole(self) -> bool:
+        """All of a card is in view, and it is much like one of this deck."""
+        return self.likeness >= NAMING_LIKENESS and self.weakest_end >= NAMING_END and self.wiped <= MOST_WIPED
 
     @property
     def glare(self) -> bool:

@@ -81,8 +81,8 @@ class Piles:
         return [card for card in self._cards if overlap(card.corners_xy, corners_xy) > BURYING]
 
     def at(self, corners_xy: Array) -> list[Laid]:
-        """The cards with just this pose, topmost first. A symmetric print may be read either way up."""
-        ways = (corners_xy, corners_xy[[2, 3, 0, 1]])
+        """The cards with just this pose, topmost first. The corners may start at any of the four."""
+        ways = [np.roll(corners_xy, first, axis=0) for first in range(4)]
         return [card for card in self._cards[::-1] if min(gap(card.corners_xy, way) for way in ways) < SAME_POSE]
 
     def in_view(self, corners_xy: Array, change: Change) -> bool:

@@ -132,12 +132,17 @@ class CardWatcher:
         return [look.length] if self._lengths else LENGTHS[:USUAL_SIZES]
 
     def _search(self, look: Look, where: Array, least: float) -> list[CardSeen]:
-        return self._take_in(look, self._read(look.frame, look, where, self._sizes(look), least))
+        matches = self._read(look.frame, look, where, self._sizes(look), least)
+        landed = self._take_in(look, matches)
+        # In brisk play the table may not settle before the next card lands, which would then be reported first.
+        for match in matches:
+            if match.whole and not match.named and look.rest_of(match.corners_xy) >= QUIET_S:
+                landed += self._report_alike(look, match)
+        return landed
 
     def _take_in(self, look: Look, matches: list[Match]) -> list[CardSeen]:
         """Of the named cards, report those that are new."""
-        still_for = look.motion.still_for
-        named = [(still_for[look.mask(m.corners_xy, 0.8)].min(initial=np.inf), m) for m in matches if m.named]
+        named = [(look.rest_of(match.corners_xy), match) for match in matches if match.named]
         landed = []
         for rest, match in sorted(named, key=lambda pair: -pair[0]):
             if rest < QUIET_S:
@@ -247,7 +252,7 @@ class CardWatcher:
         if look.change.reprinted[look.mask(match.corners_xy)].mean() < LEAST_REPRINTED:
             return []
         for card in self._piles.at(look.to_small(match.corners_xy)):
-            if card.face is None or card.face.id in seen.likely[: 3 if match.glare else 1]:
+            if card.face.id in seen.likely[: 3 if match.glare else 1] if card.face else card in self._piles.tops:
                 return []
         return self._report_unnamed(look, seen)
 

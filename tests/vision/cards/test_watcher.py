@@ -164,3 +164,15 @@ def test_an_empty_deck_reports_cards_without_a_name(tabletop):
     table = tabletop(Deck({}))
     table.show(0.3)
     assert table.lay("c01", angle=30) == [None]
+
+
+@pytest.mark.parametrize("portrait", [False, True])
+def test_a_card_without_a_name_is_reported_once_and_before_the_next(tabletop, portrait):
+    edition = random_edition(1_000_108, tracks=1, portrait=portrait)
+    pictures = as_photographed(edition, 1).card_pictures
+    table = tabletop(Deck({**pictures, "twin": pictures["c02"]}), edition)
+    table.show(0.3)
+    table.lay("c01", (300, -90))
+    table.lay("c03", (300, 90))
+    assert table.lay("c02", (300, -90), 60, seconds=0.4) + table.lay("c04", (300, 90), 60) == [None, "c04"]
+    assert table.show(1, hands=table.hand((300, -100))) + table.show(5, hands=()) == []
