@@ -65,7 +65,7 @@ def main(folder: Path, only: str, kinds: tuple[str, ...]) -> None:
     totals: dict[str, Score] = {}
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         os.environ["DERBY_HOME"] = home
-        for label in sorted(folder.glob(f"races/*{only}*.json")):
+        for label in sorted(each for each in folder.glob("races/*.json") if only in each.stem):
             for kind, score in _score(label, kinds).items():
                 click.echo(f"{label.stem:22} {kind:9} {score}  missed {score.missed}")
                 totals[kind] = totals.get(kind, Score()) + score
