@@ -97,9 +97,8 @@ def hand_over(reckoner: Reckoner, play: Play, waiting: Waiting, sight: Sight) ->
         return _cost(reckoner, play, end) + (min(fouls, UNNAMED_TURN) if waiting.blind else fouls)
 
     options = [(cost(landed) + NEVER_SEEN * (not waiting.clean), landed)]
-    complete = reckoner.last_legal_moment(play, landed)
-    if complete and _several_moves(complete, landed) and waiting.clean and not waiting.late:
-        options.append((MISSED_CARD, landed))
+    if waiting.clean and not waiting.late and (between := reckoner.before_another_turn(play, landed)):
+        options.append((_cost(reckoner, play, between) + MISSED_CARD, landed))
     for moment in reversed(play.moments):
         moves = now(moment)
         several, whole = _several_moves(moment, moves), reckoner.whole_moves(card, moment.positions, moves.positions)
@@ -117,7 +116,7 @@ def hand_over(reckoner: Reckoner, play: Play, waiting: Waiting, sight: Sight) ->
         if waiting.clean:
             shown = reckoner.read(card, end, end, waiting.sight or sight, over=False)
             whole_turn = _several_moves(end, shown) and reckoner.legal(card, end.positions, shown.positions)
-            possible = whole_turn or _moved_first(reckoner, play, end, card, landed)
+            possible = (whole_turn and not play.called) or _moved_first(reckoner, play, end, card, landed)
         else:
             possible = reckoner.whole_moves(card, end.positions, since)
             hidden = set(end.moved_from(landed.positions)) <= landed.unseen

@@ -15,7 +15,7 @@ from vision.board_finder import BoardFinder
 from vision.board_watcher import BoardWatcher, Glance
 from vision.cards import CardWatcher, Deck, cut_card
 from vision.reading import CardSeen, Frame
-from vision.roll_call import SAME_SPOT, SURE_PIECE, RollCall, Sighting
+from vision.roll_call import CLEAR_PIECE, SAME_SPOT, SURE_PIECE, RollCall, Sighting
 from vision.stillness import Stillness
 
 # Frames closer than this are skipped: a hand takes longer to do anything.
@@ -24,6 +24,8 @@ FRAME_GAP_S = 0.12
 MOVED_CONFIDENCE = 0.35
 # Share of the board's size, about one base. A horse that shifts less may have been knocked over, not moved.
 TOPPLED = 0.045
+# The same share, two bases: how far off a tall piece is placed if its base is hidden and its head taken for it.
+HEAD_FOR_FOOT = 0.09
 SECOND_LOOKS = 2  # more readings of a clear board on which a horse is missing, in case noise hid it
 ADVICE_EVERY_S = 1.5
 
@@ -113,6 +115,8 @@ class Lookout:
             if rivals := [space for xy in sighting.rivals_xy for space in stand_at(track, xy).spaces]:
                 stand = replace(stand, spaces=tuple(dict.fromkeys([*stand.spaces, *rivals])), since=time)
             stands[Horse(colour)] = stand
+        if self._sight is None:
+            self._doubt_a_lone_starter(track, stands)
         unseen = [horse for horse in self._stands if horse not in stands]
         covered = frozenset(horse for horse in unseen if glance.hidden_at(self._stands[horse].foot_xy))
         self._second_looks = self._second_looks + 1 if bare and len(stands) < len(HORSES) else 0
@@ -121,6 +125,14 @@ class Lookout:
         strays = frozenset(space for xy in faint for space in stand_at(track, xy).spaces if bare)
         self._sight = Sight(time, stands, covered, glance.at_rest, glance.frame.image, strays)
         return self._sight
+
+    def _doubt_a_lone_starter(self, track: Track, stands: dict[Horse, Stand]) -> None:
+        """No card moves one horse alone, so one that seems just out of its stall at first sight may well be in it."""
+        out = [horse for horse, stand in stands.items() if 0 not in stand.spaces]
+        if len(out) == 1 and (horse := out[0]) in track.stalls:
+            stand = stands[horse]
+            if math.dist(track.stalls[horse], stand.foot_xy) < HEAD_FOR_FOOT * board_size(track):
+                stands[horse] = self._stands[horse] = replace(stand, spaces=(0, *stand.spaces))
 
     def _stand(self, track: Track, horse: Horse, sighting: Sighting, time: float) -> Stand | None:
         """None if the sighting is too faint to believe."""
@@ -132,6 +144,9 @@ class Lookout:
         if last and math.dist(last.foot_xy, sighting.foot_xy) < TOPPLED * board_size(track):
             stand = replace(stand, spaces=tuple(dict.fromkeys(stand.spaces + last.spaces)))
         in_stall = horse in track.stalls and math.dist(track.stalls[horse], sighting.foot_xy) < 2 * same_spot_px
+        running = sum(0 not in each.spaces for each in self._stands.values())
+        if in_stall and last and 0 not in last.spaces and running > len(HORSES) / 2:
+            return replace(stand, since=time) if sighting.confidence >= CLEAR_PIECE else None  # else the stall's print
         believed = sighting.confidence >= MOVED_CONFIDENCE or (in_stall and last is None)
         return replace(stand, since=time) if believed else None
 

@@ -30,11 +30,12 @@ def missed_turn(reckoner: Reckoner, plays: Sequence[Play], deck: Sequence[Card],
     """The turn that hides in the last of `plays`, if one does. `deck` has the likeliest cards first."""
     play, end = plays[-1], plays[-1].end
     if legal := reckoner.last_legal_moment(play, end):
-        several = len(end.moved_from(legal.positions)) > 1
         # Near the finish, one horse's move can be a whole turn.
         whole_turn = any(reckoner.legal(card, legal.positions, end.positions) for card in deck)
-        if play.blind or whole_turn or (several and (over or not play.warm_up)):
+        if play.blind or whole_turn:
             return MissedTurn(legal)
+    if (over or not play.warm_up) and (between := reckoner.before_another_turn(play, end)):
+        return MissedTurn(between)
     fouls = reckoner.fouls(play.card, play.before, end.positions, over)
     if play.card is None or not (play.blind or len(fouls) > 1 or len(end.moved_from(play.before)) > 4):
         return None

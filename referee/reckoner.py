@@ -58,6 +58,17 @@ class Reckoner:
                 return moment if all(now.positions[h] >= moment.positions[h] for h in HORSES) else None
         return None
 
+    def before_another_turn(self, play: Play, now: Reading) -> Reading | None:
+        """When the turn was over, fair or foul, if so many horses have gone forward since that it must be a new one."""
+        legal = self.last_legal_moment(play, now)
+        if legal and len(now.moved_from(legal.positions)) > 1:
+            return legal
+        for moment in reversed(play.moments if play.card else []):
+            steps = [now.positions[horse] - moment.positions[horse] for horse in now.moved_from(moment.positions)]
+            if len(steps) > 2 and min(steps) > 0 and moment.positions != play.before and self.settled(play, moment):
+                return moment
+        return None
+
     def read(self, card: Card | None, start: Reading, last: Reading, sight: Sight, over: bool) -> Reading:
         """Where the horses stand in a turn that began at `start` and was `last` read as given."""
         reading = self._read(card, start, last, sight, over)

@@ -1,7 +1,7 @@
 """Says which piece is which horse, from its colour, from tonight's paints and from where it last stood."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -77,7 +77,7 @@ class RollCall:
             colour: Sighting(
                 piece.foot_xy,
                 piece.confidence,
-                tuple(stray.foot_xy for stray in strays if self._rivals(stray, piece, colour)),
+                tuple(rival.foot_xy for rival in self._rivals(colour, horses, strays)),
                 alike[colour],
             )
             for colour, piece in horses.items()
@@ -86,10 +86,16 @@ class RollCall:
             self._disputed = {colour for colour, sighting in present.items() if sighting.rivals_xy}
         return Roll(present, tuple(piece.foot_xy for piece in strays))
 
-    def _rivals(self, stray: Piece, piece: Piece, colour: str) -> bool:
-        """Could the stray be that horse, as well as the piece that was given to it?"""
-        fits = self._colour_odds(stray)[COLOURS.index(colour)] > RIVAL_COLOUR
-        return bool(fits and stray.confidence > RIVAL * piece.confidence)
+    def _rivals(self, colour: str, horses: Mapping[str, Piece], strays: Sequence[Piece]) -> Iterator[Piece]:
+        """The pieces that could be that horse, as well as the one that was given to it."""
+        confidence = horses[colour].confidence
+        for stray in strays:
+            fits = [each for each, odds in zip(COLOURS, self._colour_odds(stray), strict=True) if odds > RIVAL_COLOUR]
+            if colour in fits and stray.confidence > RIVAL * confidence:
+                yield stray
+            elif confidence < FADED * stray.confidence and stray.confidence >= CLEAR_PIECE:
+                # Two clear pieces read as one colour, and this horse is faint: it may be either of them.
+                yield from (stray, *(horses[each] for each in fits if each in horses))
 
     def _learn(self, horses: Mapping[str, Piece], others: Sequence[Piece]) -> None:
         # A second piece of a colour is clutter only if that horse plainly stood its ground while the piece arrived.

@@ -210,3 +210,10 @@ def test_the_picture_after_a_turn_does_not_show_the_next_card():
     table.put().lay(B).move(**B_MOVES)
     assert table.journal.jpeg(key, "after") == after
     assert table.journal.jpeg(table.race.turns[1].key, "after") != after
+
+
+def test_a_called_foul_is_not_cancelled_out_by_one_on_a_card_that_shows_late():
+    twin = Card("twin", Move(YELLOW, 2), 2, Move(BLUE, 2))
+    table = Table(deck=(A, twin)).lay(A).move(red=5, green=1).reach(yellow=2, blue=4)
+    table.hand = table.board_moving = False
+    assert table.lay(twin).wait(2).end() == [("a", "foul"), ("twin", "foul")]

@@ -162,3 +162,9 @@ def test_a_foul_on_a_missed_card_is_not_laid_at_the_next_players_door():
 def test_a_card_that_shows_after_two_turns_with_no_rest_between_them_ends_the_first():
     table = Table().lay(A).move(red=3, green=1, blue=2, **B_MOVES).lay(B).lay(C).move(**C_MOVES)
     assert table.end() == [*LEGAL_AB, ("c", "legal")]
+
+
+def test_a_turn_on_a_missed_card_is_not_added_to_the_foul_before_it():
+    table = Table().lay(A).move(red=3, green=1, blue=3).move(**C_MOVES).lay(B).move(**B_MOVES)
+    assert table.end() == [("a", "foul"), (None, "unsure"), ("b", "legal")]
+    assert [foul.horse for foul in table.race.turns[0].standing] == [BLUE]

@@ -72,3 +72,12 @@ def test_a_second_piece_that_may_be_that_colour_is_a_rival_though_it_looks_more_
     present = roll_call.call([*six, piece(2, 900, {"orange": 0.7, "yellow": 0.3})], learn=False).present
     assert present["yellow"].rivals_xy == ((900, 0.0),)
     assert not present["blue"].rivals_xy
+
+
+def test_a_faint_horse_may_be_either_of_two_clear_pieces_that_read_as_another_colour():
+    roll_call, six = RollCall({}, 1000), [piece(index, 100 * index) for index in range(6)]
+    places(roll_call, six)
+    reds, stall_print = [piece(0, 800, confidence=0.97), piece(0, 900, confidence=0.96)], piece(1, 100, confidence=0.6)
+    present = roll_call.call([*reds, stall_print, *six[2:]], learn=True).present
+    assert sorted(present["orange"].rivals_xy) == [(800, 0.0), (900, 0.0)]
+    assert not present["blue"].rivals_xy
