@@ -23,6 +23,7 @@ USUAL_WIDTH_PX = 17
 FAINTEST = 0.2  # weaker answers are not reported at all
 CONFIDENT = 0.5  # from here on, a piece is more likely there than not
 SAME_FOOT_PX = 6.5  # overhead px: the smallest bases are 11 wide, so votes closer than this are for one piece
+TALLEST = 2.5  # widths: the head of so tall a pawn is round, and can pass for a second base
 SAME_PIECE = 0.75  # of its width: votes this close that agree on the colour are for one piece too
 
 
@@ -53,12 +54,22 @@ def decode(answer: Array, view: Overhead) -> HorseReading:
     on_board = view.layout[2] > 0
     hand = hand * view.in_frame
     hidden = np.maximum(np.minimum(hand + cover, 1), ~view.in_frame)
+    hand = hand * ~_islands_of_glare(hidden > 0.5, cover > hand, on_board)
     # A base is wider than two cells, so what seems to stand in the outermost ones is the table showing at the edge.
     inside = cv2.erode(on_board.astype(np.uint8), np.ones((3, 3), np.uint8))
     pieces = _pieces(answer, foot * (1 - hand) * inside * view.in_frame, view)
     return HorseReading(
         pieces, float((hidden[on_board] > 0.5).mean()), float((hand[on_board] > 0.5).mean()), hidden, view
     )
+
+
+def _islands_of_glare(hidden: Array, covered: Array, on_board: Array) -> Array:
+    """Hidden patches that are mostly cover and lie wholly within the board. A hand has an arm that leads off it."""
+    count, patches = cv2.connectedComponents(hidden.view(np.uint8))
+    cover, area, outside = (
+        np.bincount(patches[hidden & mask], minlength=count) for mask in (covered, on_board, ~on_board)
+    )
+    return ((2 * cover > area) & (outside == 0))[patches]
 
 
 def _pieces(answer: Array, foot: Array, view: Overhead) -> tuple[Piece, ...]:
@@ -68,7 +79,7 @@ def _pieces(answer: Array, foot: Array, view: Overhead) -> tuple[Piece, ...]:
     xy = cell_centres(*foot.shape)[voting] + votes[:, OFFSET] * CELL_PX
     odds = np.exp(votes[:, COLOUR] - votes[:, COLOUR].max(axis=1, keepdims=True))
     odds /= odds.sum(axis=1, keepdims=True)
-    colours = odds.argmax(axis=1)
+    colours, leans = odds.argmax(axis=1), view.layout[:2, voting].T
     pieces, free = [], np.ones(len(xy), bool)
     for best in np.argsort(-strength):
         if not free[best]:
@@ -78,7 +89,14 @@ def _pieces(answer: Array, foot: Array, view: Overhead) -> tuple[Piece, ...]:
         weight /= weight.sum()
         width = USUAL_WIDTH_PX * np.exp(weight @ votes[:, WIDTH])
         free &= (apart >= SAME_FOOT_PX) & ((apart >= SAME_PIECE * width) | (colours != colours[best]))
+        free &= ~((colours == colours[best]) & _on_its_body(xy - weight @ xy, leans[best] * width, width))
         x, y = view.to_picture(weight @ xy).tolist()
         paint = np.clip(weight @ votes[:, PAINT], 0, 1)
         pieces.append(Piece((x, y), float(strength[best]), (weight @ odds)[: len(COLOURS)], paint))
     return tuple(pieces)
+
+
+def _on_its_body(from_foot_xy: Array, lean_xy: Array, width: float) -> Array:
+    """Which points a piece may stand in front of. `lean_xy` is how far it leans for each width of its height."""
+    height = np.clip(from_foot_xy @ lean_xy / (lean_xy @ lean_xy + 1e-6), 0, TALLEST)
+    return np.linalg.norm(from_foot_xy - height[:, None] * lean_xy, axis=1) < width / 2

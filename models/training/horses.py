@@ -4,7 +4,6 @@ import tempfile
 from collections.abc import Iterator
 from dataclasses import fields
 from pathlib import Path
-from typing import NamedTuple
 
 import click
 import cv2
@@ -19,25 +18,11 @@ from models.training.horses_patches import patch
 from models.training.horses_scenes import Example, example
 from vision.horses import COLOUR, COVER, FOOT, HAND, OFFSET, PAINT, WIDTH
 
-
-class Stage(NamedTuple):
-    """It goes on from the stage before, at a rate that falls to nothing."""
-
-    scenes: int
-    steps: int
-    rate: float  # the share of the full rate that it starts at
-    hard: bool  # dwell on pieces that are hard to see
-
-
-STAGES = (
-    Stage(900, 5000, 1.0, hard=False),
-    Stage(1220, 6000, 0.6, hard=True),
-    Stage(1030, 1500, 0.15, hard=True),  # few littered scenes, or it would go on doubting that real horses stand
-)
+SCENES, STEPS = 3000, 40_000
 BATCH = 12
-MATRIX_RATE, OTHER_RATE = 0.012, 0.004
+MATRIX_RATE, OTHER_RATE = 0.008, 0.003
 DECAY = 0.03
-REPORT_EVERY = 500
+REPORT_EVERY = 2500
 
 
 def stored_scenes(count: int, folder: Path) -> list[Example]:
@@ -55,9 +40,9 @@ def stored_scenes(count: int, folder: Path) -> list[Example]:
     return scenes
 
 
-def batches(scenes: list[Example], rng: np.random.Generator, hard: bool) -> Iterator[dict[str, Tensor]]:
+def batches(scenes: list[Example], rng: np.random.Generator) -> Iterator[dict[str, Tensor]]:
     while True:
-        patches = [patch(scenes[index], rng, hard) for index in rng.integers(len(scenes), size=BATCH)]
+        patches = [patch(scenes[index], rng) for index in rng.integers(len(scenes), size=BATCH)]
         stacks = {name: torch.from_numpy(np.stack([one[name] for one in patches])) for name in patches[0]}
         yield {name: stack.permute(0, 3, 1, 2) if stack.ndim == 4 else stack for name, stack in stacks.items()}
 
@@ -91,16 +76,15 @@ def _orthogonal(gradient: Tensor) -> Tensor:
     return x.view(gradient.shape)
 
 
-def train(net: HorseNet, scenes: list[Example], stage: Stage, seed: int) -> None:
+def train(net: HorseNet, scenes: list[Example], steps: int) -> None:
     """Muon for the hidden convolutions and Adam for the rest. Torch's own Muon takes no convolutions."""
     net.train().to(memory_format=torch.channels_last)
     hidden = {name: p for name, p in net.named_parameters() if p.ndim == 4 and not name.startswith(("head", "layout"))}
     momenta = {name: torch.zeros_like(weights) for name, weights in hidden.items()}
     adam = torch.optim.Adam([p for name, p in net.named_parameters() if name not in hidden], betas=(0.9, 0.99))
     recent = []
-    supply = batches(scenes, np.random.default_rng(seed), stage.hard)
-    for step, batch in zip(range(1, stage.steps + 1), supply, strict=False):
-        pace = stage.rate * min(step / 50, 1, (stage.steps - step) / (0.7 * stage.steps) + 0.01)
+    for step, batch in zip(range(1, steps + 1), batches(scenes, np.random.default_rng(0)), strict=False):
+        pace = min(step / 50, 1, (steps - step) / (0.8 * steps) + 0.005)
         parts = losses(net(batch["pictures"], batch["layout"]), batch)
         net.zero_grad()
         torch.stack(list(parts.values())).sum().backward()
@@ -135,9 +119,7 @@ def export(net: HorseNet, path: Path) -> None:
 
 
 @click.command(help=__doc__)
-@click.option(
-    "--cache", type=click.Path(path_type=Path), help="A folder that keeps scenes and finished stages, to resume from."
-)
+@click.option("--cache", type=click.Path(path_type=Path), help="A folder that keeps the rendered scenes between runs.")
 @click.option("--out", type=click.Path(path_type=Path), default=FOLDER / "horses.onnx", help="The model's file.")
 def main(cache: Path | None, out: Path) -> None:
     cv2.setNumThreads(1)
@@ -146,13 +128,7 @@ def main(cache: Path | None, out: Path) -> None:
     torch.manual_seed(0)
     net = HorseNet()
     with tempfile.TemporaryDirectory() as scratch:
-        folder = cache or Path(scratch)
-        for number, stage in enumerate(STAGES):
-            weights = folder / f"stage-{number}.pt"
-            if not weights.exists():
-                train(net, stored_scenes(stage.scenes, folder), stage, seed=number)
-                torch.save(net.state_dict(), weights)
-            net.load_state_dict(torch.load(weights))
+        train(net, stored_scenes(SCENES, cache or Path(scratch)), STEPS)
     export(net, out)
 
 

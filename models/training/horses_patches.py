@@ -18,13 +18,13 @@ SHOWING, HIDDEN = 0.25, 0.08  # a piece that shows more must be found, and one t
 _CENTRES = cell_centres(CELLS, CELLS).astype(np.float32)
 
 
-def patch(example: Example, rng: Generator, hard: bool) -> dict[str, Array]:
-    """The model's inputs and targets for one patch, channels last. `hard` favours the pieces that are hard to see."""
+def patch(example: Example, rng: Generator) -> dict[str, Array]:
+    """The model's inputs and targets for one patch, channels last. Half are of pieces that are hard to see."""
     height, width = example.pictures.shape[:2]
     middle = rng.random(2) * (width, height)
     if rng.random() < 0.5:
         middle = example.pieces[rng.integers(len(example.pieces)), :2] + rng.uniform(-40, 40, 2)
-    if hard and rng.random() < 0.5:
+    if rng.random() < 0.5:
         middle = _hard_piece(example, rng) + rng.uniform(-30, 30, 2)
     left, top = np.clip((middle - PATCH_PX / 2) // CELL_PX, 0, np.array([width, height]) // CELL_PX - CELLS).astype(int)
     maps = example.maps[top : top + CELLS, left : left + CELLS].astype(np.float32)

@@ -24,7 +24,8 @@ from vision.board import Board
 from vision.overhead import CELL_PX, flatten, overhead
 from vision.reading import Array, Picture
 
-LITTERED_FROM = 1000  # from this seed on, scenes dwell on what is no horse: fallen pieces, cards and glare
+# One scene in so many dwells on what is no horse: fallen pieces, cards and glare. More would make it doubt real horses.
+LITTERED_EVERY = 14
 SCENES_PER_PRINT = 3  # drawing a print costs as much as the rest of a scene
 
 
@@ -47,7 +48,7 @@ def example(seed: int) -> Example:
     fold, curl = (rng.uniform(0.5, 5) * (rng.random() < 0.3) for _ in range(2))
     flat = Flat(picture.copy(), (0, 0), board_mm, fold=fold, curl=curl)
     renderer = Renderer(_room(rng, seed), flat.corners[:, :2] + rng.normal(0, 10, 2))
-    littered = seed >= LITTERED_FROM
+    littered = seed % LITTERED_EVERY == LITTERED_EVERY - 1
     placed = crowd(rng, flat, renderer.camera.position[:2], littered)
     scene = _disturbed(rng, Scene(flat, pieces=tuple(figure for figure, _ in placed)), littered)
     image, truth = renderer.render(scene), renderer.truth(scene)
