@@ -75,8 +75,8 @@ class Reckoner:
         if not self.fouls(card, start.positions, reading.positions, over):
             return reading
         # Two horses that look alike, and each stand exactly where the other belongs, have been confused.
-        away = [horse for horse, stand in sight.stands.items() if start.positions[horse] not in stand.spaces]
-        for one, other in combinations(away, 2):
+        moved = [h for h, at in sight.stands.items() if at.since > start.time or start.positions[h] not in at.spaces]
+        for one, other in combinations(moved, 2):
             if other in sight.stands[one].alike and start.positions[one] != start.positions[other]:
                 stands = {**sight.stands, one: sight.stands[other], other: sight.stands[one]}
                 swapped = self._read(card, start, last, replace(sight, stands=stands), over)

@@ -89,13 +89,17 @@ class RollCall:
     def _rivals(self, colour: str, horses: Mapping[str, Piece], strays: Sequence[Piece]) -> Iterator[Piece]:
         """The pieces that could be that horse, as well as the one that was given to it."""
         confidence = horses[colour].confidence
+        outshone_below = 1.0 if self._in_stall(colour, horses[colour]) else FADED  # a stall's print has its colour
         for stray in strays:
             fits = [each for each, odds in zip(COLOURS, self._colour_odds(stray), strict=True) if odds > RIVAL_COLOUR]
             if colour in fits and stray.confidence > RIVAL * confidence:
                 yield stray
-            elif confidence < FADED * stray.confidence and stray.confidence >= CLEAR_PIECE:
+            elif confidence < outshone_below * stray.confidence and stray.confidence >= CLEAR_PIECE:
                 # Two clear pieces read as one colour, and this horse is faint: it may be either of them.
                 yield from (stray, *(horses[each] for each in fits if each in horses))
+
+    def _in_stall(self, colour: str, piece: Piece) -> bool:
+        return colour in self._stalls and math.dist(self._stalls[colour], piece.foot_xy) < 2 * self._same_spot_px
 
     def _learn(self, horses: Mapping[str, Piece], others: Sequence[Piece]) -> None:
         # A second piece of a colour is clutter only if that horse plainly stood its ground while the piece arrived.
@@ -152,7 +156,7 @@ class RollCall:
             if last := self._last.get(colour):
                 if math.dist(last.foot_xy, piece.foot_xy) < self._same_spot_px:
                     scores[index] += STAYED if piece.confidence > FADED * last.confidence else STAYED / 3
-            elif colour in self._stalls and math.dist(self._stalls[colour], piece.foot_xy) < 2 * self._same_spot_px:
+            elif self._in_stall(colour, piece):
                 scores[index] += IN_ITS_STALL
         return scores
 

@@ -103,6 +103,13 @@ def test_two_horses_whose_colours_are_confused_get_nobody_blamed():
     assert table.end() == [*LEGAL_AB, ("c", "legal")]
 
 
+def test_a_look_alike_may_have_landed_on_the_space_that_the_other_left():
+    table = after_a(orange=3).lay(B).reach(purple=4)
+    table.stands[ORANGE] = Stand((3,), since=table.time, alike={YELLOW})
+    table.stands[YELLOW] = Stand((5,), since=table.time, alike={ORANGE})
+    assert table.move().end() == LEGAL_AB
+
+
 def test_two_horses_of_plain_colours_that_took_each_others_moves_are_called():
     assert Table().lay(A).move(red=1, green=3, blue=2).end() == [("a", "foul")]
 
