@@ -77,7 +77,7 @@ class RollCall:
             colour: Sighting(
                 piece.foot_xy,
                 piece.confidence,
-                tuple(rival.foot_xy for rival in self._rivals(colour, horses, strays)),
+                tuple(rival.foot_xy for rival in self._rivals(colour, horses, others)),
                 alike[colour],
             )
             for colour, piece in horses.items()
@@ -86,15 +86,18 @@ class RollCall:
             self._disputed = {colour for colour, sighting in present.items() if sighting.rivals_xy}
         return Roll(present, tuple(piece.foot_xy for piece in strays))
 
-    def _rivals(self, colour: str, horses: Mapping[str, Piece], strays: Sequence[Piece]) -> Iterator[Piece]:
+    def _rivals(self, colour: str, horses: Mapping[str, Piece], others: Sequence[Piece]) -> Iterator[Piece]:
         """The pieces that could be that horse, as well as the one that was given to it."""
         confidence = horses[colour].confidence
         outshone_below = 1.0 if self._in_stall(colour, horses[colour]) else FADED  # a stall's print has its colour
-        for stray in strays:
+        for stray in others:
+            clutter = self._among(stray, self._clutter)
+            if clutter and stray.confidence <= confidence:  # else it may be the horse, and a ghost stands its ground
+                continue
             fits = [each for each, odds in zip(COLOURS, self._colour_odds(stray), strict=True) if odds > RIVAL_COLOUR]
             if colour in fits and stray.confidence > RIVAL * confidence:
                 yield stray
-            elif confidence < outshone_below * stray.confidence and stray.confidence >= CLEAR_PIECE:
+            elif not clutter and stray.confidence >= CLEAR_PIECE and confidence < outshone_below * stray.confidence:
                 # Two clear pieces read as one colour, and this horse is faint: it may be either of them.
                 yield from (stray, *(horses[each] for each in fits if each in horses))
 

@@ -81,3 +81,11 @@ def test_a_faint_horse_may_be_either_of_two_clear_pieces_that_read_as_another_co
     present = roll_call.call([*reds, stall_print, *six[2:]], learn=True).present
     assert sorted(present["orange"].rivals_xy) == [(800, 0.0), (900, 0.0)]
     assert not present["blue"].rivals_xy
+
+
+def test_a_clearer_piece_stays_a_rival_while_a_ghost_stands_where_the_horse_was():
+    roll_call, six = RollCall({}, 1000), [piece(index, 100 * index) for index in range(6)]
+    places(roll_call, six)
+    present = roll_call.call([*six, piece(2, 900, confidence=0.99), piece(4, 950, confidence=0.8)], learn=True).present
+    assert present["yellow"].rivals_xy == ((900, 0.0),)
+    assert not present["blue"].rivals_xy
