@@ -140,6 +140,14 @@ def hand_over(reckoner: Reckoner, play: Play, waiting: Waiting, sight: Sight) ->
     return best, landed
 
 
+def seen_out_of_order(reckoner: Reckoner, last: Play, play: Play, now: Reading) -> bool:
+    """Does each of two turns fit only the other's card? Then the first card was hidden until the second had landed."""
+    if last.fixed or last.card is None or reckoner.legal(last.card, last.before, last.after):
+        return False
+    exact = _several_moves(last.start, last.end) and reckoner.legal(play.card, last.before, last.after)
+    return exact and reckoner.whole_moves(last.card, play.before, now.positions)
+
+
 def second_thoughts(reckoner: Reckoner, last: Play, play: Play, sight: Sight, over: bool) -> Reading | None:
     """Another end for the `last` turn, if that leaves fewer fouls in it and this one together."""
 

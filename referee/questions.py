@@ -10,7 +10,8 @@ from referee.reckoner import Reckoner
 from referee.turns import Question
 
 MOST_ANSWERS = 4
-# So many fouls in one turn, each horse beyond the fourth counting as one, are likelier a wrong card or a jolted table.
+# So many fouls in one turn are likelier a wrong card, a missed turn or a jolted table. Each horse too many counts as
+# one, but for the fourth when it is the only fault: a split phantom.
 TOO_MANY_FOULS = 3
 
 
@@ -35,7 +36,8 @@ def about_the_moves(reckoner: Reckoner, play: Play, deck: Sequence[Card]) -> Que
     if play.card is None:
         return about_the_card(reckoner, play, deck)
     fouls = reckoner.fouls(play.card, play.before, play.after, over=not play.open)
-    extra_horses = max(0, len(play.end.moved_from(play.before)) - 4)
+    moved = len(play.end.moved_from(play.before))
+    extra_horses = max(0, moved - (3 if len(fouls) > 1 else 4))
     if len(fouls) + extra_horses >= TOO_MANY_FOULS and not play.fixed:
         return about_the_card(reckoner, play, deck)
     if play.end.guessed and not play.open:

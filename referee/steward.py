@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from engine import HORSES, Card, Horse, at_the_start
-from referee.handover import Waiting, hand_over, second_thoughts
+from referee.handover import Waiting, hand_over, second_thoughts, seen_out_of_order
 from referee.missed_turns import missed_turn
 from referee.play import Play, Reading
 from referee.reckoner import Reckoner
@@ -97,9 +97,12 @@ class Steward:
             self._waiting = Waiting(laid, sight, on_pile, clean, self._blind, late)
 
     def _names_earlier_card(self, laid: Laid) -> bool:
-        """Is this a card that is already in play, and could not be named when it landed?"""
+        """Is this a card that is already in play, and could not be named or seen when it landed?"""
         for play in self.plays[-2:]:
-            if laid.card and laid.card == play.resembles and play.laid and laid.overlaps(play.laid):
+            unseen = not (play.card or play.laid or play.open or play.fixed or play.warm_up)
+            fits = len(play.end.moved_from(play.before)) > 2 and self.reckoner.legal(laid.card, play.before, play.after)
+            read = laid.card and laid.card == play.resembles and play.laid and laid.overlaps(play.laid)
+            if read or (unseen and fits):
                 play.card, play.laid, self._weighed = laid.card, laid, False
                 return True
         return False
@@ -294,6 +297,10 @@ class Steward:
             play.laid = play.laid and replace(play.laid, card=card)
             return True
         last = self.plays[-2]
+        if seen_out_of_order(self.reckoner, last, play, now):
+            last.card, play.card, last.laid, play.laid = play.card, last.card, play.laid, last.laid
+            last.called, play.called = {}, {}
+            return True
         if play.card and not last.fixed and (end := second_thoughts(self.reckoner, last, play, sight, over)):
             unaffected = set(HORSES) - set(end.moved_from(play.before))
             play.called = {(kind, horse): call for (kind, horse), call in play.called.items() if horse in unaffected}

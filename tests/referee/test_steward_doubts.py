@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from engine import Card, Move
 from referee.sight import Laid, Stand
 from tests.referee.described import (
     B_MOVES,
@@ -175,3 +176,20 @@ def test_a_turn_on_a_missed_card_is_not_added_to_the_foul_before_it():
     table = Table().lay(A).move(red=3, green=1, blue=3).move(**C_MOVES).lay(B).move(**B_MOVES)
     assert table.end() == [("a", "foul"), (None, "unsure"), ("b", "legal")]
     assert [foul.horse for foul in table.race.turns[0].standing] == [BLUE]
+
+
+def test_a_missed_card_that_shows_after_the_next_is_given_to_its_own_turn():
+    table = after_a().move(**B_MOVES).lay(C).reach(purple=1).lay(B, ELSEWHERE).move(blue=5, red=3)
+    assert table.end() == [*LEGAL_AB, ("c", "legal")]
+
+
+def test_two_cards_that_come_into_view_out_of_order_get_nobody_blamed():
+    first, second = Card("1", Move(RED, 1), 3, Move(ORANGE, 2)), Card("2", Move(BLUE, 3), 4, Move(ORANGE, 2))
+    table = after_a(deck=(A, first, second)).move(red=1, orange=2, purple=3).wait(2)
+    table.hand = table.board_moving = True
+    table.lay(second, ELSEWHERE).hide(GREEN, PURPLE).lay(first, (0.0, 500.0)).hide().move(blue=3, orange=2, yellow=4)
+    assert table.end() == [("a", "legal"), ("1", "legal"), ("2", "legal")]
+
+
+def test_two_fouls_and_a_fourth_horse_are_a_question():
+    assert Table().lay(A).move(red=3, green=9, blue=7, yellow=8).end() == [("a", "unsure")]
