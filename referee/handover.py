@@ -173,6 +173,10 @@ def second_thoughts(reckoner: Reckoner, last: Play, play: Play, sight: Sight, ov
             idle = play.late and not now(last.end).moved_from(last.after)  # then the last moves were likely this card's
             options.append((cost(moment) + (-OTHER_MOMENT if idle else OTHER_MOMENT), moment))
     fouled = not reckoner.legal(last.card, last.before, last.after)
+    for horse, space in sorted(last.end.or_else) if fouled else ():  # no legal side told where a horse on a line stood
+        end = replace(last.end, positions={**last.after, horse: space})
+        if abs(space - last.after[horse]) == 1 and _cost(reckoner, last, end) <= _cost(reckoner, last, last.end):
+            options.append((cost(end) + OTHER_MOMENT, end))
     for end in _legal_ends(reckoner, last, last.end):
         moves = now(end).positions
         # Two fouls in a row can cancel out, so an end that was in full view is doubted by one space at most.

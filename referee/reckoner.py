@@ -6,7 +6,20 @@ from itertools import combinations, product
 
 from engine import HORSES, Card, Foul, Horse, HouseRules, Positions, fouls_so_far, judge_turn, legal_outcomes
 from referee.play import Play, Reading
-from referee.sight import Sight
+from referee.sight import Sight, Stand
+
+# Spaces. A player who moves a horse the wrong way takes it back no further than this.
+FURTHEST_BACK = 6
+
+
+def _without_stall_prints(stands: Mapping[Horse, Stand], before: Positions) -> Mapping[Horse, Stand]:
+    """What shows in the stall of a horse far down the track is the stall's print, unless the field is going back."""
+    if sum(stand.spaces[:1] == (0,) for stand in stands.values()) > len(HORSES) / 2:
+        return stands
+    return {
+        horse: replace(stand, spaces=tuple(s for s in stand.spaces if s)) if before[horse] > FURTHEST_BACK else stand
+        for horse, stand in stands.items()
+    }
 
 
 @dataclass(frozen=True)
@@ -71,6 +84,7 @@ class Reckoner:
 
     def read(self, card: Card | None, start: Reading, last: Reading, sight: Sight, over: bool) -> Reading:
         """Where the horses stand in a turn that began at `start` and was `last` read as given."""
+        sight = replace(sight, stands=_without_stall_prints(sight.stands, start.positions))
         reading = self._read(card, start, last, sight, over)
         if not self.fouls(card, start.positions, reading.positions, over):
             return reading

@@ -91,6 +91,28 @@ def test_a_horse_on_a_line_takes_the_legal_reading_and_keeps_it():
     assert table.race.positions[RED] == 3
 
 
+@pytest.mark.parametrize(("purple", "verdict"), [(2, "legal"), (4, "foul")])
+def test_a_horse_left_on_a_line_by_a_foul_turn_may_start_the_next_from_either_side(purple, verdict):
+    table = Table().lay(A).reach(red=3, green=1, blue=1)
+    table.stands[PURPLE] = Stand((1, 0), since=table.time)
+    table.move().lay(C).move(**{**C_MOVES, "purple": purple - 1})
+    assert table.end() == [("a", "foul"), ("c", verdict)]
+
+
+def test_a_horse_far_down_the_track_is_not_taken_for_its_stalls_print():
+    table = after_a(red=6, orange=12, yellow=5, green=6, blue=7, purple=8)
+    table.stands[ORANGE] = Stand((0,), since=table.time)
+    table.put().wait(8).lay(C).move(**C_MOVES)
+    assert table.end() == [("a", "legal"), ("c", "legal")]
+    assert table.race.positions[ORANGE] == 12
+    assert not table.alarms
+
+
+def test_a_horse_moved_back_to_the_start_from_near_it_is_a_foul():
+    table = Table(red=3, orange=2, yellow=5, green=6, blue=7, purple=8).lay(A).move(red=-3, green=1, blue=2)
+    assert table.end() == [("a", "foul")]
+
+
 def test_with_no_ranking_table_an_unseen_order_is_asked():
     table = Table(ranking=False, red=19, green=19).lay(A).move(red=3, green=1, blue=2).lay(B).move(**B_MOVES)
     assert set(table.race.turns[0].question.orders) == {(RED, GREEN), (GREEN, RED)}
