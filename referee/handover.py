@@ -7,7 +7,7 @@ too, by the number of fouls that each would imply.
 
 from dataclasses import dataclass, field, replace
 
-from engine import HORSES, Card, at_the_start
+from engine import HORSES, Card, FoulKind, Horse, at_the_start
 from referee.play import Play, Reading
 from referee.reckoner import Reckoner
 from referee.sight import Laid, Sight
@@ -196,3 +196,24 @@ def second_thoughts(reckoner: Reckoner, last: Play, play: Play, sight: Sight, ov
             options.append((cost(end), end))
     best = min(options, key=lambda option: option[0])[1]
     return best if best.positions != last.after else None
+
+
+def start_in_doubt(reckoner: Reckoner, last: Play, play: Play, sight: Sight, over: bool) -> bool:
+    """Could the `last` turn, whose end a hand hid, as well have ended in a way that clears `play` of a foul?"""
+    if last.clean_end or last.card is None or last.fixed:
+        return False
+
+    def fouls(end: Reading) -> tuple[int, set[tuple[FoulKind, Horse | None]]]:
+        """How many in both turns, and which in this one."""
+        now = reckoner.read(play.card, end, end, sight, over)
+        own = reckoner.fouls(play.card, end.positions, now.positions, over)
+        earlier = reckoner.fouls(last.card, last.before, end.positions, over=True)
+        return len(earlier) + len(own), {(foul.kind, foul.horse) for foul in own}
+
+    adds_up = reckoner.legal(last.card, last.before, last.after)
+    ends = [moment for moment in last.moments[-1:] if moment.positions != last.before]
+    for end in _legal_ends(reckoner, last, last.end):
+        if set(end.moved_from(last.after)) <= last.end.unseen or (last.end.glimpsed and not adds_up):
+            ends.append(end)
+    count, own = fouls(last.end)
+    return any(other_count <= count and own - others for other_count, others in map(fouls, ends))

@@ -94,7 +94,8 @@ class Reckoner:
             if other in sight.stands[one].alike and start.positions[one] != start.positions[other]:
                 stands = {**sight.stands, one: sight.stands[other], other: sight.stands[one]}
                 swapped = self._read(card, start, last, replace(sight, stands=stands), over)
-                if not swapped.guessed and self.whole_moves(card, start.positions, swapped.positions):
+                pair_alone = {**start.positions, one: swapped.positions[one], other: swapped.positions[other]}
+                if not swapped.guessed and self.whole_moves(card, start.positions, pair_alone):
                     return replace(swapped, as_seen=reading.positions)
         return reading
 
@@ -136,6 +137,8 @@ class Reckoner:
         assumed = frozenset() if at_the_start else last.assumed & vague
         if card is None and best != before:  # with no card to go by, a hidden horse may have gone anywhere
             assumed |= unseen | {horse for horse in vague if best[horse] != before[horse]}
+        # A horse that was taken to be another piece, well away from its own, may not be there at all.
+        assumed |= {h for h in vague - unseen if best[h] != before[h] and abs(best[h] - sight.stands[h].spaces[0]) > 1}
         unseen |= {horse for horse, stand in sight.stands.items() if stand.doubtful}
         image = last.image if best == last.positions and last.image is not None and not sight.clear else sight.image
         or_else = frozenset(

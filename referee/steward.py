@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from engine import HORSES, Card, Horse, at_the_start
-from referee.handover import Waiting, hand_over, second_thoughts, seen_out_of_order
+from referee.handover import Waiting, hand_over, second_thoughts, seen_out_of_order, start_in_doubt
 from referee.missed_turns import missed_turn
 from referee.play import Play, Reading
 from referee.reckoner import Reckoner
@@ -307,6 +307,7 @@ class Steward:
             last.end_at(end)
             play.start, play.end, play.moments = end, end, []
             return True
+        play.blind |= start_in_doubt(self.reckoner, last, play, sight, over)
         return False
 
     def _find_missed_turn(self, play: Play, over: bool) -> bool:

@@ -126,6 +126,29 @@ def test_two_horses_whose_colours_are_confused_get_nobody_blamed():
     assert table.end() == [*LEGAL_AB, ("c", "legal")]
 
 
+def test_confused_colours_are_put_right_in_a_turn_that_has_a_foul_of_its_own():
+    table = after_a(yellow=5).lay(B).move(**B_MOVES)
+    orange, yellow = table.stands[ORANGE], table.stands[YELLOW]
+    table.stands |= {ORANGE: replace(yellow, alike={YELLOW}), YELLOW: replace(orange, alike={ORANGE})}
+    table.put().wait().lay(C).move(**{**C_MOVES, "blue": 6})
+    assert table.end() == [*LEGAL_AB, ("c", "foul")]
+    assert [foul.horse for foul in table.race.turns[-1].standing] == [BLUE]
+
+
+def test_a_horse_that_was_taken_for_a_stray_piece_is_not_blamed_for_coming_back():
+    table = Table().lay(A).reach(green=1, blue=2)
+    table.stands[RED] = Stand((0, 3), since=table.time)
+    table.move().lay(B).move(**B_MOVES).lay(D).reach(green=4, orange=1, blue=1)
+    table.stands[RED] = Stand((0,), since=table.time)
+    assert table.move().end() == [*LEGAL_AB, ("d", "unsure")]
+
+
+def test_a_foul_that_either_of_two_players_may_have_made_is_a_question():
+    same_phantom = replace(B, phantom=A.phantom)
+    table = Table(deck=(A, same_phantom)).lay(A).move(red=3, green=1).reach(purple=2).lay(same_phantom)
+    assert table.move(orange=2, yellow=3).end() == [("a", "legal"), ("b", "unsure")]
+
+
 def test_a_look_alike_may_have_landed_on_the_space_that_the_other_left():
     table = after_a(orange=3).lay(B).reach(purple=4)
     table.stands[ORANGE] = Stand((3,), since=table.time, alike={YELLOW})
