@@ -5,6 +5,7 @@ with the arm that moves the horses, or lay it while the last hand is still at wo
 too, by the number of fouls that each would imply.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from engine import HORSES, Card, FoulKind, Horse, at_the_start
@@ -148,6 +149,18 @@ def seen_out_of_order(reckoner: Reckoner, last: Play, play: Play, now: Reading) 
     return exact and reckoner.whole_moves(last.card, play.before, now.positions)
 
 
+def _other_foul_ends(reckoner: Reckoner, last: Play, next_card: Card | None) -> Iterator[Reading]:
+    """A foul turn's end with one horse elsewhere: across its line, or not yet moved on the next card."""
+    for horse, space in sorted(last.end.or_else):
+        end = replace(last.end, positions={**last.after, horse: space})
+        if abs(space - last.after[horse]) == 1 and _cost(reckoner, last, end) <= _cost(reckoner, last, last.end):
+            yield end
+    for horse in last.end.moved_from(last.before):
+        end = replace(last.end, positions={**last.after, horse: last.before[horse]}, inferred=True)
+        if reckoner.whole_moves(next_card, end.positions, last.after):
+            yield end
+
+
 def second_thoughts(reckoner: Reckoner, last: Play, play: Play, sight: Sight, over: bool) -> Reading | None:
     """Another end for the `last` turn, if that leaves fewer fouls in it and this one together."""
 
@@ -173,10 +186,8 @@ def second_thoughts(reckoner: Reckoner, last: Play, play: Play, sight: Sight, ov
             idle = play.late and not now(last.end).moved_from(last.after)  # then the last moves were likely this card's
             options.append((cost(moment) + (-OTHER_MOMENT if idle else OTHER_MOMENT), moment))
     fouled = not reckoner.legal(last.card, last.before, last.after)
-    for horse, space in sorted(last.end.or_else) if fouled else ():  # no legal side told where a horse on a line stood
-        end = replace(last.end, positions={**last.after, horse: space})
-        if abs(space - last.after[horse]) == 1 and _cost(reckoner, last, end) <= _cost(reckoner, last, last.end):
-            options.append((cost(end) + OTHER_MOMENT, end))
+    for end in _other_foul_ends(reckoner, last, play.card) if fouled else ():
+        options.append((cost(end) + OTHER_MOMENT, end))
     for end in _legal_ends(reckoner, last, last.end):
         moves = now(end).positions
         # Two fouls in a row can cancel out, so an end that was in full view is doubted by one space at most.

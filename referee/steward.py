@@ -84,6 +84,8 @@ class Steward:
         if waiting:
             if laid.card and waiting.laid.card:
                 waiting.spare.append(waiting.laid.card)
+            elif laid.card and laid.card not in waiting.laid.likely:  # not the unnamed card read at last, but another
+                waiting.spare += waiting.laid.likely[:1]
             if laid.card or waiting.laid.card is None:
                 waiting.laid, waiting.on_pile = laid, on_pile
         elif laid.time < self._blind_until + CATCH_UP_S:

@@ -149,6 +149,16 @@ def test_a_foul_that_either_of_two_players_may_have_made_is_a_question():
     assert table.move(orange=2, yellow=3).end() == [("a", "legal"), ("b", "unsure")]
 
 
+def test_a_horse_moved_before_its_card_is_no_foul_after_a_foul_turn_either():
+    table = Table().lay(A).move(red=4, green=1, blue=2, orange=2).lay(B).move(yellow=3, purple=4)
+    assert table.end() == [("a", "foul"), ("b", "legal")]
+
+
+def test_an_unnamed_card_is_not_forgotten_when_another_lands_before_its_moves_are_seen():
+    table = after_a().reach().lay(None, likely=(B, D)).reach(**B_MOVES).lay(C).move(**C_MOVES)
+    assert table.end() == [*LEGAL_AB, ("c", "legal")]
+
+
 def test_a_look_alike_may_have_landed_on_the_space_that_the_other_left():
     table = after_a(orange=3).lay(B).reach(purple=4)
     table.stands[ORANGE] = Stand((3,), since=table.time, alike={YELLOW})
