@@ -155,9 +155,9 @@ def _other_foul_ends(reckoner: Reckoner, last: Play, next_card: Card | None) -> 
         end = replace(last.end, positions={**last.after, horse: space})
         if abs(space - last.after[horse]) == 1 and _cost(reckoner, last, end) <= _cost(reckoner, last, last.end):
             yield end
-    for horse in last.end.moved_from(last.before):
-        end = replace(last.end, positions={**last.after, horse: last.before[horse]}, inferred=True)
-        if reckoner.whole_moves(next_card, end.positions, last.after):
+    for move in next_card.printed if next_card else ():  # not its phantom: any stray step could pass for that
+        end = replace(last.end, positions={**last.after, move.horse: last.before[move.horse]}, inferred=True)
+        if end.positions != last.after and reckoner.whole_moves(next_card, end.positions, last.after):
             yield end
 
 

@@ -86,6 +86,8 @@ class Steward:
                 waiting.spare.append(waiting.laid.card)
             elif laid.card and laid.card not in waiting.laid.likely:  # not the unnamed card read at last, but another
                 waiting.spare += waiting.laid.likely[:1]
+                if waiting.sight and self._sight and _spaces(waiting.sight) != _spaces(self._sight):
+                    waiting.clean = False  # those moves may be either card's
             if laid.card or waiting.laid.card is None:
                 waiting.laid, waiting.on_pile = laid, on_pile
         elif laid.time < self._blind_until + CATCH_UP_S:

@@ -159,6 +159,11 @@ def test_an_unnamed_card_is_not_forgotten_when_another_lands_before_its_moves_ar
     assert table.end() == [*LEGAL_AB, ("c", "legal")]
 
 
+def test_a_split_phantom_is_not_passed_on_as_the_next_cards_phantom():
+    table = Table().lay(A).move(red=3, green=1, blue=1, yellow=1).lay(D).move(green=4, orange=1)
+    assert table.end() == [("a", "foul"), ("d", "foul")]
+
+
 def test_a_look_alike_may_have_landed_on_the_space_that_the_other_left():
     table = after_a(orange=3).lay(B).reach(purple=4)
     table.stands[ORANGE] = Stand((3,), since=table.time, alike={YELLOW})
