@@ -8,12 +8,12 @@ from pathlib import Path
 
 from editions.description import FILE_NAME, parse_edition
 from editions.edition import Edition, EditionError
-from editions.files import MEGABYTE, read_bytes
 from editions.folder import edition_files, path_key
-from editions.jsonfile import MAX_JSON_BYTES, read_json
 from editions.library import free_name, store_edition
 from editions.pictures import MAX_PICTURE_BYTES, read_picture
 from engine import DerbyError
+from storage.files import MEGABYTE, read_bytes
+from storage.jsonfile import MAX_JSON_BYTES, read_json
 from vision.reading import Picture
 
 MAX_ZIP_BYTES = 200 * MEGABYTE  # packed, and again unpacked; a taught edition takes about 5 MB

@@ -11,10 +11,10 @@ from typing import Any
 
 from editions.description import FILE_NAME, describe_edition, parse_edition
 from editions.edition import Edition, EditionError
-from editions.files import cause, write_bytes
-from editions.jsonfile import read_json
 from editions.pictures import encode_jpeg, read_picture
 from engine import DerbyError
+from storage.files import cause, write_bytes
+from storage.jsonfile import read_json
 from vision.reading import Picture
 
 _SAVED_PICTURE = re.compile(r"\d{2,}-[0-9a-f]{12}\.jpg")

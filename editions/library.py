@@ -11,11 +11,11 @@ from pathlib import Path
 
 from editions.description import FILE_NAME, MAX_NAME_LENGTH, clean_name
 from editions.edition import Edition, EditionError
-from editions.files import cause
 from editions.folder import load_edition, rename_in_place, save_edition
-from editions.home import derby_home
-from editions.jsonfile import read_json
 from engine import Card, DerbyError
+from storage.files import cause
+from storage.home import derby_home
+from storage.jsonfile import read_json
 from vision.reading import Picture
 
 BUILT_IN_NAME = "Larkspur Downs"

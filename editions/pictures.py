@@ -9,8 +9,8 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from editions.edition import EditionError
-from editions.files import MEGABYTE, read_bytes
 from engine import DerbyError
+from storage.files import MEGABYTE, read_bytes
 from vision.reading import Picture
 
 MAX_PICTURE_BYTES = 60 * MEGABYTE

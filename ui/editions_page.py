@@ -9,11 +9,11 @@ import streamlit as st
 from editions.archive import MAX_ZIP_BYTES, export_zip, import_zip
 from editions.description import FILE_NAME, MAX_NAME_LENGTH
 from editions.edition import Edition
-from editions.files import MEGABYTE
 from editions.folder import load_edition
 from editions.library import BUILT_IN_NAME, Listed, delete_edition, list_editions, rename_edition
 from editions.pictures import encode_jpeg, shrink
 from engine import DECK_SIZE, DerbyError
+from storage.files import MEGABYTE
 from ui.components.drawings import picture_html
 from ui.components.text import html, md
 from ui.navigation import go_to

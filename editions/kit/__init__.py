@@ -7,11 +7,11 @@ from reportlab.pdfgen.canvas import Canvas
 
 from editions.artwork.pen import Pen
 from editions.edition import EditionError
-from editions.files import cause, write_bytes
 from editions.kit.guide import draw_assembly, draw_rules
 from editions.kit.layout import HORSES_PAGE, RULES_PAGE, kit_parts, page_size
 from editions.kit.sheets import draw_sheet, store_boards
 from editions.library import BUILT_IN_NAME
+from storage.files import cause, write_bytes
 
 
 def kit_pdf(paper: str = "a4") -> bytes:

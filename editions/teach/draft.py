@@ -18,11 +18,11 @@ import cv2
 import numpy as np
 
 from editions.edition import Edition, EditionError, Track
-from editions.files import cause, write_bytes
-from editions.home import derby_home
-from editions.jsonfile import read_json
 from editions.pictures import encode_jpeg, read_picture
 from engine import Card, Horse, Move
+from storage.files import cause, write_bytes
+from storage.home import derby_home
+from storage.jsonfile import read_json
 from vision.reading import Array, Picture
 
 FORMAT = 1

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from functools import partial
 from importlib import metadata
 
-from editions.home import derby_home
 from models import loader
+from storage.home import derby_home
 
 PACKAGE = "derby-referee"
 MODELS = ("horses", "numbers")

@@ -11,8 +11,8 @@ from typing import Any
 
 import click
 
-from editions.files import cause, write_bytes
 from engine import DerbyError
+from storage.files import cause, write_bytes
 
 # Not checked by click, so that a missing file gets the same kind of message as a broken one.
 FILE = click.Path(path_type=Path, readable=False)

@@ -13,11 +13,11 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, ClassVar
 
-from editions.home import derby_home
 from engine import DerbyError
 from referee.codec import ShapeError, from_json, to_json
 from referee.journal.events import EVENT_TYPES, Event
 from referee.observe.observations import OBSERVATION_TYPES, Look, Observation
+from storage.home import derby_home
 
 FORMAT = 2
 BUSY_SECONDS = 10  # how long to wait for another process that is writing the same race

@@ -6,7 +6,6 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from editions.jsonfile import read_json
 from engine import (
     DEFAULT_RULES,
     HORSES,
@@ -26,6 +25,7 @@ from referee.journal.journal import Journal
 from referee.journal.projection import project
 from referee.race import Call, Question, Race, SeenTurn
 from referee.record.writer import FORMAT, to_record
+from storage.jsonfile import read_json
 
 MAX_TURNS = 1000  # a race has about 25
 MAX_FINISH = 1000

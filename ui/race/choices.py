@@ -9,9 +9,9 @@ from typing import Any
 
 import streamlit as st
 
-from editions.home import derby_home
-from editions.jsonfile import read_json
 from engine import DerbyError
+from storage.home import derby_home
+from storage.jsonfile import read_json
 from vision.capture.cameras import may_hold_password
 
 FORMAT = 1

@@ -9,10 +9,10 @@ from typing import Any, BinaryIO
 
 import streamlit as st
 
-from editions.files import cause
-from editions.home import derby_home
 from referee.live.loop import the_live
 from referee.live.sources import Kind, Source
+from storage.files import cause
+from storage.home import derby_home
 from ui.components.fields import field
 from ui.components.text import md
 from ui.race.choices import Choices, bound, choices, remember

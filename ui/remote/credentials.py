@@ -11,10 +11,10 @@ from pathlib import Path
 
 import trustme
 
-from editions.files import cause
-from editions.home import derby_home
-from editions.jsonfile import read_json
 from engine import DerbyError
+from storage.files import cause
+from storage.home import derby_home
+from storage.jsonfile import read_json
 
 FORMAT = 1
 SECRET_BYTES = 16

@@ -7,9 +7,9 @@ from typing import Any
 import streamlit as st
 
 from editions.edition import EditionError
-from editions.files import MEGABYTE
 from editions.pictures import MAX_PICTURE_BYTES, read_picture
 from referee.live.loop import the_live
+from storage.files import MEGABYTE
 from ui.components.picture import live_picture
 from ui.components.text import md
 from ui.race.source_chooser import choose_source

@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 from typing import Any
 
-from editions.files import MEGABYTE, read_bytes
 from engine import DerbyError
+from storage.files import MEGABYTE, read_bytes
 
 MAX_JSON_BYTES = 10 * MEGABYTE  # an edition or a long race takes about 0.1 MB
 MAX_NESTING = 32  # editions and records go 7 levels deep
