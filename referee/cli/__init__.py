@@ -9,7 +9,7 @@ from typing import NoReturn
 import click
 
 from engine import DerbyError
-from referee.cli import boxes, races, serving
+from referee.cli import boxes, races, scan, serving
 from referee.cli.output import warn
 
 BAD_INPUT, INTERRUPTED = 1, 130
@@ -19,7 +19,7 @@ _THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THR
 
 @click.group(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    commands=[*races.COMMANDS, *boxes.COMMANDS, *serving.COMMANDS],
+    commands=[*scan.COMMANDS, *races.COMMANDS, *boxes.COMMANDS, *serving.COMMANDS],
     invoke_without_command=True,
     epilog="Races and taught editions are kept in the folder that DERBY_HOME names, or else in ~/.derby-referee.",
 )
