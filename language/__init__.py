@@ -1,5 +1,29 @@
 """What players read and hear, in their own language."""
 
-from language.catalogues import N_, _, ngettext, pgettext, speaking
+from language.catalogues import N_, _, ngettext, pgettext
+from language.choice import LANGUAGES, current_language, in_this_language, speaking, voice
+from language.english import translated
+from language.phrases import clock, day, horse_name, listed, moment, percent, place_name, sentences, space_name, steps
 
-__all__ = ["N_", "_", "ngettext", "pgettext", "speaking"]
+__all__ = [
+    "LANGUAGES",
+    "N_",
+    "_",
+    "clock",
+    "current_language",
+    "day",
+    "horse_name",
+    "in_this_language",
+    "listed",
+    "moment",
+    "ngettext",
+    "percent",
+    "pgettext",
+    "place_name",
+    "sentences",
+    "space_name",
+    "speaking",
+    "steps",
+    "translated",
+    "voice",
+]

@@ -1,38 +1,45 @@
 """Looks sentences up in the message catalogue of whoever is being spoken to."""
 
 import gettext
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
+import io
+from functools import cache
+from pathlib import Path
 
-_language: ContextVar[str] = ContextVar("language", default="en")
+from language.choice import ENGLISH, current_language
+from language.sentence import Sentence
 
-
-@contextmanager
-def speaking(language: str) -> Iterator[None]:
-    token = _language.set(language)
-    try:
-        yield
-    finally:
-        _language.reset(token)
+FOLDER = Path(__file__).parent / "locales"
 
 
-def _catalogue() -> gettext.NullTranslations:
-    return gettext.NullTranslations()
+def po_file(language: str) -> Path:
+    return FOLDER / language / "LC_MESSAGES" / "messages.po"
 
 
-def _(sentence: str) -> str:
-    return _catalogue().gettext(sentence)
+@cache
+def catalogue(language: str) -> gettext.NullTranslations:
+    """Compiled on first use, so that no compiled file can be out of date."""
+    if language == ENGLISH:
+        return gettext.NullTranslations()
+    from babel.messages import mofile, pofile  # slow to import, and the command line has no use for it
+
+    compiled = io.BytesIO()
+    mofile.write_mo(compiled, pofile.read_po(io.BytesIO(po_file(language).read_bytes())))
+    compiled.seek(0)
+    return gettext.GNUTranslations(compiled)
 
 
-def ngettext(one: str, many: str, count: int) -> str:
-    return _catalogue().ngettext(one, many, count)
+def _(sentence: str) -> Sentence:
+    return Sentence(sentence and catalogue(current_language()).gettext(sentence))  # "" names a catalogue's header
 
 
-def pgettext(context: str, sentence: str) -> str:
-    return _catalogue().pgettext(context, sentence)
+def ngettext(one: str, many: str, count: int) -> Sentence:
+    return Sentence(catalogue(current_language()).ngettext(one, many, count))
+
+
+def pgettext(context: str, sentence: str) -> Sentence:
+    return Sentence(catalogue(current_language()).pgettext(context, sentence))
 
 
 def N_(sentence: str) -> str:
-    """Marks a sentence that is kept now, and translated by `_` when it is shown."""
+    """Marks a sentence that is kept in English, for `_` to translate later, or `translated` once it is filled in."""
     return sentence
