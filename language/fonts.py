@@ -1,4 +1,4 @@
-"""The fonts for words in pictures: Lato, and Noto Sans JP for Japanese. Both are under the SIL Open Font License."""
+"""The fonts for words in pictures: Source Sans, as on the pages, and Noto Sans JP (both SIL Open Font License)."""
 
 import re
 from functools import lru_cache
@@ -17,7 +17,7 @@ def font_for(text: str, size_px: int, bold: bool = False) -> ImageFont.FreeTypeF
     """By the text and not the language, since a name may be in any script. Japanese has no bold."""
     if is_japanese(text):
         return _font("pylopdf_fonts_jp", "NotoSansJP-Regular.otf", size_px)
-    return _font("font_lato", f"files/Lato-{'Bold' if bold else 'Regular'}.ttf", size_px)
+    return _font("font_source_sans_pro", f"files/SourceSansPro-{'Bold' if bold else 'Regular'}.ttf", size_px)
 
 
 @lru_cache(maxsize=32)
