@@ -1,0 +1,30 @@
+"""HTML from Jinja templates, in which people's text stays text. A template lies beside the module that uses it."""
+
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from language import _, ngettext, pgettext
+
+_environment = Environment(
+    loader=FileSystemLoader(Path(__file__).parents[1]),
+    autoescape=True,
+    undefined=StrictUndefined,
+    extensions=["jinja2.ext.i18n"],
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_environment.install_gettext_callables(_, ngettext, pgettext=pgettext)  # type: ignore[attr-defined]
+
+
+def render(template: str, /, **values: object) -> Markup:
+    """`template` is its path from the project's root, such as `referee/replay/webpage.html`."""
+    return Markup(_environment.get_template(template).render(values))
+
+
+def macros(template: str) -> Any:
+    """A template's macros, as functions that give `Markup`."""
+    return _environment.get_template(template).module
