@@ -51,3 +51,4 @@ def dress_page() -> None:
     st.set_page_config("Derby Referee", asset("horse.svg"), layout="wide")
     st.logo(asset("horse.svg"), size="large")
     st.html(_style())
+    st.html(f'<span class="dr-script"></span><script>{asset("commands.js")}</script>', unsafe_allow_javascript=True)

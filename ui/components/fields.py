@@ -1,25 +1,62 @@
-"""Widgets for values that live elsewhere, on pages that redraw by themselves."""
+"""Buttons and widgets that are safe on pages that redraw by themselves.
+
+A redraw can cut any run short, so nothing may act from the script's body, as `if st.button():` does. And Streamlit
+goes on calling the callbacks of widgets that have left the page, with None or an old value. So all that acts does so
+in a callback, and each widget has its say once: after that it is a new widget, and the old one is not listened to.
+"""
 
 from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
 
+from engine import DerbyError
+from ui.components.text import md
 
-def field(name: str, value: object, on_pick: Callable[[Any], object]) -> dict[str, Any]:
-    """The `key` and `on_change` for a widget whose default is `value`. `on_pick` hears once of each real change.
 
-    A redraw that was already on its way carries the browser's old widget values, and Streamlit takes them for changes.
-    So each value gets a new widget, and a widget that is unchanged or has had its say is not listened to.
+def attempt(change: Callable[..., object], *args: Any, **kwargs: Any) -> None:
+    """For callbacks, which may come after the race has moved on: a refusal is shown, not raised."""
+    try:
+        change(*args, **kwargs)
+    except DerbyError as error:
+        st.toast(md(error), icon=":material/error:")
+
+
+def command(label: str, name: str, action: Callable[..., object], *args: Any, **look: Any) -> None:
+    """A button that acts once however it is pressed, and then has the whole page redrawn.
+
+    `name` says what it acts on, so that a late press can't reach whatever has taken its place.
     """
-    picks = st.session_state.setdefault("field-picks", {})
-    count = picks.get(name, 0)
+    says = _says()
+    count = says.get(name, 0)
+
+    def act() -> None:
+        action(*args)
+        st.rerun()
+
+    def pressed() -> None:
+        if says.get(name, 0) == count:
+            says[name] = count + 1
+            attempt(act)
+
+    st.button(label, f"do-{name}-{count}", on_click=pressed, **look)  # `assets/commands.js` knows them by this key
+
+
+def field(name: str, value: object, on_pick: Callable[[Any], object], clearable: bool = False) -> dict[str, Any]:
+    """The `key` and `on_change` for a widget whose default is `value`. `on_pick` hears once of each real change."""
+    says = _says()
+    count = says.get(name, 0)
     key = f"{name}-{value}-{count}"
 
     def changed() -> None:
         picked = st.session_state.get(key, value)
-        if picked != value and picks.get(name, 0) == count:
-            picks[name] = count + 1
-            on_pick(picked)
+        if picked != value and (clearable or picked is not None) and says.get(name, 0) == count:
+            says[name] = count + 1
+            attempt(on_pick, picked)
 
     return {"key": key, "on_change": changed}
+
+
+def _says() -> dict[str, int]:
+    """How often each button and widget has had its say."""
+    return st.session_state.setdefault("says", {})

@@ -6,24 +6,16 @@ from typing import Any
 
 import streamlit as st
 
-from engine import HORSES, MAX_STEPS, Card, DerbyError, Horse, Move, Positions, legal_outcomes
+from engine import HORSES, MAX_STEPS, Card, Horse, Move, Positions, legal_outcomes
 from engine.horses import listed
 from engine.ranking import ordinal
 from referee.journal.journal import Journal
 from referee.race import Race, Turn
 from ui.components.drawings import SYMBOL, card_html, picture_html
-from ui.components.fields import field
+from ui.components.fields import attempt, field
 from ui.components.text import html, md, space_name
 
 MAX_SUGGESTIONS = 4
-
-
-def attempt(change: Callable[..., object], *args: Any, **kwargs: Any) -> None:
-    """For callbacks, which may come after the race has moved on: a refusal is shown, not raised."""
-    try:
-        change(*args, **kwargs)
-    except DerbyError as error:
-        st.toast(md(error), icon=":material/error:")
 
 
 def card_name(card: Card) -> str:
@@ -111,7 +103,7 @@ def _pick(
     **more: Any,
 ) -> None:
     index = options.index(value) if value in options else None
-    st.selectbox(label, options, index, name, **field(f"editor-{key}", value, partial(attempt, on_pick)), **more)
+    st.selectbox(label, options, index, name, **field(f"editor-{key}", value, on_pick), **more)
 
 
 def _cards(race: Race, current: Card | None) -> list[Card]:

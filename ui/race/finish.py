@@ -94,7 +94,7 @@ def _bet(journal: Journal, seat: int, player: str, number: int, fate: BetFate | 
     who.html(f'<div class="dr-bettor{" dr-won" if fate and fate.won else ""}">{name}<p>{said}</p></div>')
     with picks.container(gap="xxsmall"):
         for place, horse in enumerate((fate.bet if fate else Bet(player)).picks):
-            tied = field(f"bet-{seat}-{number}-{place}", horse, partial(save, place))
+            tied = field(f"bet-{seat}-{number}-{place}", horse, partial(save, place), clearable=True)
             st.pills(ordinal(place + 1), HORSES, default=horse, format_func=horse_label, **tied)
 
 
