@@ -10,11 +10,11 @@ from editions.description import FILE_NAME, parse_edition
 from editions.edition import Edition, EditionError
 from editions.folder import edition_files, path_key
 from editions.library import free_name, store_edition
-from editions.pictures import MAX_PICTURE_BYTES, read_picture
+from editions.pictures import MAX_PICTURE_BYTES
 from engine import DerbyError
+from language import N_
 from storage.files import MEGABYTE, read_bytes
 from storage.jsonfile import MAX_JSON_BYTES, read_json
-from vision.reading import Picture
 
 MAX_ZIP_BYTES = 200 * MEGABYTE  # packed, and again unpacked; a taught edition takes about 5 MB
 MAX_ZIP_ENTRIES = 5000
@@ -45,28 +45,28 @@ def import_zip(source: Path | bytes) -> Edition:
 def read_zip(source: Path | bytes) -> Edition:
     """Read and check a zipped edition in memory: no name in the zip ever reaches the disk."""
     try:
-        with _open(read_bytes(source, "The zip", MAX_ZIP_BYTES)) as archive:
+        with _open(read_bytes(source, N_("The zip"), MAX_ZIP_BYTES)) as archive:
             entries = _edition_entries(archive)
 
-            def read(path: str, name: str) -> Picture:
+            def read(path: str, name: str) -> bytes:
                 if path_key(path) not in entries:
-                    raise EditionError(f"{name} is missing.")
-                return read_picture(_unpack(archive, entries[path_key(path)], name, MAX_PICTURE_BYTES), name)
+                    raise EditionError(N_("{what} is missing.").format(what=name))
+                return _unpack(archive, entries[path_key(path)], name, MAX_PICTURE_BYTES)
 
             text = _unpack(archive, entries[FILE_NAME], FILE_NAME, MAX_JSON_BYTES)
             return parse_edition(read_json(text, FILE_NAME), read)
     except DerbyError as error:
-        raise EditionError(f"Can't import the edition: {error}") from None
+        raise EditionError(N_("Can't import the edition: {error}").format(error=error)) from None
 
 
 def _open(data: bytes) -> zipfile.ZipFile:
     # Counted before opening, because listing millions of entries is itself slow.
     if data.count(_ENTRY_MARK) > MAX_ZIP_ENTRIES:
-        raise EditionError(f"The zip holds more than {MAX_ZIP_ENTRIES} files.")
+        raise EditionError(N_("The zip holds more than {count} files.").format(count=MAX_ZIP_ENTRIES))
     try:
         return zipfile.ZipFile(io.BytesIO(data))
     except (zipfile.BadZipFile, NotImplementedError, ValueError, OverflowError):
-        raise EditionError("This is not a zip file, or it is cut short.") from None
+        raise EditionError(N_("This is not a zip file, or it is cut short.")) from None
 
 
 def _edition_entries(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
@@ -74,12 +74,18 @@ def _edition_entries(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
     entries = {path_key(_entry_name(entry)).removeprefix("./"): entry for entry in archive.infolist()}
     for path, entry in entries.items():
         if path.startswith("/") or path[1:2] == ":" or ".." in path.split("/"):
-            raise EditionError(f"The zip's file {entry.filename[:60]!r} points outside the edition.")
+            raise EditionError(
+                N_("The zip's file {name} points outside the edition.").format(name=repr(entry.filename[:60]))
+            )
     if sum(entry.file_size for entry in archive.infolist()) > MAX_ZIP_BYTES:
-        raise EditionError(f"The zip unpacks to more than the limit of {MAX_ZIP_BYTES // MEGABYTE} MB.")
+        raise EditionError(
+            N_("The zip unpacks to more than the limit of {count} MB.").format(count=MAX_ZIP_BYTES // MEGABYTE)
+        )
     roots = [path.removesuffix(FILE_NAME) for path in entries if path.rpartition("/")[2] == FILE_NAME]
-    if len(roots) != 1:
-        raise EditionError(f"The zip must hold one {FILE_NAME}, and holds {len(roots) or 'none'}.")
+    if not roots:
+        raise EditionError(N_("The zip must hold one edition.json, and holds none."))
+    if len(roots) > 1:
+        raise EditionError(N_("The zip must hold one edition.json, and holds {count}.").format(count=len(roots)))
     return {path.removeprefix(roots[0]): entry for path, entry in entries.items() if path.startswith(roots[0])}
 
 
@@ -95,16 +101,18 @@ def _entry_name(entry: zipfile.ZipInfo) -> str:
 
 def _unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, name: str, limit_bytes: int) -> bytes:
     if stat.S_ISLNK(entry.external_attr >> 16):
-        raise EditionError(f"{name} is a link, not a file.")
+        raise EditionError(N_("{what} is a link, not a file.").format(what=name))
     if entry.flag_bits & _ENCRYPTED:
-        raise EditionError(f"{name} is locked with a password.")
+        raise EditionError(N_("{what} is locked with a password.").format(what=name))
     if entry.file_size > limit_bytes:
-        raise EditionError(f"{name} is larger than the limit of {limit_bytes // MEGABYTE} MB.")
+        raise EditionError(
+            N_("{what} is larger than the limit of {count} MB.").format(what=name, count=limit_bytes // MEGABYTE)
+        )
     # The other methods unpack a whole block at once, however large it turns out.
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise EditionError(f"{name} is packed in an unusual way. Make an ordinary (Deflate) zip.")
+        raise EditionError(N_("{what} is packed in an unusual way. Make an ordinary (Deflate) zip.").format(what=name))
     try:
         with archive.open(entry) as file:
             return file.read(entry.file_size + 1)
     except Exception:  # zipfile and zlib raise many unrelated types for damaged files
-        raise EditionError(f"{name} is damaged in the zip.") from None
+        raise EditionError(N_("{what} is damaged in the zip.").format(what=name)) from None

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from engine import Card, DerbyError, Horse
+from language import N_
 from vision.reading import Array, Picture, Point
 
 
@@ -39,10 +40,12 @@ class Edition:
         for track in self.tracks:
             if track.name == name:
                 return track
-        raise EditionError(f"The edition {self.name!r} has no track {name!r}.")
+        raise EditionError(
+            N_("The edition {name} has no track {track}.").format(name=repr(self.name), track=repr(name))
+        )
 
     def card(self, id: str) -> Card:
         for card in self.cards:
             if card.id == id:
                 return card
-        raise EditionError(f"The edition {self.name!r} has no card {id!r}.")
+        raise EditionError(N_("The edition {name} has no card {card}.").format(name=repr(self.name), card=repr(id)))

@@ -11,10 +11,12 @@ from typing import Any
 
 from editions.description import FILE_NAME, describe_edition, parse_edition
 from editions.edition import Edition, EditionError
-from editions.pictures import encode_jpeg, read_picture
+from editions.pictures import encode_jpeg, picture_bytes
 from engine import DerbyError
+from language import N_
 from storage.files import cause, write_bytes
 from storage.jsonfile import read_json
+from storage.lenient import tidy_word
 from vision.reading import Picture
 
 _SAVED_PICTURE = re.compile(r"\d{2,}-[0-9a-f]{12}\.jpg")
@@ -26,22 +28,26 @@ def load_edition(folder: Path | str) -> Edition:
     if folder.name == FILE_NAME:
         folder = folder.parent
 
-    def read(path: str, name: str) -> Picture:
+    def read(path: str, name: str) -> bytes:
         file = Path(os.path.realpath(_find(folder, path)))
         if not file.is_relative_to(os.path.realpath(folder)):
-            raise EditionError(f"{name} is a link to somewhere outside the edition.")
+            raise EditionError(N_("{what} is a link to somewhere outside the edition.").format(what=name))
         if not file.is_file():
-            raise EditionError(f"{name} is missing.")
-        return read_picture(file, name)
+            raise EditionError(N_("{what} is missing.").format(what=name))
+        return picture_bytes(file, name)
 
     try:
         if not (folder / FILE_NAME).is_file():
-            raise EditionError(f"it has no {FILE_NAME}." if folder.is_dir() else "there is no such folder.")
+            raise EditionError(N_("it has no edition.json.") if folder.is_dir() else N_("there is no such folder."))
         return parse_edition(read_json(folder / FILE_NAME, FILE_NAME), read)
     except DerbyError as error:
-        raise EditionError(f"Can't read the edition in {folder}: {error}") from None
+        raise EditionError(
+            N_("Can't read the edition in {folder}: {error}").format(folder=folder, error=error)
+        ) from None
     except OSError as error:
-        raise EditionError(f"Can't read the edition in {folder}: {cause(error)}.") from None
+        raise EditionError(
+            N_("Can't read the edition in {folder}: {cause}.").format(folder=folder, cause=cause(error))
+        ) from None
 
 
 def save_edition(edition: Edition, folder: Path | str) -> None:
@@ -56,7 +62,9 @@ def save_edition(edition: Edition, folder: Path | str) -> None:
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             write_bytes(folder / path, data)
     except OSError as error:
-        raise EditionError(f"Can't save the edition in {folder}: {cause(error)}.") from None
+        raise EditionError(
+            N_("Can't save the edition in {folder}: {cause}.").format(folder=folder, cause=cause(error))
+        ) from None
     for file in [*folder.glob("tracks/*.jpg"), *folder.glob("cards/*.jpg")]:
         if _SAVED_PICTURE.fullmatch(file.name) and file.relative_to(folder).as_posix() not in files:
             with contextlib.suppress(OSError):
@@ -66,32 +74,35 @@ def save_edition(edition: Edition, folder: Path | str) -> None:
 def edition_files(edition: Edition) -> dict[str, bytes]:
     """The folder's files by path, edition.json last. Refuses an edition that could not be read back."""
     files: dict[str, bytes] = {}
-    pictures: dict[str, Picture] = {}
 
     def add(kind: str, number: int, picture: Picture) -> str:
         data = encode_jpeg(picture)
         path = f"{kind}/{number:02}-{hashlib.sha256(data).hexdigest()[:12]}.jpg"
-        files[path], pictures[path] = data, picture
+        files[path] = data
         return path
 
     card_paths = []
     for number, card in enumerate(edition.cards, 1):
         if card.id is None or card.id not in edition.card_pictures:
-            raise EditionError(f"Card number {number} has no picture.")
+            raise EditionError(N_("Card number {count} has no picture.").format(count=number))
         card_paths.append(add("cards", number, edition.card_pictures[card.id]))
     track_paths = [add("tracks", number, track.picture) for number, track in enumerate(edition.tracks, 1)]
     description = describe_edition(edition, track_paths, card_paths)
-    parse_edition(description, lambda path, _: pictures[path])
+    parse_edition(description, lambda path, _: files[path])
     return files | {FILE_NAME: _as_json(description)}
 
 
 def rename_in_place(folder: Path, name: str) -> None:
     """Change an edition's name and leave its pictures alone."""
     load_edition(folder)
+    description = read_json(folder / FILE_NAME)
+    key = next(key for key in description if tidy_word(key) == "name")
     try:
-        write_bytes(folder / FILE_NAME, _as_json(read_json(folder / FILE_NAME) | {"name": name}))
+        write_bytes(folder / FILE_NAME, _as_json(description | {key: name}))
     except OSError as error:
-        raise EditionError(f"Can't save the edition in {folder}: {cause(error)}.") from None
+        raise EditionError(
+            N_("Can't save the edition in {folder}: {cause}.").format(folder=folder, cause=cause(error))
+        ) from None
 
 
 def path_key(path: str) -> str:

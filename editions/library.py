@@ -9,10 +9,12 @@ import unicodedata
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from editions.description import FILE_NAME, MAX_NAME_LENGTH, clean_name
+from editions.description import FILE_NAME, MAX_NAME_LENGTH, clean_name, name_in
 from editions.edition import Edition, EditionError
 from editions.folder import load_edition, rename_in_place, save_edition
+from editions.former_names import former_names, keep_former_name
 from engine import Card, DerbyError
+from language import N_
 from storage.files import cause
 from storage.home import derby_home
 from storage.jsonfile import read_json
@@ -41,7 +43,11 @@ def list_editions() -> list[Listed]:
         listed = _listed(file.parent)
         if any(_same(listed.name, other.name) for other in stored):  # a folder was copied in by hand
             name = f"{listed.name[:40]} ({file.parent.name[:50]})"
-            listed = Listed(name, file.parent, problem=f"Another edition is called {listed.name!r}: rename this one.")
+            listed = Listed(
+                name,
+                file.parent,
+                problem=N_("Another edition is called {name}: rename this one.").format(name=repr(listed.name)),
+            )
         stored.append(listed)
     if not any(_same(listed.name, BUILT_IN_NAME) for listed in stored):
         stored.append(Listed(BUILT_IN_NAME, BUILT_IN_FOLDER, built_in=True))
@@ -50,8 +56,13 @@ def list_editions() -> list[Listed]:
 
 def find_edition(name: str) -> Listed | None:
     """Case and spacing don't matter."""
-    name = clean_name(name, "The edition's name")
-    return next((listed for listed in list_editions() if _same(listed.name, name)), None)
+    return _called(clean_name(name), list_editions())
+
+
+def follow_edition(name: str) -> Listed | None:
+    """The edition that a saved race or a draft means by this name, even if it has been renamed since."""
+    editions = list_editions()
+    return _called(name, editions) or _once_called(name, editions)
 
 
 def default_edition() -> Edition:
@@ -65,13 +76,18 @@ def open_edition(name_or_folder: str | Path | None = None) -> Edition:
         return load_edition(name_or_folder)
     wanted = name_or_folder or BUILT_IN_NAME
     editions = list_editions()
-    for listed in editions:
-        if _same(listed.name, wanted):
-            return load_edition(listed.folder)
+    if listed := _called(wanted, editions):
+        return load_edition(listed.folder)
     if re.search(r"[/\\]", wanted) or os.path.exists(wanted):  # noqa: PTH110 (Path.exists raises for a very long name)
         return load_edition(Path(wanted).expanduser() if wanted.startswith("~/") else wanted)
+    if listed := _once_called(wanted, editions):
+        return load_edition(listed.folder)
     known = ", ".join(repr(listed.name) for listed in editions)
-    raise EditionError(f"There is no edition or folder called {wanted!r}. The editions here are {known}.")
+    raise EditionError(
+        N_("There is no edition or folder called {name}. The editions here are {names}.").format(
+            name=repr(wanted), names=known
+        )
+    )
 
 
 def store_edition(edition: Edition) -> Path:
@@ -85,23 +101,29 @@ def store_edition(edition: Edition) -> Path:
 
 def rename_edition(name: str, new_name: str) -> None:
     with _changing:
-        listed, holder = _stored(name, "renamed"), find_edition(new_name)
+        listed, holder = (
+            _stored(name, N_("{name} comes with Derby Referee and can't be renamed.")),
+            find_edition(new_name),
+        )
         if holder and holder != listed:
-            raise EditionError(f"There is already an edition called {holder.name!r}.")
-        rename_in_place(listed.folder, clean_name(new_name, "The edition's name"))
+            raise EditionError(N_("There is already an edition called {name}.").format(name=repr(holder.name)))
+        keep_former_name(listed.folder, listed.name)
+        rename_in_place(listed.folder, clean_name(new_name))
 
 
 def delete_edition(name: str) -> None:
     """Saved races keep what they need, and still replay."""
     with _changing:
-        folder = _stored(name, "deleted").folder
+        folder = _stored(name, N_("{name} comes with Derby Referee and can't be deleted.")).folder
         try:
             if folder.is_symlink():  # what it points to is not the library's to delete
                 folder.unlink()
                 return
             (folder / FILE_NAME).unlink()  # first, so that half an edition is never listed
         except OSError as error:
-            raise EditionError(f"Can't delete the edition {name!r}: {cause(error)}.") from None
+            raise EditionError(
+                N_("Can't delete the edition {name}: {cause}.").format(name=repr(name), cause=cause(error))
+            ) from None
         shutil.rmtree(folder, ignore_errors=True)
 
 
@@ -111,7 +133,7 @@ def add_card(name: str, card: Card, picture: Picture) -> Edition:
     The card gets a new id unless it brings an unused one. The project's own edition is copied into the library.
     """
     with _changing:
-        edition = load_edition(_named(name).folder)
+        edition = load_edition((follow_edition(name) or _named(name)).folder)
         ids = itertools.chain([card.id], (f"c{number:02}" for number in itertools.count(len(edition.cards) + 1)))
         card_id = next(id for id in ids if id and id not in edition.card_pictures)
         edition = replace(
@@ -130,25 +152,35 @@ def free_name(name: str) -> str:
     return next(new for new in itertools.chain([name], numbered) if not any(_same(new, old) for old in taken))
 
 
+def _called(name: str, editions: list[Listed]) -> Listed | None:
+    return next((listed for listed in editions if _same(listed.name, name)), None)
+
+
+def _once_called(name: str, editions: list[Listed]) -> Listed | None:
+    """Of several, the one that had the name last."""
+    once = [
+        (until, listed) for listed in editions for old, until in former_names(listed.folder).items() if _same(old, name)
+    ]
+    return max(once, key=lambda pair: pair[0])[1] if once else None
+
+
 def _named(name: str) -> Listed:
     listed = find_edition(name)
     if listed is None:
-        raise EditionError(f"There is no edition called {name!r}.")
+        raise EditionError(N_("There is no edition called {name}.").format(name=repr(name)))
     return listed
 
 
-def _stored(name: str, done: str) -> Listed:
+def _stored(name: str, refusal: str) -> Listed:
     listed = _named(name)
     if listed.built_in:
-        raise EditionError(f"{listed.name} comes with Derby Referee and can't be {done}.")
+        raise EditionError(refusal.format(name=listed.name))
     return listed
 
 
 def _listed(folder: Path) -> Listed:
     try:
-        description = read_json(folder / FILE_NAME, FILE_NAME)
-        name = description.get("name") if isinstance(description, dict) else None
-        return Listed(clean_name(name, "The edition's name"), folder)
+        return Listed(name_in(read_json(folder / FILE_NAME, FILE_NAME)), folder)
     except DerbyError as error:
         return Listed(folder.name, folder, problem=str(error))
 

@@ -2,12 +2,16 @@
 
 import os
 import stat
+import time
 import uuid
+from contextlib import suppress
 from pathlib import Path
 
 from engine import DerbyError
+from language import N_
 
 MEGABYTE = 1_000_000
+ABANDONED_S = 3600  # no write takes this long, so its process was killed
 
 
 def read_bytes(source: Path | str | bytes, name: str, limit_bytes: int) -> bytes:
@@ -15,17 +19,19 @@ def read_bytes(source: Path | str | bytes, name: str, limit_bytes: int) -> bytes
     if not isinstance(source, bytes):
         try:
             if stat.S_ISDIR(Path(source).stat().st_mode):
-                raise DerbyError(f"{name} is a folder, not a file.")
+                raise DerbyError(N_("{what} is a folder, not a file.").format(what=name))
             with Path(source).open("rb") as file:
                 source = file.read(limit_bytes + 1)
         except FileNotFoundError:
-            raise DerbyError(f"{name} does not exist.") from None
+            raise DerbyError(N_("{what} does not exist.").format(what=name)) from None
         except (OSError, ValueError) as error:
-            raise DerbyError(f"{name} can't be read: {cause(error)}.") from None
+            raise DerbyError(N_("{what} can't be read: {cause}.").format(what=name, cause=cause(error))) from None
     if len(source) > limit_bytes:
-        raise DerbyError(f"{name} is larger than the limit of {limit_bytes // MEGABYTE} MB.")
+        raise DerbyError(
+            N_("{what} is larger than the limit of {count} MB.").format(what=name, count=limit_bytes // MEGABYTE)
+        )
     if not source:
-        raise DerbyError(f"{name} is empty.")
+        raise DerbyError(N_("{what} is empty.").format(what=name))
     return source
 
 
@@ -40,8 +46,17 @@ def write_bytes(path: Path, data: bytes) -> None:
         part.replace(path)
     finally:
         part.unlink(missing_ok=True)
+    _sweep(path.parent)
 
 
 def cause(error: Exception) -> str:
     """What the system says went wrong, without its error number."""
     return str(getattr(error, "strerror", None) or error).lower()
+
+
+def _sweep(folder: Path) -> None:
+    """Remove the parts that a kill left here."""
+    for part in folder.glob(f".{'[0-9a-f]' * 32}.part"):
+        with suppress(OSError):
+            if time.time() - part.stat().st_mtime > ABANDONED_S:
+                part.unlink()

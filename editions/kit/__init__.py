@@ -11,6 +11,7 @@ from editions.kit.guide import draw_assembly, draw_rules
 from editions.kit.layout import HORSES_PAGE, RULES_PAGE, kit_parts, page_size
 from editions.kit.sheets import draw_sheet, store_boards
 from editions.library import BUILT_IN_NAME
+from language import N_
 from storage.files import cause, write_bytes
 
 
@@ -40,4 +41,4 @@ def write_kit(path: Path | str, paper: str = "a4") -> None:
     try:
         write_bytes(Path(path), kit_pdf(paper))
     except (OSError, ValueError) as error:
-        raise EditionError(f"Can't write {path}: {cause(error)}.") from None
+        raise EditionError(N_("Can't write {name}: {cause}.").format(name=path, cause=cause(error))) from None

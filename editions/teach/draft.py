@@ -9,24 +9,33 @@ import secrets
 import shutil
 import threading
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from copy import deepcopy
+from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import cv2
 import numpy as np
+from pydantic import Field
 
+from editions.description import clean_name
 from editions.edition import Edition, EditionError, Track
 from editions.pictures import encode_jpeg, read_picture
-from engine import Card, Horse, Move
+from engine import MAX_STEPS, Card, Horse, Move
+from language import N_
+from storage.checking import ShapeError, checked
 from storage.files import cause, write_bytes
 from storage.home import derby_home
 from storage.jsonfile import read_json
+from storage.lenient import Lenient, Whole, one_of
 from vision.reading import Array, Picture
 
-FORMAT = 1
+FORMAT = 2  # format 1 lacks only fields that have defaults
 SIDES = 2
+
+Xy = Annotated[list[float], Field(min_length=2, max_length=2)]
+Colour = Annotated[str, one_of(Horse)]
 
 _changing = threading.RLock()  # every tab, and every rerun of one, is a thread
 
@@ -35,13 +44,17 @@ _changing = threading.RLock()  # every tab, and every rerun of one, is a thread
 class DraftCard:
     key: str  # its photo and its place there, or its id in the edition being edited
     picture: str
-    horses: list[str]  # left and right
-    steps: list[int]  # left, phantom and right
+    horses: Annotated[list[Colour], Field(min_length=2, max_length=2)]  # left and right
+    steps: Annotated[list[Annotated[int, Field(ge=0, le=MAX_STEPS)]], Field(min_length=3, max_length=3)]
     doubts: list[str] = field(default_factory=list)
     id: str | None = None
     checked: bool = False  # the owner has confirmed or corrected it
     touched: bool = False  # the owner has done anything to it, so reading the photos again leaves it alone
     left_out: str = ""  # why it is not part of the deck
+    photo: str = ""  # what its picture was cut from, if that is known
+    corners: list[Xy] = field(default_factory=list)  # in the photo, clockwise from the card's top left
+    corrected: bool = False  # the owner has changed its values or put it back
+    twin_accepted: bool = False  # the owner says that the box has two cards with these values
 
     @classmethod
     def of(cls, key: str, card: Card, picture: Picture, doubts: tuple[str, ...] = ()) -> "DraftCard":
@@ -57,8 +70,8 @@ class DraftCard:
 class Mark:
     """A space, or a slot of the ranking table."""
 
-    click: list[float]
-    outline: list[list[float]] = field(default_factory=list)
+    click: Xy
+    outline: list[Xy] = field(default_factory=list)
     fixed: bool = False  # drawn by the owner, and never worked out again
 
 
@@ -69,21 +82,27 @@ class Side:
     name: str
     stage: str = "photo"
     photo: str = ""
-    corners: list[list[float]] = field(default_factory=list)
+    corners: list[Xy] = field(default_factory=list)
     picture: str = ""
-    squared_from: list[list[float]] = field(default_factory=list)  # the corners that `picture` was cut along
+    squared_from: list[Xy] = field(default_factory=list)  # the corners that `picture` was cut along
     spaces: list[Mark] = field(default_factory=list)
-    stalls: dict[str, list[float]] = field(default_factory=dict)
+    stalls: dict[Colour, Xy] = field(default_factory=dict)
     slots: list[Mark] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)  # about a proposal, until the owner accepts it
+    left_out: bool = False  # the owner does not want it in the edition
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> "Side":
-        marks: dict[str, Any] = {key: [Mark(**mark) for mark in saved[key]] for key in ("spaces", "slots")}
-        return cls(**saved | marks)
+        with _damaged_unless_well_formed():
+            return checked(cls, saved)
 
     @property
     def usable(self) -> bool:
         return len(self.spaces) >= 2 and all(space.outline for space in self.spaces)
+
+    @property
+    def ranking_unfinished(self) -> bool:
+        return bool(self.slots) and sum(bool(slot.outline) for slot in self.slots) != len(Horse)
 
     def as_track(self) -> Track:
         spaces, slots = (
@@ -98,13 +117,16 @@ class Side:
 class Draft:
     name: str = ""
     edits: str = ""  # the name of the edition that it was opened from
-    step: int = 0  # the deck, each side, then the trial
+    step: Annotated[int, Field(ge=0)] = 0  # the deck, each side, then the trial
     photos: list[str] = field(default_factory=list)
     cards: list[DraftCard] = field(default_factory=list)
     sides: list[Side] = field(default_factory=lambda: [Side("a"), Side("b")])
     undo: dict[str, list[dict[str, Any]]] = field(default_factory=dict)  # by side: its earlier states, oldest first
     heard: dict[str, int] = field(default_factory=dict)  # by page: the number of its last click that was taken in
     stamp: str = field(default_factory=lambda: secrets.token_hex(4))  # keeps out clicks meant for an earlier draft
+    saved_version: str = ""  # of the edition that it was opened from, when it was last compared with it
+    saved_cards: list[DraftCard] = field(default_factory=list)  # what that edition held then
+    saved_sides: list[Side] = field(default_factory=list)
 
     @classmethod
     def of(cls, edition: Edition) -> "Draft":
@@ -113,7 +135,10 @@ class Draft:
         sides = [_side_of(track) for track in edition.tracks]
         unused = [name for name in "abc" if all(side.name != name for side in sides)]
         sides += [Side(name) for name in unused[: max(0, SIDES - len(sides))]]
-        return cls(edition.name, edition.name, cards=cards, sides=sides)
+        saved_cards, saved_sides = deepcopy((cards, sides))
+        return cls(
+            edition.name, edition.name, cards=cards, sides=sides, saved_cards=saved_cards, saved_sides=saved_sides
+        )
 
     @property
     def begun(self) -> bool:
@@ -126,16 +151,67 @@ class Draft:
     def is_news(self, tap: dict[str, Any]) -> bool:
         return tap["stamp"] == self.stamp and tap["number"] > self.heard.get(tap["sender"], 0)
 
+    def step_after(self, index: int) -> int:
+        """Where a finished side leads: to the next that has a photo, or else to saving."""
+        later = (number for number, side in enumerate(self.sides, 1) if number > index + 1 and side.photo)
+        return next(later, len(self.sides) + 1)
+
+    def name_side(self, index: int, name: str) -> None:
+        name, side = clean_name(name, N_("The track's name")), self.sides[index]
+        if any(other.name == name and other.photo for other in self.sides if other is not side):
+            raise EditionError(N_("Another track is called {name}.").format(name=name))
+        histories = [self.undo.get(each.name, []) for each in self.sides]
+        for other in self.sides:
+            if other.name == name:  # a side that is not taught yet gives way
+                other.name = side.name
+        side.name = name
+        self.undo = {
+            each.name: [state | {"name": each.name} for state in history]
+            for each, history in zip(self.sides, histories, strict=True)
+        }
+
+    def finished_side(self, index: int) -> Side | None:
+        """The side as it would be saved. Work that is unfinished or doubtful never replaces what was whole before."""
+        side = self.sides[index]
+        if side.left_out:
+            return None
+        earlier = map(Side.from_json, reversed(self.undo.get(side.name, [])))
+        states = itertools.chain([side], earlier, self.saved_sides[index : index + 1])
+        whole = next((state for state in states if state.usable and not state.doubts), side if side.usable else None)
+        if whole is None:
+            return None
+        if whole.ranking_unfinished:
+            tables = (
+                state.slots
+                for state in states
+                if state.picture == whole.picture and state.slots and not state.ranking_unfinished
+            )
+            whole = replace(whole, slots=next(tables, whole.slots))
+        return replace(whole, name=side.name)
+
+    @property
+    def tracks(self) -> list[Side]:
+        return [side for index in range(len(self.sides)) if (side := self.finished_side(index))]
+
     def as_edition(self, name: str) -> Edition:
         taken = {card.id for card in self.cards}
         free = (id for id in (f"c{number:02}" for number in itertools.count(1)) if id not in taken)
         named = {card.id or next(free): card for card in self.deck}
         return Edition(
             name,
-            tuple(side.as_track() for side in self.sides if side.usable),
+            tuple(side.as_track() for side in self.tracks),
             tuple(card.as_card(id) for id, card in named.items()),
             {id: kept_picture(card.picture) for id, card in named.items()},
         )
+
+
+class _Heading(Lenient):
+    format: Whole
+
+
+class _Required(Lenient):
+    cards: list[Any]
+    sides: list[Any]
 
 
 def load_draft() -> Draft:
@@ -144,14 +220,12 @@ def load_draft() -> Draft:
     with _changing:
         if not path.exists():
             return Draft()
-        saved = read_json(path, "The unfinished teaching")
-    try:
-        if saved.pop("format") > FORMAT:
-            raise EditionError("The unfinished teaching is from a newer Derby Referee: update it to carry on.")
-        cards, sides = [DraftCard(**card) for card in saved["cards"]], list(map(Side.from_json, saved["sides"]))
-        return Draft(**saved | {"cards": cards, "sides": sides})
-    except (AttributeError, KeyError, TypeError):
-        raise EditionError(f"The unfinished teaching in {path} is damaged.") from None
+        saved = read_json(path, N_("The unfinished teaching"))
+    with _damaged_unless_well_formed():
+        if checked(_Heading, saved).format > FORMAT:
+            raise EditionError(N_("The unfinished teaching is from a newer Derby Referee: update it to carry on."))
+        checked(_Required, saved)
+        return checked(Draft, saved)
 
 
 def save_draft(draft: Draft) -> None:
@@ -184,13 +258,22 @@ def keep_picture(picture: Picture) -> str:
 
 def kept_picture(name: str) -> Picture:
     if not re.fullmatch(r"[0-9a-f]{16}\.jpg", name):
-        raise EditionError(f"The unfinished teaching in {_folder()} is damaged.")
+        raise EditionError(N_("The unfinished teaching in {folder} is damaged.").format(folder=_folder()))
     return _decoded(_folder() / name)
 
 
 def points(xy: Array) -> Any:
     """An array of points as the draft keeps them."""
     return np.round(np.asarray(xy, float), 1).tolist()
+
+
+@contextlib.contextmanager
+def _damaged_unless_well_formed() -> Iterator[None]:
+    try:
+        yield
+    except ShapeError as error:
+        sentence = N_("The unfinished teaching in {folder} is damaged: {error}.")
+        raise EditionError(sentence.format(folder=_folder(), error=error)) from None
 
 
 @lru_cache(maxsize=4)
@@ -207,7 +290,9 @@ def _write(name: str, data: bytes) -> None:
         _folder().mkdir(parents=True, exist_ok=True)
         write_bytes(_folder() / name, data)
     except OSError as error:
-        raise EditionError(f"Can't save the teaching in {_folder()}: {cause(error)}.") from None
+        raise EditionError(
+            N_("Can't save the teaching in {folder}: {cause}.").format(folder=_folder(), cause=cause(error))
+        ) from None
 
 
 def _side_of(track: Track) -> Side:
