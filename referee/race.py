@@ -1,6 +1,8 @@
 """A turn as the camera saw it, and turns and races as they stand once people's corrections are taken in."""
 
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from itertools import permutations
 from typing import Literal
 
@@ -19,10 +21,10 @@ from engine import (
     settle_bets,
     standings,
     turns_in_a_deal,
-    whose_turn,
     winners,
 )
 from engine.horses import listed
+from language import N_, _
 
 Verdict = Literal["legal", "foul", "corrected", "unsure", "playing"]
 
@@ -40,8 +42,33 @@ class Question:
 
 
 def about_the_order(finished: tuple[Horse, ...]) -> Question:
-    text = f"{listed(finished).capitalize()} finished on the same card. In which order?"
+    text = N_("{horses} finished on the same card. In which order?").format(horses=listed(finished).capitalize())
     return Question("order", text, orders=tuple(permutations(finished))[:6])
+
+
+def same_values(one: Card, other: Card) -> bool:
+    """Whichever horse is on the left, they make the same moves."""
+    return one.phantom == other.phantom and set(one.printed) == set(other.printed)
+
+
+def first_name(created: datetime) -> str:
+    """What a race is called until people name it."""
+    return f"Race of {created.day} {created:%B %Y, %H:%M}"
+
+
+@dataclass(frozen=True)
+class Undo:
+    """What an undo would take back."""
+
+    step: int  # tells it from every other, so that an undo that comes twice takes back one thing
+    sentence: str  # not yet translated or filled in
+    label: str  # in English, with the values that were given
+    number: int  # of the turn that it is about
+    player: str
+
+    @property
+    def words(self) -> str:
+        return _(self.sentence).format(number=self.number, player=self.player)
 
 
 @dataclass(frozen=True)
@@ -90,6 +117,7 @@ class Turn:
     seen: SeenTurn | None  # None if a person inserted it
     played_at: float
     decided_at: float
+    player_given: bool = False  # people said who played it, so the order of play went on from there
 
     @property
     def unsure(self) -> bool:
@@ -138,9 +166,21 @@ class Race:
     bets: tuple[Bet, ...]
     ended_early: bool  # the players stopped, so the rest rank by position
     notes: tuple[str, ...]
-    undoable: str | None  # the correction that an undo would take back, in words
+    undoable: str | None  # `undo`'s label
     trouble: str | None = None  # why the newest events are not yet on the disk
     calls: tuple[Call, ...] = ()
+    undo: Undo | None = None
+    next_player: str | None = None  # of the turn after the last
+    bet_numbers: tuple[int, ...] = ()  # for each of `bets`, which of its player's bets it is, from 0
+    revealed: bool = True  # the bets are all in, and the winner may be announced
+    lined_up: bool = False  # the horses went back to their stalls, which ends a race for good
+
+    @property
+    def named(self) -> bool:
+        """People gave it its name."""
+        with suppress(ValueError):
+            return self.name not in ("", first_name(datetime.fromisoformat(self.created_at)))
+        return bool(self.name)
 
     @property
     def begun(self) -> bool:
@@ -173,14 +213,25 @@ class Race:
 
     @property
     def over(self) -> bool:
-        if self.ended_early or (self.rules.rank_when_cards_run_out and self.cards_ran_out):
+        if self.ended_early or self.lined_up or (self.rules.rank_when_cards_run_out and self.cards_ran_out):
             return True
         return len(self.ranking) == len(HORSES) and (not self.turns or self.turns[-1].complete)
 
     @property
     def whose_turn(self) -> str | None:
         playing = bool(self.turns) and not self.turns[-1].complete
-        return whose_turn(self.players, len(self.turns) + (not playing))
+        return self.turns[-1].player if playing else self.next_player
+
+    @property
+    def next_players(self) -> tuple[str, ...]:
+        """The order of play in the race after this: the same seats, with the next player starting."""
+        starter = self.turns[0].player if self.turns else self.next_player
+        seat = self.players.index(starter) + 1 if starter in self.players else 0
+        return self.players[seat:] + self.players[:seat]
+
+    @property
+    def can_reopen(self) -> bool:
+        return self.ended_early and not self.lined_up
 
     @property
     def questions(self) -> tuple[Turn, ...]:
@@ -189,12 +240,26 @@ class Race:
 
     @property
     def fates(self) -> tuple[BetFate, ...]:
-        """Bets are turned over only when the race is over."""
-        return settle_bets(self.bets, self.places, self.rules) if self.over else ()
+        """Nobody is announced until the race is over and the winner is revealed."""
+        return settle_bets(self.bets, self.places, self.rules) if self.over and self.revealed else ()
+
+    @property
+    def awaits_bets(self) -> bool:
+        return self.over and not self.revealed
+
+    @property
+    def bettors(self) -> tuple[str, ...]:
+        """The players, then anyone else who has a bet."""
+        return tuple(dict.fromkeys((*self.players, *(bet.player for bet in self.bets))))
 
     @property
     def winners(self) -> tuple[str, ...]:
         return winners(self.fates)
+
+    def bet(self, player: str, number: int) -> Bet:
+        """It names no horse if the player has not made that bet."""
+        numbered = zip(self.bets, self.bet_numbers, strict=True)
+        return next((bet for bet, its in numbered if (bet.player, its) == (player, number)), Bet(player))
 
     def turn(self, key: int) -> Turn | None:
         return next((turn for turn in self.turns if turn.key == key), None)

@@ -3,12 +3,14 @@
 import threading
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from referee.journal.corrections import EventIndex
-from referee.journal.events import Began, Correction, Event, Undid
+from referee.journal.events import Event, Imported, Inserted, Reopened, Saw, Step, Undid
+from referee.journal.folder import JournalError
 from referee.journal.projection import project
-from referee.journal.store import JournalError, Store
+from referee.journal.store import Store
 from referee.observe.observations import Observation
 from referee.race import Race
 
@@ -22,6 +24,7 @@ class WriteBuffer:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.lock = threading.RLock()
+        self.refereed = False  # something is at work on the race, and will try again what the disk refuses
         self._saved: list[Event] = []
         self._unsaved: list[Event] = []
         self._observed: list[Observation] = []  # not saved yet either
@@ -46,7 +49,7 @@ class WriteBuffer:
                 events = self.events()
                 self._index = EventIndex(events)
                 self._race = replace(project(self.store.id, self._index), trouble=self._trouble)
-                self._revision = sum(isinstance(event, Correction | Undid) for event in events)
+                self._revision = sum(isinstance(event, Step | Undid | Reopened) for event in events)
             return self._race
 
     def index(self) -> EventIndex:
@@ -76,13 +79,38 @@ class WriteBuffer:
 
     def add(self, events: Sequence[Event] = (), pictures: dict[str, bytes] | None = None) -> None:
         with self.lock:
+            self.refereed = True
             self._unsaved += events
             self._unsaved_pictures |= pictures or {}
             if events:
                 self._race = None
-            # Until the board is found there is no race to keep.
-            if self._saved or any(isinstance(event, Began) for event in self._unsaved):
+            # Until its first turn there is no race to keep.
+            if self._saved or any(isinstance(event, Saw | Inserted | Imported) for event in self._unsaved):
                 self.save()
+
+    def commit(self, event: Event) -> None:
+        """For what a person says. Unless the race is being refereed, it is on the disk or this raises."""
+        with self.lock:
+            if (self.refereed or self._unsaved) and not self.store.deleted:
+                self.add([event])
+            else:
+                self.store.write([event], {})
+
+    def keep_summary(self, text: str) -> None:
+        with self.lock, suppress(JournalError):  # it only saves time
+            if not self._unsaved:
+                self.store.keep_summary(text)
+
+    def take_off_the_disk(self, picture: str) -> None:
+        """The race goes on in memory, with this one of its pictures, and is saved again if it gets a turn."""
+        with self.lock:
+            if self._saved and not self.store.deleted:
+                events, observed, jpeg = self.events(), self.observations(), self.picture(picture)
+                self.store.delete()
+                self.store = Store(self.store.id, self.store.path)
+                self._saved, self._unsaved, self._observed = [], events, observed
+                self._unsaved_pictures = {picture: jpeg} if jpeg else {}
+            self._trouble = self._race = None
 
     def picture(self, name: str) -> bytes | None:
         with self.lock:
@@ -94,6 +122,7 @@ class WriteBuffer:
             trouble = None
             self._tried_at = time.monotonic()
             try:
+                self.store.restore()
                 # Events go first and alone: they matter most, and may fit where pictures don't.
                 if self._unsaved or self._observed:
                     self.store.write([*self._unsaved, *self._observed], {})

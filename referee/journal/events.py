@@ -78,6 +78,7 @@ class Imported:
     edited: bool = False
     placed: tuple[Horse, ...] = ()
     let_stand: bool = False
+    player: str | None = None  # if people said who played it
 
 
 @dataclass(frozen=True)
@@ -92,19 +93,62 @@ class Renamed:
 
 @dataclass(frozen=True)
 class BetsShown:
+    """All the bets at once."""
+
     bets: tuple[Bet, ...]
+    revealed: bool | None = None  # unless this says otherwise, they are if there are any
 
 
 @dataclass(frozen=True)
 class Undid:
-    """Takes back the latest correction that still holds."""
+    """Takes back the latest step that still holds."""
+
+    skips_ending: bool = False  # before format 3, `EndedEarly` was a step like any other
+
+
+@dataclass(frozen=True)
+class LinedUp:
+    """The camera saw the horses back in their stalls."""
+
+
+@dataclass(frozen=True)
+class Reopened:
+    """Takes back `EndedEarly`."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Correction:
+class Step:
     """Something that a person said, and can undo."""
 
-    label: str = ""
+    label: str = ""  # in English, for whoever reads a bug report
+
+
+@dataclass(frozen=True)
+class Seated(Step):
+    players: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class PlayerNamed(Step):
+    player: str
+    key: int | None  # None for the next turn, which has no key yet
+
+
+@dataclass(frozen=True)
+class BetPlaced(Step):
+    bet: Bet
+    number: int  # which of that player's bets, from 0
+
+
+@dataclass(frozen=True)
+class Revealed(Step):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Correction(Step):
+    """A step that changes what happened on the table."""
+
     at: float = 0.0  # the race's clock when it was said
     misread: tuple[FoulRef, ...] = ()  # fouls that it showed never happened, so they must not count as repaired
 
@@ -148,7 +192,7 @@ class EndedEarly(Correction):
 
 
 AnyCorrection: TypeAlias = TurnCorrected | StartCorrected | LetStand | Inserted | Removed | EndedEarly
-Event: TypeAlias = (
-    Created | Began | Saw | Withdrew | Called | Imported | Noted | Renamed | BetsShown | Undid | AnyCorrection
-)
+AnyStep: TypeAlias = AnyCorrection | Seated | PlayerNamed | BetPlaced | Revealed
+FromTheCamera: TypeAlias = Began | Saw | Withdrew | Called | LinedUp | Noted
+Event: TypeAlias = Created | Imported | Renamed | BetsShown | Undid | Reopened | FromTheCamera | AnyStep
 EVENT_TYPES: dict[str, type[Event]] = {kind.__name__: kind for kind in get_args(Event)}

@@ -2,61 +2,52 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from typing import TYPE_CHECKING, Literal
 
-from engine import (
-    DEFAULT_RULES,
-    HORSES,
-    Bet,
-    Card,
-    Horse,
-    HouseRules,
-    Positions,
-    check_bets,
-    judge_turn,
-    legal_outcomes,
-)
+from engine import DEFAULT_RULES, Horse, HouseRules, Positions
+from language import N_
 from referee.journal import events as ev
-from referee.journal.buffer import WriteBuffer
+from referee.journal.commands import MAX_NAME, Commands, standing_fouls
 from referee.journal.corrections import EventIndex
-from referee.journal.projection import project
-from referee.journal.store import JournalError, Store, saved_ids
+from referee.journal.folder import JournalError, race_files
+from referee.journal.locks import RaceLock
+from referee.journal.store import Store
 from referee.observe.observations import Observation
-from referee.race import Call, Race, SeenTurn, Turn
+from referee.people.names import check_players
+from referee.race import Call, Race, SeenTurn, first_name
+from referee.summary import Summary
 
 if TYPE_CHECKING:
     from editions.edition import Edition, Track
 
-__all__ = ["Journal", "JournalError", "Moment", "delete_race", "saved_races"]
+__all__ = ["MAX_NAME", "Journal", "JournalError", "Moment", "delete_race", "saved_races"]
 
-Moment = Literal["before", "after", "card"]
-MAX_NAME = 200  # characters in a race's name
+Moment = Literal["before", "after", "card", "foul"]
 _TRACK_PICTURE = "track"
 
 
-class Journal:
+class Journal(Commands):
     """Safe to share between threads.
 
-    A write that the disk refuses raises nothing: refereeing goes on from memory, `race().trouble` says what is
-    wrong, and everything is saved once there is room.
+    The camera's writes raise nothing if the disk refuses them: refereeing goes on from memory, `race().trouble`
+    says what is wrong, and everything is saved once there is room.
     """
 
     def __init__(self, store: Store) -> None:
-        self.id = store.id
-        self._book = WriteBuffer(store)
+        super().__init__(store)
         self._on_show: set[ev.FoulRef] = set()
 
     @classmethod
     def create(
         cls, edition: "Edition", players: Sequence[str] = (), rules: HouseRules = DEFAULT_RULES, source: str = ""
     ) -> "Journal":
-        """Nothing is saved until `begin`."""
+        """Nothing is saved until the first turn."""
         now = datetime.now().astimezone()
-        name = f"Race of {now.day} {now:%B %Y, %H:%M}"
-        source = _address_only(source)
-        return cls.of([ev.Created(name, now.isoformat(), edition.name, edition.cards, tuple(players), rules, source)])
+        name, players, source = first_name(now), check_players(players), _address_only(source)
+        return cls.of([ev.Created(name, now.isoformat(), edition.name, edition.cards, players, rules, source)])
 
     @classmethod
     def of(cls, events: Sequence[ev.Event]) -> "Journal":
@@ -68,18 +59,55 @@ class Journal:
     def open(cls, race_id: str) -> "Journal":
         journal = cls(Store.open(race_id))
         if not journal.race().begun:
-            raise JournalError(f"race {race_id} is damaged: its beginning is missing")
-        journal._on_show = _calls(journal.race())
+            raise JournalError(N_("Race {name} is damaged: its beginning is missing.").format(name=race_id))
+        journal._on_show = standing_fouls(journal.race())
         return journal
+
+    def claim(self) -> None:
+        """This process is about to referee the race. Until `close`, no other may. Raises if another already does."""
+        if self._race_lock:
+            self._race_lock.claim()
+        self.race()  # takes in the last that any other process wrote
+        self._book.refereed = self._book.store.exclusive = True
+
+    def save(self) -> None:
+        """Raise if anything can't be put on the disk now."""
+        if self.race().begun:
+            if trouble := self._book.save():
+                raise JournalError(trouble)
+            self.summarise()
+
+    def close(self) -> bool:
+        """Refereeing is done with for now. Gives whether the race is kept: one with no turns is not.
+
+        If the disk refuses, `race().trouble` says so.
+        """
+        kept = bool(self.race().turns or self.index().removed)
+        with suppress(JournalError):
+            if kept:
+                self.save()
+            else:
+                self._book.take_off_the_disk(_TRACK_PICTURE)
+        self._book.refereed = self.race().trouble is not None
+        self._book.store.exclusive = False
+        if self._race_lock:
+            self._race_lock.release()
+            if not kept:
+                self._race_lock.remove()
+        return kept
+
+    def summarise(self) -> Summary:
+        """It is also kept in the race's file, if that can be written."""
+        with self._book.lock:
+            summary = Summary.of(self.race())
+            self._book.keep_summary(summary.as_text())
+            return summary
 
     # Reading
 
-    def race(self) -> Race:
-        return self._book.race()
-
     @property
     def revision(self) -> int:
-        """Goes up with every correction or undo."""
+        """Goes up with everything that people say of the turns, players or bets."""
         return self._book.revision()
 
     def events(self) -> list[ev.Event]:
@@ -92,12 +120,6 @@ class Journal:
         """All that the race can be refereed again from. Races that were saved in format 1 have none."""
         return self._book.observations()
 
-    @property
-    def watched_until(self) -> float | None:
-        """The race's clock when it was last watched; None if it never was."""
-        times = [each.time for each in self._book.observations(last_only=True)]
-        return max(times + [turn.decided_at for turn in self.race().turns], default=None)
-
     def jpeg(self, key: int, moment: Moment) -> bytes | None:
         return self._book.picture(f"{key}/{moment}")
 
@@ -105,11 +127,6 @@ class Journal:
         """The race's own copy of its track: outlines and a JPEG. An imported race has none."""
         layout, jpeg = self.index().began.layout, self._book.picture(_TRACK_PICTURE)
         return (layout, jpeg) if layout and jpeg else None
-
-    def save(self) -> None:
-        """Raise if anything can't be put on the disk now."""
-        if self.race().begun and (trouble := self._book.save()):
-            raise JournalError(trouble)
 
     # What the camera says
 
@@ -141,6 +158,12 @@ class Journal:
     def add(self, events: Sequence[ev.Event]) -> None:
         self._book.add(events)
 
+    def lined_up(self) -> None:
+        """The horses are back in their stalls: the race is over, and those that had not finished rank as they stood."""
+        with self._book.lock:
+            if not self.race().lined_up:
+                self._book.add([ev.LinedUp()])
+
     def withdraw(self, key: int) -> None:
         """It was no turn after all."""
         self._book.add([ev.Withdrew(key)])
@@ -151,118 +174,14 @@ class Journal:
     def note(self, text: str) -> None:
         self._book.add([ev.Noted(re.sub(r"\w+://\S+", lambda url: _address_only(url[0]), text))])
 
-    # What people say. Each of these is one step for `undo`.
-
-    def correct(
-        self, key: int, card: Card | None = None, positions: Positions | None = None, order: Sequence[Horse] = ()
-    ) -> None:
-        """Give a turn's card, some horses' spaces after it, or the order in which horses finished on it.
-
-        This also answers the turn's question, if it is about the same thing. Name only the horses that a person
-        has placed: the others go on following the camera and earlier corrections.
-        """
-        with self._book.lock:
-            turn, positions = self._turn(key), self._on_the_track(positions or {})
-            if card or positions or order:
-                said = [f"card {card}"] if card else []
-                said += [f"{horse} on {space}" for horse, space in positions.items()]
-                said += [f"finishing order {', '.join(order)}"] if order else []
-                # Whatever was called against the wrong card was never a foul.
-                misread = tuple(ev.FoulRef.of(key, foul) for foul in turn.fouls) if card and card != turn.card else ()
-                label = f"Turn {turn.number}: {'; '.join(said)}"
-                self._correct(ev.TurnCorrected(key, card, positions, tuple(order), label=label, misread=misread))
-
-    def confirm(self, key: int) -> None:
-        """Answer a turn's question with: it is right as shown."""
-        with self._book.lock:
-            turn = self._turn(key)
-            if turn.question and turn.question.kind == "card" and turn.card is None:
-                raise JournalError(f"turn {turn.number} has no card yet: choose one, or remove the turn")
-            if turn.question:
-                self._correct(ev.TurnCorrected(key, confirmed=turn.question, label=f"Turn {turn.number}: confirmed"))
-
-    def correct_start(self, positions: Positions) -> None:
-        """Say where some horses stood when watching began."""
-        self._correct(ev.StartCorrected(self._on_the_track(positions), label="Starting positions corrected"))
-
-    def let_stand(self, key: int) -> None:
-        with self._book.lock:
-            turn = self._turn(key)
-            if turn.standing and not turn.let_stand:
-                calls = tuple(ev.FoulRef.of(key, foul) for foul in turn.standing)
-                self._correct(ev.LetStand(calls, label=f"Turn {turn.number}: foul let stand"))
-
-    def insert(
-        self, after: int | None, card: Card, positions: Positions | None = None, order: Sequence[Horse] = ()
-    ) -> int:
-        """Add a turn that the camera missed, after the one with that key or (None) first. Gives its key.
-
-        Without `positions` it is played legally, in the way that best fits the turn that follows.
-        """
-        with self._book.lock:
-            race = self.race()
-            index = 0 if after is None else self._turn(after).number
-            before = race.turns[index - 1].positions if index else race.start
-            if positions is None:
-                positions = _best_fit(race, card, before, race.turns[index : index + 1])
-            moved = {horse: space for horse, space in self._on_the_track(positions).items() if space != before[horse]}
-            key = -1 - sum(isinstance(event, ev.Inserted) for event in self.events())
-            self._correct(ev.Inserted(key, after, card, moved, tuple(order), label=f"Turn {index + 1} inserted"))
-            return key
-
-    def remove(self, key: int) -> None:
-        with self._book.lock:
-            self._correct(ev.Removed(key, label=f"Turn {self._turn(key).number} removed"))
-
-    def end_early(self) -> None:
-        """The players stop before all six are home: the rest rank by position, and bets can be settled."""
-        with self._book.lock:
-            if not self.race().over:
-                self._correct(ev.EndedEarly(label="Race ended early"))
-
-    def undo(self) -> None:
-        """Take back the correction that `race().undoable` names, if there is one."""
-        with self._book.lock:
-            if self.race().undoable is not None:
-                self._book.add([ev.Undid()])
-
-    # The race as a whole
-
-    def set_bets(self, bets: Sequence[Bet]) -> None:
-        race = self.race()
-        check_bets(bets, len(race.players), race.rules)
-        self._book.add([ev.BetsShown(tuple(bets))])
-
-    def rename(self, name: str) -> None:
-        name = " ".join(name.split())
-        if not 0 < len(name) <= MAX_NAME:
-            raise JournalError(f"a race's name needs 1 to {MAX_NAME} characters")
-        self._book.add([ev.Renamed(name)])
-
-    def _turn(self, key: int) -> Turn:
-        turn = self.race().turn(key)
-        if turn is None:
-            raise JournalError("that turn is no longer in the race")
-        return turn
-
-    def _on_the_track(self, positions: Positions) -> dict[Horse, int]:
-        finish = self.race().finish
-        for horse, space in positions.items():
-            if not 0 <= space <= finish:
-                raise JournalError(f"{horse} can't stand on {space}: the spaces run from 0 to {finish}")
-        return {horse: positions[horse] for horse in HORSES if horse in positions}
-
-    def _correct(self, event: ev.AnyCorrection) -> None:
-        with self._book.lock:
-            cleared = _calls(self.race()) - _calls(project(self.id, [*self.events(), event]))
-            event = replace(event, at=self.watched_until or 0.0)
-            self._book.add([replace(event, misread=(*event.misread, *sorted(cleared, key=str)))])
-
 
 def saved_races() -> tuple[list[Race], dict[str, str]]:
-    """The saved races, newest first, and by its id the reason for each one that can't be read."""
+    """Every saved race in full, newest first, and by its id the reason for each one that can't be read.
+
+    For a list, `summaries` is a hundred times quicker.
+    """
     races, unreadable = [], {}
-    for race_id in saved_ids():
+    for race_id in race_files():
         try:
             races.append(Journal.open(race_id).race())
         except JournalError as error:
@@ -271,19 +190,15 @@ def saved_races() -> tuple[list[Race], dict[str, str]]:
 
 
 def delete_race(race_id: str) -> None:
-    """This works on a damaged race too."""
-    Store.find(race_id).delete()
-
-
-def _calls(race: Race) -> set[ev.FoulRef]:
-    return {ev.FoulRef.of(turn.key, foul) for turn in race.turns for foul in turn.standing}
-
-
-def _best_fit(race: Race, card: Card, before: Positions, following: Sequence[Turn]) -> Positions:
-    def fouls_next(outcome: Positions) -> int:
-        return sum(len(judge_turn(t.card, outcome, t.positions, race.finish, race.rules)) for t in following if t.card)
-
-    return min(legal_outcomes(card, before, race.finish, race.rules), key=fouls_next)
+    """This works on a damaged race too, and on one that is already gone."""
+    try:
+        store = Store.find(race_id)
+    except JournalError:
+        return
+    lock = RaceLock(store.path)
+    with lock.held():
+        store.delete()
+    lock.remove()
 
 
 def _address_only(source: str) -> str:

@@ -1,6 +1,6 @@
 """From events to a race: every verdict is worked out afresh from what was seen and what people said."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import combinations
 
@@ -16,13 +16,13 @@ from engine import (
     judge_turn,
     owed,
     ranking_after,
-    whose_turn,
 )
+from language import N_
 from referee.journal.corrections import Entry, EventIndex
 from referee.journal.events import Event, FoulRef
 from referee.race import Question, Race, SeenTurn, Turn, about_the_order
 
-WHICH_CARD = Question("card", "Which card was played?")
+WHICH_CARD = Question("card", N_("Which card was played?"))
 
 
 def project(race_id: str, events: Iterable[Event] | EventIndex) -> Race:
@@ -30,7 +30,7 @@ def project(race_id: str, events: Iterable[Event] | EventIndex) -> Race:
     created, began = index.created, index.began
     projector = _Projector(index)
     start, start_ranking = projector.positions, projector.ranking
-    turns = tuple(projector.play(number, entry) for number, entry in enumerate(index.entries(), 1))
+    turns, seating = tuple(projector.turns()), index.seating
     known = {card.id for card in created.deck}
     taught = {turn.card.id: turn.card for turn in turns if turn.card and turn.card.id and turn.card.id not in known}
     return Race(
@@ -44,14 +44,19 @@ def project(race_id: str, events: Iterable[Event] | EventIndex) -> Race:
         finish=began.finish,
         start=start,
         start_ranking=start_ranking,
-        players=created.players,
+        players=seating.players,
         rules=created.rules,
         turns=turns,
-        bets=index.bets,
-        ended_early=index.ended_early,
+        bets=tuple(seating.bets.values()),
+        ended_early=index.ended_early or (index.lined_up and len(projector.ranking) < len(HORSES)),
         notes=tuple(index.notes),
-        undoable=index.undoable,
+        undoable=index.undo.label if index.undo else None,
         calls=tuple(index.calls),
+        undo=index.undo,
+        next_player=index.next_player or projector.player,
+        bet_numbers=tuple(number for _, number in seating.bets),
+        revealed=seating.revealed,
+        lined_up=index.lined_up,
     )
 
 
@@ -66,8 +71,23 @@ class _Projector:
         self.ranking = ranking_after(began.ranking, self.positions, self.finish) if self.finish else ()
         self.in_question: dict[Horse, int] = {}  # the number of the turn that asks where each of these stands
         self.just_asked: tuple[Horse, ...] = ()  # those that the turn before asks about
+        self.players = index.seating.players
+        self.seat, self.player_given = 0, False  # of the turn to come
 
-    def play(self, number: int, entry: Entry) -> Turn:
+    @property
+    def player(self) -> str | None:
+        return self.players[self.seat % len(self.players)] if self.players else None
+
+    def turns(self) -> Iterator[Turn]:
+        number = 0
+        for entry in self.index.entries():
+            if entry.player:  # if this was no turn after all, they still play the next
+                self.seat, self.player_given = self.players.index(entry.player), True
+            if entry.counts:
+                yield self._play(number := number + 1, entry)
+                self.seat, self.player_given = self.seat + 1, False
+
+    def _play(self, number: int, entry: Entry) -> Turn:
         seen = entry.seen or SeenTurn(entry.key, None, self.last_seen)
         card, before = entry.card or seen.card, self.positions
         positions = self._positions(entry, seen, card)
@@ -86,7 +106,7 @@ class _Projector:
         turn = Turn(
             key=entry.key,
             number=number,
-            player=whose_turn(self.index.created.players, number),
+            player=self.player,
             card=card,
             before=before,
             positions=positions,
@@ -103,6 +123,7 @@ class _Projector:
             seen=imported.seen if imported else entry.seen,
             played_at=seen.played_at,
             decided_at=seen.decided_at,
+            player_given=self.player_given,
         )
         self._carry_doubts(turn)
         self.last_seen, self.positions, self.ranking = seen.positions, positions, ranking

@@ -1,8 +1,6 @@
 """One race's SQLite file: its events, in order, and its pictures."""
 
-import errno
 import json
-import re
 import secrets
 import sqlite3
 import threading
@@ -13,47 +11,42 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, ClassVar
 
-from engine import DerbyError
-from referee.codec import ShapeError, from_json, to_json
+from language import N_
+from referee.codec import from_json, to_json
 from referee.journal.events import EVENT_TYPES, Event
+from referee.journal.folder import ENDING, FORMAT, JournalError, find_race, plain_cause, races_folder
+from referee.journal.locks import drafting
 from referee.observe.observations import OBSERVATION_TYPES, Look, Observation
-from storage.home import derby_home
+from storage.checking import ShapeError
 
-FORMAT = 2
 BUSY_SECONDS = 10  # how long to wait for another process that is writing the same race
+FIRST_WITH_OBSERVATIONS = 2  # format
 _SCHEMA = """
     CREATE TABLE events (seq INTEGER PRIMARY KEY, kind TEXT NOT NULL, data TEXT NOT NULL);
     CREATE TABLE pictures (name TEXT PRIMARY KEY, jpeg BLOB NOT NULL);
 """
-# Format 2 added the observations, and events that format 1 can't read. A file is upgraded when it is next written to.
+# A file of an earlier format is upgraded when an event is next written to it.
 _UPGRADE = f"""
     CREATE TABLE IF NOT EXISTS observations (seq INTEGER PRIMARY KEY, kind TEXT NOT NULL, data TEXT NOT NULL);
     PRAGMA user_version = {FORMAT};
 """
-_ID = re.compile(r"[0-9a-z-]{1,64}")
-
-
-class JournalError(DerbyError):
-    """A race that can't be found, read, saved or corrected."""
-
-
-def races_folder() -> Path:
-    return derby_home() / "races"
-
-
-def saved_ids() -> list[str]:
-    return [path.stem for path in races_folder().glob("*.sqlite") if _ID.fullmatch(path.stem)]
+_READ = N_("Race {name} in {folder} can't be read: {cause}.")
+_SAVE = N_("Race {name} can't be saved in {folder}: {cause}.")
+_DELETE = N_("Race {name} in {folder} can't be deleted: {cause}.")
 
 
 class Store:
     """The file appears with the first write. Each write is one transaction, synced before it returns."""
 
     _all: ClassVar["weakref.WeakSet[Store]"] = weakref.WeakSet()
+    _last_write: ClassVar[object] = object()  # a new one for each write in this process
 
-    def __init__(self, race_id: str) -> None:
+    def __init__(self, race_id: str, path: Path | None = None) -> None:
         self.id = race_id
-        self.path = races_folder() / f"{race_id}.sqlite"
+        self.path = path or races_folder() / f"{race_id}{ENDING}"
         self.deleted = False
+        self.exclusive = False  # no other process can write the file
+        self._caught_up_with: object = None
         self._db: sqlite3.Connection | None = None
         self._read_up_to = 0
         self._format = FORMAT
@@ -74,35 +67,37 @@ class Store:
 
     @classmethod
     def find(cls, race_id: str) -> "Store":
-        store = cls(race_id)
-        if not _ID.fullmatch(race_id) or not store.path.is_file():
-            raise JournalError(f"there is no saved race {race_id!r}; `derby races` lists them")
-        return store
+        return cls(*find_race(race_id))
 
     @classmethod
     def open(cls, race_id: str) -> "Store":
         store = cls.find(race_id)
-        with store._explained("read"):
+        with store._explained(_READ):
             (version,) = (store._format,) = store._connect().execute("PRAGMA user_version").fetchone()
         if version > FORMAT:
-            raise JournalError(f"race {race_id} was saved in a newer format ({version}); update Derby Referee")
+            sentence = N_("Race {name} was saved in a newer format ({format}). Update Derby Referee.")
+            raise JournalError(sentence.format(name=store.path.stem, format=version))
         return store
 
     def new_events(self) -> list[Event]:
         """The events written since the last call, by anyone."""
-        with self._explained("read"):
+        last_write = Store._last_write
+        if self.exclusive and last_write is self._caught_up_with:  # this is asked for every frame
+            return []
+        with self._explained(_READ):
             if self._db is None:
                 return []
             query = "SELECT seq, kind, data FROM events WHERE seq > ? ORDER BY seq"
             rows = self._db.execute(query, (self._read_up_to,)).fetchall()
             events = self._decoded(EVENT_TYPES, rows)
             self._read_up_to = rows[-1][0] if rows else self._read_up_to
+            self._caught_up_with = last_write
             return events
 
     def observations(self, last_only: bool = False) -> list[Observation]:
         """They are many, and only refereeing needs them, so they are read on request."""
-        with self._explained("read"):
-            if self._db is None or self._format < FORMAT:
+        with self._explained(_READ):
+            if self._db is None or self._format < FIRST_WITH_OBSERVATIONS:
                 return []
             query = "SELECT seq, kind, data FROM observations ORDER BY seq" + " DESC LIMIT 1" * last_only
             return self._decoded(OBSERVATION_TYPES, self._db.execute(query).fetchall())
@@ -111,35 +106,65 @@ class Store:
         try:
             return [from_json(types[kind], json.loads(data)) for _, kind, data in rows]
         except (KeyError, TypeError, ValueError, ShapeError) as error:
-            raise JournalError(f"race {self.id} is damaged: an event can't be read ({error})") from error
+            sentence = N_("Race {name} is damaged: an event can't be read ({cause}).")
+            raise JournalError(sentence.format(name=self.path.stem, cause=error)) from error
 
     def picture(self, name: str) -> bytes | None:
-        with self._explained("read"):
+        with self._explained(_READ):
             row = self._db and self._db.execute("SELECT jpeg FROM pictures WHERE name = ?", (name,)).fetchone()
             return row[0] if row else None
 
     def write(self, events: Sequence[Event | Observation], pictures: Mapping[str, bytes]) -> None:
-        with self._explained("save"):
-            if self.deleted:
-                raise JournalError("this race has been deleted, so it is no longer saved")
-            if self._db:
+        with self._explained(_SAVE):
+            if self.deleted or (self._db and self._gone):
+                raise JournalError(N_("This race has been deleted, so nothing more can be saved of it."))
+            if self._db is None:
+                with self._new_file() as db:
+                    db.executescript(f"BEGIN; {_SCHEMA} {_UPGRADE} COMMIT;")
+                    _insert(db, events, pictures)
+            else:
                 if self._format < FORMAT:
                     self._db.executescript(f"BEGIN; {_UPGRADE} COMMIT;")
                     self._format = FORMAT
                 _insert(self._db, events, pictures)
-                return
-            # Made under another name, so that a crash never leaves a race with no beginning.
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            draft = self.path.with_suffix(".new")
+            Store._last_write = object()
+
+    def restore(self) -> None:
+        """Write the file again if it has been taken from under us: one that is open can still be read."""
+        with self._explained(_SAVE):
+            if (old := self._db) and self._gone:
+                with self._new_file() as db:
+                    old.backup(db)
+                old.close()
+
+    def keep_summary(self, text: str) -> None:
+        """Of the events read so far. This upgrades no file: earlier versions ignore the table."""
+        with self._explained(_SAVE):
+            if self._db:
+                with self._db as db:
+                    db.execute("BEGIN")
+                    db.execute("CREATE TABLE IF NOT EXISTS summary (up_to INTEGER NOT NULL, data TEXT NOT NULL)")
+                    db.execute("DELETE FROM summary")
+                    db.execute("INSERT INTO summary VALUES (?, ?)", (self._read_up_to, text))
+
+    @property
+    def _gone(self) -> bool:
+        return bool(self.id) and not self.path.exists()
+
+    @contextmanager
+    def _new_file(self) -> Iterator[sqlite3.Connection]:
+        """It is made under another name, so that a crash never leaves a race with no beginning."""
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        draft = self.path.with_suffix(".new")
+        with drafting(self.path.parent):
             try:
                 with closing(sqlite3.connect(draft)) as db:
-                    db.executescript(f"BEGIN; {_SCHEMA} {_UPGRADE} COMMIT;")
-                    _insert(db, events, pictures)
+                    yield db
                 draft.replace(self.path)
             finally:
                 with suppress(OSError):
                     draft.unlink()
-            self._connect()
+        self._connect()
 
     def delete(self) -> None:
         for store in [store for store in Store._all if store.path == self.path]:
@@ -147,9 +172,10 @@ class Store:
                 if store._db:
                     store._db.close()
                 store._db, store.deleted = None, True
-        with self._explained("delete"):
+        with self._explained(_DELETE):
             self.path.unlink(missing_ok=True)
-            self.path.with_suffix(".sqlite-journal").unlink(missing_ok=True)
+            self.path.with_name(f"{self.path.name}-journal").unlink(missing_ok=True)
+            self.path.with_suffix(".clips").unlink(missing_ok=True)
 
     def _connect(self) -> sqlite3.Connection:
         # SQLite's default rollback journal, not WAL: a race is then one file, and can be read on a full disk.
@@ -158,14 +184,13 @@ class Store:
         return self._db
 
     @contextmanager
-    def _explained(self, doing: str) -> Iterator[None]:
+    def _explained(self, sentence: str) -> Iterator[None]:
         with self._lock:
             try:
                 yield
             except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
-                full = getattr(error, "errno", None) == errno.ENOSPC or "is full" in str(error)
-                cause = "the disk is full" if full else getattr(error, "strerror", None) or str(error)
-                raise JournalError(f"can't {doing} race {self.id} in {self.path.parent}: {cause}") from error
+                values = {"name": self.path.stem, "folder": self.path.parent, "cause": plain_cause(error)}
+                raise JournalError(sentence.format(**values)) from error
 
 
 def _as_text(event: Event | Observation) -> str:

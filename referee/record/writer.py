@@ -30,6 +30,7 @@ def to_record(race: Race) -> dict[str, Any]:
             "ended_early": race.ended_early,
             "places": race.places,
             "bets": race.bets,
+            "revealed": race.revealed,
             "fates": [{"player": fate.bet.player, "won": fate.won, "reason": fate.sentence} for fate in race.fates],
             "winners": race.winners,
             "calls": race.calls,
@@ -48,6 +49,7 @@ def _turn(turn: Turn) -> dict[str, Any]:
     differs = seen and (seen.card, seen.positions, seen.finished) != (turn.card, turn.positions, turn.finished)
     return {
         "player": turn.player,
+        "player_given": turn.player_given,
         "card": turn.card,
         "positions": turn.positions,
         "finished": turn.finished,

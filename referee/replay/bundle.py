@@ -11,8 +11,8 @@ from engine import DerbyError
 from referee.cli.doctor import versions
 from referee.codec import from_json, to_json
 from referee.journal.events import EVENT_TYPES, Event
+from referee.journal.folder import FORMAT as JOURNAL_FORMAT
 from referee.journal.journal import Journal, Moment
-from referee.journal.store import FORMAT as JOURNAL_FORMAT
 from referee.observe.observations import OBSERVATION_TYPES, Observation
 from referee.record.writer import record_bytes
 from referee.replay.photos import shrunk

@@ -39,6 +39,7 @@ def jpeg(seed=0, wh=(160, 90)):
 def begun(start=None, ranking=(), players=PLAYERS, rules=DEFAULT_RULES, **more):
     journal = Journal.create(EDITION, players, rules, **more)
     journal.begin(TRACK, start or at_the_start(), ranking)
+    journal.save()
     return journal
 
 

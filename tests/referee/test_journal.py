@@ -28,12 +28,13 @@ def sql(derby_home, race_id, script):
         db.executescript(script)
 
 
-def test_nothing_is_saved_until_the_board_is_found(derby_home):
+def test_nothing_is_saved_until_the_first_turn(derby_home):
     journal = Journal.create(EDITION)
     journal.note("Still looking.")
     journal.save()
-    assert not journal.race().begun and not derby_home.exists()
     journal.begin(TRACK, table())
+    assert not derby_home.exists()
+    journal.saw(SeenTurn(1, DECK[0], table()))
     assert Journal.open(journal.id).race().notes == ("Still looking.",)
 
 
@@ -82,8 +83,10 @@ def test_on_a_full_disk_it_says_so_goes_on_and_saves_once_there_is_room(monkeypa
 
 def test_a_home_folder_that_cannot_be_made_is_reported_and_tried_again(derby_home):
     derby_home.write_text("a file is in the way")
-    journal = begun()
-    assert "can't save" in journal.race().trouble
+    journal = Journal.create(EDITION)
+    journal.begin(TRACK, table())
+    journal.saw(SeenTurn(1, DECK[0], table()))
+    assert "a file is in the folder's place" in journal.race().trouble
     derby_home.unlink()
     journal.save()
     assert [race.id for race in saved_races()[0]] == [journal.id]
@@ -137,10 +140,10 @@ def test_an_unknown_race(race_id):
 @pytest.mark.parametrize(
     ("script", "cause"),
     [
-        ("PRAGMA user_version = 3", "newer format"),
+        ("PRAGMA user_version = 4", "newer format"),
         ("UPDATE events SET data = '{' WHERE seq = 2", "damaged"),
         ("DELETE FROM events", "damaged"),
-        ("DROP TABLE events", "can't read"),
+        ("DROP TABLE events", "can't be read"),
     ],
 )
 def test_one_unreadable_race_does_not_hide_the_others(derby_home, script, cause):

@@ -136,7 +136,7 @@ def test_ending_early_blames_nobody_and_can_be_undone(live, handles, referees, e
     assert referees[0].ended == [True]
     assert journal.race().over
     assert not live.racing
-    journal.undo()
+    journal.reopen()
     wait_for(lambda: len(referees) == 2 and referees[1].times)
     assert live.racing
 
@@ -230,6 +230,7 @@ def test_scenario_25_a_race_left_on_a_full_disk_is_saved_once_there_is_room(
         raise sqlite3.OperationalError("database or disk is full")
 
     monkeypatch.setattr(buffer, "RETRY_SECONDS", 0.0)
+    journal.save()
     live.referee(DESK, edition, journal)
     with monkeypatch.context() as disk:
         disk.setattr(store, "_insert", full)

@@ -1,0 +1,1 @@
+"""The people at the table: their names, their evenings and their scores."""

@@ -1,0 +1,55 @@
+"""Saved races, grouped by the evening on which they were played."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from referee.journal.summaries import summaries
+from referee.people.score import PlayerScore, score
+from referee.race import Race
+from referee.summary import Summary
+
+NIGHT_ENDS = timedelta(hours=5)  # a race after midnight, and before this, belongs to the evening before
+
+
+@dataclass(frozen=True)
+class Evening:
+    date: date | None  # None for races whose record gives no date that can be read
+    races: tuple[Summary, ...]  # in order of play
+
+    @property
+    def score(self) -> list[PlayerScore]:
+        return score(self.races)
+
+    @property
+    def awaiting_bets(self) -> list[Summary]:
+        return [race for race in self.races if race.awaits_bets]
+
+    def number(self, race_id: str) -> int:
+        """From 1."""
+        return [race.id for race in self.races].index(race_id) + 1
+
+
+def evenings(races: Iterable[Summary]) -> list[Evening]:
+    """The latest first."""
+    by_date: dict[date | None, list[Summary]] = {}
+    for race in in_order_of_play(races):
+        by_date.setdefault(_date(race), []).append(race)
+    return [Evening(day, tuple(played)) for day, played in reversed(by_date.items())]
+
+
+def evening_of(race: Race) -> Evening:
+    """With this race as it is given, even if it is not on the disk yet."""
+    this = Summary.of(race)
+    saved = {other.id: other for other in summaries()[0] if _date(other) == _date(this)}
+    if not (race.id in saved and saved[race.id].copy):
+        saved[race.id] = this
+    return Evening(_date(this), tuple(in_order_of_play(saved.values())))
+
+
+def in_order_of_play(races: Iterable[Summary]) -> list[Summary]:
+    return sorted(races, key=lambda race: (race.began is not None, race.began, race.id))
+
+
+def _date(race: Summary) -> date | None:
+    return race.began and (race.began - NIGHT_ENDS).date()
