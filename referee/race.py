@@ -65,6 +65,7 @@ class Undo:
     label: str  # in English, with the values that were given
     number: int  # of the turn that it is about
     player: str
+    of_bets: bool  # or of who is playing, rather than of a turn
 
     @property
     def words(self) -> str:

@@ -42,9 +42,9 @@ def paints_css(also: str = "") -> str:
 
 @cache
 def _style() -> str:
-    paints = paints_css(',[class*="st-key-bet-"] button:nth-child({})')
+    paints = paints_css(',[class*="st-key-pick-"] button:nth-child({})')
     horse = f':root{{--dr-horse:url("data:image/svg+xml,{quote(asset("horse.svg"))}")}}'
-    return f"<style>{paints}{horse}{asset('style.css')}{asset('race.css')}</style>"
+    return f"<style>{paints}{horse}{asset('style.css')}{asset('race.css')}{asset('people.css')}</style>"
 
 
 def dress_page() -> None:

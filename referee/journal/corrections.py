@@ -83,7 +83,8 @@ class EventIndex:
         key = event.calls[0].key if isinstance(event, ev.LetStand) and event.calls else getattr(event, "key", None)
         earlier = takewhile(lambda entry: entry.key != key, self.entries())
         player = event.bet.player if isinstance(event, ev.BetPlaced) else ""
-        return Undo(step, _undo_sentence(event), event.label, 1 + sum(entry.counts for entry in earlier), player)
+        number, of_bets = 1 + sum(e.counts for e in earlier), isinstance(event, ev.BetPlaced | ev.Revealed | ev.Seated)
+        return Undo(step, _undo_sentence(event), event.label, number, player, of_bets)
 
     def _take(self, event: ev.Event) -> None:
         if isinstance(event, ev.Correction):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
+from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from engine import DEFAULT_RULES, Horse, HouseRules, Positions
@@ -104,6 +105,11 @@ class Journal(Commands):
             return summary
 
     # Reading
+
+    @property
+    def file(self) -> Path:
+        """Where the race is kept, or will be. If it was copied in, the name is not its id."""
+        return self._book.store.path
 
     @property
     def revision(self) -> int:

@@ -1,0 +1,95 @@
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from engine import Bet
+from referee.journal.journal import Journal
+from referee.people.regulars import add_regulars, regulars
+from referee.race import SeenTurn
+from tests.referee.saved import BLUE, GREEN, RED, begun, card, table
+
+
+def stopped(players):
+    """Red leads blue and green when the players stop."""
+    journal = begun(players=players)
+    journal.saw(SeenTurn(1, card(RED, GREEN), table(red=3, green=1, blue=2)))
+    journal.end_early()
+    return journal
+
+
+def form(race_id):
+    from referee.journal.journal import Journal
+    from ui.components.bets import bets_form
+    from ui.components.players import whose_turn_picker
+
+    bets_form(Journal.open(race_id), announce=True)
+    whose_turn_picker(Journal.open(race_id), 1)
+
+
+@pytest.fixture
+def show():
+    return lambda journal: AppTest.from_function(form, args=(journal.id,), default_timeout=90).run()
+
+
+def pills(app, start):
+    (group,) = [group for group in app.get("button_group") if group.key.startswith(start)]
+    return group
+
+
+def tap(app, label):
+    (button,) = [button for button in app.button if button.label.replace("\\", "") == label]
+    assert not button.click().run().exception
+
+
+def text(app):
+    return " ".join(element.proto.body for element in app.get("html"))
+
+
+def add(app, name):
+    app.text_input[0].set_value(name)
+    tap(app, "Add")
+
+
+def test_nobody_is_announced_until_the_winner_is_revealed(show):
+    app = show(stopped(("Ana", "<b>Ben</b>", "Cy", "Di")))
+    pills(app, "pick-1-0-0").set_value(RED).run()
+    assert "ins" not in text(app) and "<b>Ben" not in text(app)
+    tap(app, "Reveal the winner")
+    assert "&lt;b&gt;Ben&lt;/b&gt; wins" in text(app)
+    tap(app, "Undo revealing the winner")
+    assert "ins" not in text(app)
+
+
+def test_emptying_a_bet_moves_no_other(show):
+    journal = stopped(("Ana", "Ben"))
+    app = show(journal)
+    rows = len(app.get("button_group"))
+    for slot, horse in (("0-0-0", RED), ("0-1-0", BLUE), ("0-0-0", None), ("0-0-1", GREEN)):
+        pills(app, f"pick-{slot}").set_value(horse).run()
+        assert len(app.get("button_group")) == rows
+    assert [journal.race().bet("Ana", number) for number in (0, 1)] == [Bet("Ana", None, GREEN), Bet("Ana", BLUE)]
+
+
+def test_a_scanned_race_gets_its_players_from_the_regulars_and_then_its_bets(show):
+    add_regulars(["Zoë", "Ben"])
+    journal = stopped(())
+    app = show(journal)
+    pills(app, "race-").set_value(["Ben"]).run()
+    for name in ("Cy", "ZOE\u0308", "cy"):
+        add(app, name)
+    assert regulars() == ("Zoë", "Ben", "Cy")
+    tap(app, "**3** Zoë")
+    tap(app, "These are the players")
+    pills(app, "pick-1-0-0").set_value(RED).run()
+    pills(app, "whose-turn").set_value("Cy").run()
+    race = Journal.open(journal.id).race()
+    assert (race.players, race.bets, race.turns[0].player) == (("Ben", "Zoë", "Cy"), (Bet("Zoë", RED),), "Cy")
+
+
+def test_a_seventh_player_is_refused_and_a_regular_can_be_taken_off(show):
+    add_regulars("ABCDEF")
+    app = show(stopped("ABCDEF"))
+    tap(app, "Change the players")
+    add(app, "G")
+    assert "At most 6" in app.toast[0].value
+    tap(app, "Take B off the list")
+    assert regulars() == tuple("ACDEFG") and pills(app, "race-").value == list("ACDEF")

@@ -1,0 +1,133 @@
+"""A race's bets: entered or fixed at any time, and turned over only on "Reveal the winner"."""
+
+from functools import partial
+
+import streamlit as st
+
+from engine import HORSES, DerbyError, Horse, bets_each
+from engine.dealing import MIN_PLAYERS
+from language import _, horse_name, moment, place_name, translated
+from referee.journal.journal import Journal
+from referee.markup import macros
+from referee.race import Race
+from referee.replay import words
+from referee.summary import Summary
+from ui.components.drawings import SYMBOL, podium_html
+from ui.components.fields import command, field
+from ui.components.players import pick_players
+from ui.components.text import md
+
+_PARTS = "ui/components/people.html"
+
+
+def bets_form(journal: Journal, announce: bool = False) -> None:
+    """Every bet that may be made has its place from the start, so that no tap moves another's.
+
+    `announce` names the winner too, for a page with no banner that does.
+    """
+    race = journal.race()
+    with st.container(key="bets", gap="xsmall"):
+        if not race.bettors or _seating(race) in st.session_state:
+            _choose_players(journal, race)
+            return
+        with st.container(key="bet-slips"):
+            for seat, player in enumerate(race.bettors):
+                for number in range(bets_each(len(race.players), race.rules)):
+                    _slip(journal, race, seat, player, number)
+        with st.container(key="bet-commands", horizontal=True, vertical_alignment="center", gap="xsmall"):
+            _commands(journal, race, announce)
+
+
+def _slip(journal: Journal, race: Race, seat: int, player: str, number: int) -> None:
+    bet = race.bet(player, number)
+    fates = dict(zip(zip((b.player for b in race.bets), race.bet_numbers, strict=True), race.fates, strict=False))
+    fate = fates.get((player, number))
+    with st.container(key=f"slip-{seat}-{number}", gap="xxsmall"):
+        several = bets_each(len(race.players), race.rules) > 1
+        said = translated(fate.sentence) if fate else ""
+        won, settled = bool(fate and fate.won), bool(race.fates)
+        st.html(macros(_PARTS).bettor(player, number + 1 if several else 0, said, won, settled))
+        for place, horse in enumerate(bet.picks):
+            pick = partial(journal.set_pick, player, number, place)
+            tied = field(f"pick-{seat}-{number}-{place}-{race.id}-{player}", horse, pick, clearable=True)
+            st.pills(place_name(place + 1), HORSES, default=horse, format_func=_horse, **tied)
+
+
+def _horse(horse: Horse) -> str:
+    return f"*{SYMBOL[horse]}* {horse_name(horse, capital=True)}"
+
+
+def _commands(journal: Journal, race: Race, announce: bool) -> None:
+    if not race.over:
+        st.caption(_("The bets are turned over when the race is over."), width="content")
+    elif not race.revealed:
+        label = _("Reveal the winner")
+        command(label, f"reveal-{race.id}", journal.reveal, type="primary", disabled=not race.bets)
+    elif announce and race.fates:
+        st.html(macros(_PARTS).announcement(words.winners(race)), width="content")
+    command(_("Change the players"), f"reseat-{race.id}", _draft_players, race, race.bettors, icon=":material/group:")
+    if race.undo and race.undo.of_bets:
+        step = race.undo.step
+        command(md(race.undo.words), f"unbet-{race.id}-{step}", journal.undo, step, icon=":material/undo:")
+
+
+def _choose_players(journal: Journal, race: Race) -> None:
+    seated = st.session_state.get(_seating(race), ())
+
+    def done(names: tuple[str, ...] | None) -> None:
+        if names:
+            journal.set_players(names)
+        st.session_state.pop(_seating(race), None)
+
+    if not race.bettors:
+        st.markdown(_("To enter the bets, first say who played, with the starting player first."))
+    pick_players(f"race-{race.id}", seated, partial(_draft_players, race))
+    with st.container(horizontal=True, gap="xsmall"):
+        too_few = len(seated) < MIN_PLAYERS
+        command(_("These are the players"), f"seat-{race.id}", done, seated, type="primary", disabled=too_few)
+        if race.bettors:
+            command(_("Cancel"), f"keep-seats-{race.id}", done, None)
+
+
+def _seating(race: Race) -> str:
+    """Where the players wait in the session, until they are all ticked."""
+    return f"seating-{race.id}"
+
+
+def _draft_players(race: Race, names: tuple[str, ...]) -> None:
+    st.session_state[_seating(race)] = names
+
+
+def open_bets(race_id: str) -> None:
+    """Ask for the dialog, from a callback. `bets_dialog` shows it on the next full run."""
+    st.session_state["betting"] = race_id
+
+
+def bets_are_open() -> bool:
+    return "betting" in st.session_state
+
+
+def bets_dialog() -> None:
+    """Call it on every full run of a page, outside any fragment."""
+    if bets_are_open():
+        st.dialog(_("Bets"), width="large", on_dismiss=_close)(_dialog)()
+
+
+def _close() -> None:
+    st.session_state.pop("betting", None)
+
+
+def _dialog() -> None:
+    if not bets_are_open():
+        st.rerun()
+    try:
+        journal = Journal.open(st.session_state["betting"])
+    except DerbyError as error:
+        st.error(md(translated(error)))
+    else:
+        race = Summary.of(journal.race())
+        about = [translated(race.name) if race.named else "", moment(race.began) if race.began else ""]
+        st.html(macros(_PARTS).result(" · ".join(filter(None, about)), podium_html(race.places) if race.over else ""))
+        bets_form(journal, announce=True)
+    with st.container(horizontal_alignment="right"):
+        command(_("Done"), "close-bets", _close)
