@@ -6,6 +6,7 @@ from pathlib import Path
 from editions.edition import Edition, EditionError
 from engine import DEFAULT_RULES, DerbyError, HouseRules
 from referee.journal.journal import Journal
+from referee.observe.observer import FRAME_GAP_S
 from referee.pipeline import Referee
 from referee.race import Race
 from vision.capture.video import VideoFile
@@ -22,9 +23,9 @@ def scan(
     if not edition.tracks:
         raise EditionError(f"The edition {edition.name!r} has no track yet. Teach it one first.")
     source = VideoFile(video)
-    journal = Journal.create(edition, players, rules, source.path.name)
+    journal = Journal.create(edition, players, rules, source.name)
     referee, seconds = Referee(edition, journal), 0.0
-    for frame in source.frames(referee.wants):
+    for frame in source.frames(referee.wants, gap_s=FRAME_GAP_S):
         referee.see(frame)
         seconds = frame.time
         if on_progress:
@@ -36,11 +37,11 @@ def scan(
     broke_off = f"The video breaks off after {seconds:.0f} s of {source.duration:.0f} s"
     if not journal.race().begun:
         if referee.view.track:
-            raise DerbyError(f"No horse is seen on the board in {source.path.name}.")
+            raise DerbyError(f"No horse is seen on the board in {source.name}.")
         if source.broke_off:
             raise DerbyError(f"{broke_off}, before the board was found.")
         why = " The camera moves too much to be followed." if referee.camera_swung else ""
-        raise DerbyError(f"The board of the edition {edition.name!r} never appears in {source.path.name}.{why}")
+        raise DerbyError(f"The board of the edition {edition.name!r} never appears in {source.name}.{why}")
     if source.broke_off:
         journal.note(f"{broke_off}. The turns up to there are kept.")
     return journal.race()

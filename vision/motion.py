@@ -25,11 +25,9 @@ class Motion:
     slack_px: float = 0.0  # by which edges may be out of line, as the camera is not quite steady
 
 
-def twice_small(image: Picture) -> Picture:
-    height, width = image.shape[:2]
-    scale = SMALL_SIDE_PX / max(height, width)
-    size = (2 * max(1, round(width * scale)), 2 * max(1, round(height * scale)))
-    return cv2.resize(image, size, interpolation=cv2.INTER_LINEAR)
+def twice_small(frame: Frame) -> Picture:
+    (width, height), scale = frame.wh, SMALL_SIDE_PX / max(frame.wh)
+    return frame.resized((2 * max(1, round(width * scale)), 2 * max(1, round(height * scale))))
 
 
 def halved(image: Picture) -> Picture:
@@ -38,7 +36,7 @@ def halved(image: Picture) -> Picture:
 
 def shrink(image: Picture) -> Picture:
     """The frame at SMALL_SIDE_PX, averaged over 4x4 samples: far cheaper than INTER_AREA at an odd ratio."""
-    return halved(twice_small(image))
+    return halved(twice_small(Frame(0, image)))
 
 
 def changed(before: Picture, after: Picture, slack_px: float = 0.0) -> Array:
@@ -46,10 +44,10 @@ def changed(before: Picture, after: Picture, slack_px: float = 0.0) -> Array:
 
     Edges may be out of line by `slack_px`.
     """
-    sparse_before, sparse_after = (small[::8, ::8].reshape(-1, 3).astype(np.float32) + 4 for small in (before, after))
-    middle = len(sparse_before) // 2
-    gain = np.partition(sparse_after / sparse_before, middle, axis=0)[middle]
-    if np.abs(gain - 1).max() > 0.01:
+    sparse_before, sparse_after = (small[::8, ::8].transpose(2, 0, 1).reshape(3, -1) for small in (before, after))
+    middle = sparse_before.shape[1] // 2
+    gain = np.partition((sparse_after + np.float32(4)) / (sparse_before + np.float32(4)), middle)[:, middle]
+    if max(abs(each - 1) for each in gain.tolist()) > 0.01:
         before = cv2.transform(before, np.diag(gain))
     difference = cv2.absdiff(before, after)
     if slack_px:

@@ -1,6 +1,8 @@
 """What vision takes in and reports. Coordinates are pixels, x right and y down."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, TypeAlias
 
 from numpy.typing import NDArray
@@ -22,6 +24,27 @@ class Frame:
     @property
     def wh(self) -> tuple[int, int]:
         return self.image.shape[1], self.image.shape[0]
+
+    def resized(self, wh: tuple[int, int]) -> Picture:
+        """The picture at that size, not to be drawn on. A video's frame gives it without making the whole picture."""
+        import cv2  # slow to import, and commands that only read races never need it
+
+        return cv2.resize(self.image, wh)
+
+
+class LazyFrame(Frame):
+    """A frame whose picture is made only if it is looked at closely. Most never are."""
+
+    def __init__(self, time: float, wh: tuple[int, int], make: Callable[[], Picture]) -> None:
+        self.__dict__.update(time=time, _wh=wh, _make=make)
+
+    @property
+    def wh(self) -> tuple[int, int]:
+        return self.__dict__["_wh"]
+
+    @cached_property
+    def image(self) -> Picture:  # type: ignore[override]
+        return self.__dict__.pop("_make")()
 
 
 @dataclass(frozen=True, eq=False)

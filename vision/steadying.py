@@ -1,14 +1,13 @@
 """Takes the camera's own movement out of its frames, so that all that follows sees a table that holds still."""
 
-from collections.abc import Callable
-from functools import cached_property, partial
+from functools import partial
 
 import cv2
 import numpy as np
 
 from vision.board.geometry import project
 from vision.motion import halved, twice_small
-from vision.reading import Array, Frame, Picture
+from vision.reading import Array, Frame, LazyFrame, Picture
 
 # All px here are of the small frame.
 WINDOW_PX, PYRAMID_LEVELS = 11, 3  # together they reach a jump of about a tenth of the picture
@@ -27,21 +26,6 @@ HARMLESS_PX = 0.6  # and one that comes to rest as near as this needs no more wa
 SWING_PX = 0.25  # a picture that can't be followed, and whose edges jump this far between frames, swings
 
 
-class _Steadied(Frame):
-    """A frame that is warped only if it is looked at closely. Most never are."""
-
-    def __init__(self, raw: Frame, warp: Callable[[], Picture]) -> None:
-        self.__dict__.update(time=raw.time, _wh=raw.wh, _warp=warp)
-
-    @property
-    def wh(self) -> tuple[int, int]:
-        return self.__dict__["_wh"]
-
-    @cached_property
-    def image(self) -> Picture:  # type: ignore[override]
-        return self.__dict__.pop("_warp")()
-
-
 def _detail(small: Picture) -> Array:
     """Fine detail around 128, so that exposure and bands of flicker drop out."""
     grey = cv2.extractChannel(small, 1)
@@ -53,7 +37,9 @@ class Steadier:
         self.to_camera = np.eye(3)  # from the steadied frame to the camera's latest
         self.swinging = False  # the camera moves more than can be followed
         self._shift = np.eye(3)  # the same as `to_camera`, in the small frame
-        self._backdrops: dict[tuple[int, ...], Picture] = {}  # the last steadied picture of each size
+        self._off_px = 0.0  # by which that moves a corner
+        self._backdrop: Frame | None = None  # the last steadied frame whose whole picture is at hand
+        self._double: Picture = np.zeros((0, 0, 3), np.uint8)  # the last one, at twice the small size
         self._fixed: Array = np.zeros((0, 0), np.uint8)  # where corners and edges may be taken from
         self._key = self._tracked = self._last = np.zeros((0, 0), np.uint8)
         self._corners = np.zeros((0, 2), np.float32)
@@ -63,41 +49,49 @@ class Steadier:
     @property
     def slack_px(self) -> float:
         """How far out of line the steadied frames may be. A lens and a moving camera's blur leave a little."""
-        return SLACK_PX if self._off_px() else 0.0
+        return SLACK_PX if self._off_px else 0.0
 
     def steady(self, frame: Frame) -> tuple[Frame, Picture]:
         """The frame as the camera would have taken it from where it first was, and the same shrunk."""
-        double = twice_small(frame.image)
+        double = twice_small(frame)
         small = halved(double)
         detail, time = _detail(small), frame.time
-        if frame.image.shape not in self._backdrops:
+        if self._backdrop is None or self._backdrop.wh != frame.wh:
             self._hold(detail, time)
         elif time - self._moved_at < ALERT_S or self._edge_shift_px(self._tracked, detail) > STILL_PX:
             self._follow(detail, time)
         else:
             self.swinging, self._followed_at = False, time
-            if self._off_px() and not HARMLESS_PX < self._off_px() < AIMED_ANEW * max(detail.shape):
+            if self._off_px and not HARMLESS_PX < self._off_px < AIMED_ANEW * max(detail.shape):
                 self._hold(detail, time)
         self._last = detail
-        self.to_camera = self._shift_in(frame.image)
-        if self._off_px() == 0:
-            self._backdrops = {double.shape: double, frame.image.shape: frame.image}
+        if not self._off_px:
+            self.to_camera, self._backdrop, self._double = np.eye(3), frame, double
             return frame, small
-        steadied = _Steadied(frame, partial(self._put_back, frame.image, self.to_camera))
-        return steadied, halved(self._put_back(double, self._shift_in(double)))
+        self.to_camera = self._shift_at(frame.wh[0])
+        self._double = _warp(double, self._shift_at(double.shape[1]), self._double)
+        return LazyFrame(time, frame.wh, partial(self._put_back, frame, self.to_camera)), halved(self._double)
 
-    def _shift_in(self, image: Picture) -> Array:
-        zoom = self._key.shape[1] / image.shape[1]
+    def _shift_at(self, width: int) -> Array:
+        zoom = self._key.shape[1] / width
         to_small = np.array([[zoom, 0, zoom / 2 - 0.5], [0, zoom, zoom / 2 - 0.5], [0, 0, 1]])
         return np.linalg.inv(to_small) @ self._shift @ to_small
 
-    def _put_back(self, image: Picture, shift: Array) -> Picture:
+    def _put_back(self, frame: Frame, shift: Array) -> Picture:
         """What has slipped out of the picture stays as it was last seen."""
-        self._backdrops[image.shape] = _warp(image, shift, self._backdrops.get(image.shape, image))
-        return self._backdrops[image.shape]
+        if self._backdrop is None or self._backdrop.wh != frame.wh:  # the phone has been turned since
+            return _warp(frame.image, shift, frame.image)
+        self._backdrop = Frame(frame.time, _warp(frame.image, shift, self._backdrop.image))
+        return self._backdrop.image
+
+    def _set_shift(self, shift: Array) -> None:
+        height, width = self._key.shape
+        corners = np.array([[0, 0], [width, 0], [width, height], [0, height]], float)
+        self._shift, self._off_px = shift, float(np.abs(project(shift, corners) - corners).max())
 
     def _hold(self, detail: Array, time: float) -> None:
-        self._shift, self._followed_at = np.eye(3), time
+        self._set_shift(np.eye(3))
+        self._followed_at = time
         self._renew(detail, time)
         self._mark(detail)
 
@@ -130,9 +124,10 @@ class Steadier:
             return
         self.swinging, self._followed_at = False, time
         if _moves_px(self._shift @ step, agreeing) < 2 * STILL_PX and time - self._moved_at > ALERT_S / 2:
-            self._shift = np.eye(3)
+            self._set_shift(np.eye(3))
         elif _moves_px(step, agreeing) > STILL_PX:
-            self._shift, self._moved_at = self._shift @ step, time
+            self._set_shift(self._shift @ step)
+            self._moved_at = time
         if time - self._renewed_at > RENEW_S and len(agreeing) > len(self._corners) / 2:
             key = _warp(detail, self._shift, self._key)
             # What has changed since the last key frame is hands and the cards in them, and may well move again.
@@ -161,16 +156,16 @@ class Steadier:
         agree = found & (np.linalg.norm(project(step, corners) - xy, axis=1) < AGREE_PX)
         return (step if agree.sum() >= least else None), corners[agree]
 
-    def _off_px(self) -> float:
-        height, width = self._key.shape
-        corners = np.array([[0, 0], [width, 0], [width, height], [0, height]], float)
-        return float(np.abs(project(self._shift, corners) - corners).max())
-
 
 def _warp(image: Array, to_image: Array, backdrop: Array) -> Array:
+    """With the backdrop where the image does not reach. OpenCV's own BORDER_TRANSPARENT takes twice as long."""
+    height, width = image.shape[:2]
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    return cv2.warpPerspective(image, to_image, image.shape[1::-1], backdrop.copy(), flags, cv2.BORDER_TRANSPARENT)
+    warped = cv2.warpPerspective(image, to_image, (width, height), None, flags, cv2.BORDER_REPLICATE)
+    reach = project(np.linalg.inv(to_image), np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * (width - 1, height - 1))
+    beyond = cv2.fillConvexPoly(np.ones((height, width), np.uint8), (16 * reach).astype(np.int32), (0,), shift=4)
+    return cv2.copyTo(backdrop, beyond, warped)
 
 
 def _moves_px(shift: Array, xy: Array) -> float:
-    return float(np.median(np.linalg.norm(project(shift, xy) - xy, axis=1)))
+    return float(np.sort(np.hypot(*(project(shift, xy) - xy).T))[len(xy) // 2])

@@ -123,5 +123,4 @@ class Board:
         cells = np.stack(np.meshgrid(np.arange(columns), np.arange(rows)), axis=-1) - 0.5
         coarse = self.to_frame((cells * MAP_STEP_PX - margin) / scale - 0.5) / 2**halvings
         fine = cv2.resize(coarse.reshape(rows, columns, 2).astype(np.float32), None, fx=MAP_STEP_PX, fy=MAP_STEP_PX)
-        fine = np.ascontiguousarray(fine[MAP_STEP_PX : MAP_STEP_PX + height, MAP_STEP_PX : MAP_STEP_PX + width])
-        return cv2.convertMaps(fine, None, cv2.CV_16SC2)
+        return cv2.split(fine[MAP_STEP_PX : MAP_STEP_PX + height, MAP_STEP_PX : MAP_STEP_PX + width])

@@ -1,6 +1,7 @@
 """Finding and opening cameras and network streams. `feeds` keeps them running."""
 
 import asyncio
+import os
 import sys
 from collections import Counter
 from contextlib import suppress
@@ -11,6 +12,11 @@ from cv2_enumerate_cameras import enumerate_cameras
 
 from vision.capture.video import SourceError
 from vision.capture.webcam import MJPG, Webcam
+
+# FFmpeg and OpenCV print their own complaints, stream passwords included. Ours are one clear line instead.
+os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+if "OPENCV_LOG_LEVEL" not in os.environ:
+    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
 
 # OpenCV's headless wheel for Windows is built without Media Foundation.
 BACK_END = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)

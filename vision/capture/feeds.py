@@ -11,7 +11,7 @@ from typing import Literal, Protocol
 import cv2
 import numpy as np
 
-from vision.capture.screen import Screen
+from vision.capture.screen import SHOWN_FPS, Screen
 from vision.capture.video import SourceError, VideoFile
 from vision.reading import Array, Frame, Picture
 
@@ -243,7 +243,7 @@ class FileFeed(Feed):
         self.speed = 1.0
         self._position = start
         self._screen, self._hold = screen, hold
-        self._frames = video.frames(self._pace, start)
+        self._frames = video.frames(self._pace, start, 1 / SHOWN_FPS)
         self._wanted: Wanted = lambda time: False
         self._to_read = False
         self._due: float | None = None

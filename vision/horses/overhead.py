@@ -96,19 +96,32 @@ def _light(live: Array, empty: Array, usable: Array) -> Array:
     """
     if not usable.any():
         return np.ones(live.shape, np.float32)
-    y, x = np.mgrid[-1 : 1 : live.shape[0] * 1j, -1 : 1 : live.shape[1] * 1j]
-    terms = np.stack([np.ones_like(x), x, y, x * x, x * y, y * y], axis=-1)
-    if usable.sum() > ENOUGH_PATCHES:
-        usable = usable & (np.indices(usable.shape).sum(axis=0) % 3 == 0)
-    seen_terms = terms[usable]
-    ratio = np.log((live[usable] + 1.0) / (empty[usable] + 1.0))
-    trust = (empty[usable] / 255 + 0.02) ** 2  # dark ink says little about the light
-    cast, field = np.median(ratio, axis=0), np.zeros(terms.shape[-1])
+    terms = _terms(*usable.shape)
+    if np.count_nonzero(usable) > ENOUGH_PATCHES:
+        usable = usable & _every_third(*usable.shape)
+    at = np.flatnonzero(usable)
+    seen_terms = terms.take(at, axis=1)
+    seen, printed = (each.reshape(-1, 3).take(at, axis=0).T.astype(np.float32, order="C") for each in (live, empty))
+    ratio = np.log((seen + 1) / (printed + 1))
+    trust = (printed / 255 + 0.02) ** 2  # dark ink says little about the light
+    shares = trust / trust.sum(axis=0)
+    cast, field = np.partition(ratio, len(at) // 2)[:, len(at) // 2], np.zeros(len(terms), np.float32)
     for outlier in OUTLIER_STEPS:
-        error = ratio - cast - (seen_terms @ field)[:, None]
-        weight = trust / (1 + np.average(error**2, axis=1, weights=trust) / outlier**2)[:, None] ** 2
-        weighted = seen_terms.T * weight.sum(axis=1)
-        stiffness = 0.003 * weight.sum() * np.eye(len(field))
-        field += np.linalg.solve(weighted @ seen_terms + stiffness, seen_terms.T @ (weight * error).sum(axis=1))
-        cast = np.average(ratio - (seen_terms @ field)[:, None], axis=0, weights=weight)
-    return np.exp(terms @ field).astype(np.float32)[..., None] * np.exp(cast).astype(np.float32)
+        error = ratio - cast[:, None] - field @ seen_terms
+        weight = trust / (1 + (error**2 * shares).sum(axis=0) / outlier**2) ** 2
+        stiffness = (seen_terms * weight.sum(axis=0)) @ seen_terms.T + 0.003 * weight.sum() * np.eye(len(field))
+        field += np.linalg.solve(stiffness, seen_terms @ (weight * error).sum(axis=0))
+        cast = ((ratio - field @ seen_terms) * weight).sum(axis=1) / weight.sum(axis=1)
+    return np.outer(np.exp(field @ terms), np.exp(cast)).reshape(live.shape)
+
+
+@lru_cache(maxsize=2)
+def _terms(rows: int, columns: int) -> Array:
+    """(6, patches): those of a quadratic over the picture."""
+    y, x = np.mgrid[-1 : 1 : rows * 1j, -1 : 1 : columns * 1j].reshape(2, -1).astype(np.float32)
+    return np.stack([np.ones_like(x), x, y, x * x, x * y, y * y])
+
+
+@lru_cache(maxsize=2)
+def _every_third(rows: int, columns: int) -> Array:
+    return np.indices((rows, columns)).sum(axis=0) % 3 == 0
