@@ -3,12 +3,27 @@
 from language.catalogues import N_, _, ngettext, pgettext
 from language.choice import LANGUAGES, current_language, in_this_language, speaking, voice
 from language.english import translated
-from language.phrases import clock, day, horse_name, listed, moment, percent, place_name, sentences, space_name, steps
+from language.phrases import (
+    clock,
+    day,
+    horse_name,
+    listed,
+    moment,
+    move,
+    percent,
+    place_name,
+    sentences,
+    space_name,
+    steps,
+)
+from language.sentence import Words, capitalised
 
 __all__ = [
     "LANGUAGES",
     "N_",
+    "Words",
     "_",
+    "capitalised",
     "clock",
     "current_language",
     "day",
@@ -16,6 +31,7 @@ __all__ = [
     "in_this_language",
     "listed",
     "moment",
+    "move",
     "ngettext",
     "percent",
     "pgettext",

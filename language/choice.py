@@ -1,5 +1,6 @@
 """Which language is being spoken just now."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -33,6 +34,12 @@ def follow(viewer: Callable[[], str | None]) -> None:
 
 def current_language() -> str:
     return _spoken.get() or _viewer() or ENGLISH
+
+
+def preferred(accept_language: str) -> str:
+    """The first of ours among a browser's languages, which it lists best first: "de-AT,hu;q=0.8,en;q=0.5"."""
+    wanted = (re.split("[-;]", entry)[0].strip().lower() for entry in accept_language.split(","))
+    return next((language for language in wanted if language in LANGUAGES), ENGLISH)
 
 
 def in_this_language(work: Callable[P, T]) -> Callable[P, T]:

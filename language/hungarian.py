@@ -1,11 +1,12 @@
 """Hungarian articles and case endings for colours and numbers, which follow how a word is pronounced.
 
 A form is an article, an ending, or both: `{horse:a}` a piros, `{steps:t}` 3-at, `{horse:a+nak}` a kéknek.
+The article `A` has a capital, for a heading; at the start of a whole sentence that comes by itself.
 """
 
 import re
 
-ARTICLE = "a"
+ARTICLES = ("a", "A")
 ENDINGS = ("t", "nak", "val", "ra", "ról", "on", "ig", "as", "ból")
 
 _COLOURS = {
@@ -40,11 +41,11 @@ _COLOUR = re.compile(rf"\b(?:{'|'.join(_COLOURS)})\b")
 
 
 def is_form(form: str) -> bool:
-    return form == ARTICLE or form.removeprefix(f"{ARTICLE}+") in ENDINGS
+    return form in ARTICLES or (form[2:] if has_article(form) else form) in ENDINGS
 
 
 def has_article(form: str) -> bool:
-    return form.partition("+")[0] == ARTICLE
+    return form.partition("+")[0] in ARTICLES
 
 
 def inflected(text: str, form: str) -> str:
@@ -52,12 +53,12 @@ def inflected(text: str, form: str) -> str:
     ending = form.rpartition("+")[2]
 
     def word(plain: str) -> str:
-        with_ending = plain if ending == ARTICLE else _with_ending(plain, ending)
+        with_ending = plain if ending in ARTICLES else _with_ending(plain, ending)
         return f"{_article(plain)} {with_ending}" if has_article(form) else with_ending
 
-    if all(part in (*_COLOURS, "és", "vagy") for part in re.split(",? ", text)):
-        return _COLOUR.sub(lambda colour: word(colour[0]), text)
-    return word(text)
+    horses = all(part in (*_COLOURS, "és", "vagy", "majd") for part in re.split(",? ", text))
+    said = _COLOUR.sub(lambda colour: word(colour[0]), text) if horses else word(text)
+    return f"A{said[1:]}" if form[0] == "A" else said
 
 
 def _with_ending(word: str, ending: str) -> str:

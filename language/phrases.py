@@ -36,6 +36,11 @@ def steps(count: int) -> str:
     return ngettext("{count} step", "{count} steps", count).format(count=count)
 
 
+def move(horse: Horse, count: int) -> Words:
+    """As on a card: 'red 3'."""
+    return Words(pgettext("a horse's move", "{horse} {steps}").format(horse=horse, steps=count))
+
+
 def listed(items: Iterable[str], joiner: str = "and") -> str:
     """Horses or texts, joined by "and", by "or", or by "," alone."""
     items = list(items)

@@ -28,7 +28,9 @@ class Sentence(str):
             value = Formatter().convert_field(value, conversion)
             own = isinstance(value, Words)
             if form and hungarian.is_form(form):
-                text = hungarian.inflected(str(value), form)
+                text = hungarian.inflected(
+                    value[:1].lower() + value[1:] if isinstance(value, Words) else str(value), form
+                )
                 own = own or hungarian.has_article(form)
             else:
                 text = format(value, form or "")

@@ -105,6 +105,7 @@ class Turn:
     card: Card | None
     before: Positions
     positions: Positions
+    finish: int  # the track's
     finished: tuple[Horse, ...]
     ranking: tuple[Horse, ...]  # of the whole race, after this turn
     fouls: tuple[Foul, ...]  # the corrected ones, then those that stand

@@ -110,6 +110,7 @@ class _Projector:
             card=card,
             before=before,
             positions=positions,
+            finish=self.finish,
             finished=finished,
             ranking=ranking,
             fouls=(*self._repaired(seen, standing), *standing),

@@ -4,35 +4,76 @@ import re
 from collections.abc import Mapping
 from datetime import datetime
 
-from engine.horses import Horse, listed
+from engine import Bet, Card, Horse
+from language import (
+    Words,
+    _,
+    capitalised,
+    horse_name,
+    listed,
+    moment,
+    move,
+    ngettext,
+    percent,
+    pgettext,
+    place_name,
+    sentences,
+    translated,
+)
 from referee.race import Race, Turn
+from referee.replay.fouls import reason as reason
+from referee.replay.fouls import repair as repair
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count or 'no'} {noun}{'' if count == 1 else 's'}"
+def card(card: Card) -> str:
+    phantom = _("phantom {steps}").format(steps=card.phantom)
+    return listed((move(card.left.horse, card.left.steps), phantom, move(card.right.horse, card.right.steps)), ",")
+
+
+def bet(bet: Bet) -> str:
+    picks = [
+        pgettext("a bet's pick", "{place} {horse}").format(place=place_name(place), horse=horse)
+        for place, horse in enumerate(bet.picks, 1)
+        if horse
+    ]
+    return listed(picks, ",") or _("no horse")
 
 
 def moves(turn: Turn) -> str:
-    return ", ".join(f"{horse} {turn.before[horse]} to {turn.positions[horse]}" for horse in turn.moves) or "no move"
+    each = [
+        _("{horse} {start} to {end}").format(horse=horse, start=turn.before[horse], end=turn.positions[horse])
+        for horse in turn.moves
+    ]
+    return listed(each, ",") or _("no move")
 
 
 def headline(turn: Turn) -> str:
     if turn.let_stand:
-        return "Foul, let stand"
-    return {"corrected": "Foul, repaired", "playing": "Not finished"}.get(turn.verdict, turn.verdict.title())
+        return _("Foul, let stand")
+    return {
+        "legal": _("Legal"),
+        "foul": _("Foul"),
+        "corrected": _("Foul, repaired"),
+        "unsure": _("Unsure"),
+        "playing": _("Not finished"),
+    }[turn.verdict]
 
 
 def remarks(turn: Turn) -> list[str]:
     """The sentences behind a verdict."""
-    said = [f"{foul.reason} {'It was repaired.' if foul.corrected else foul.repair}" for foul in turn.fouls]
+    said = [
+        sentences(reason(turn, foul), _("It was repaired.") if foul.corrected else repair(turn, foul))
+        for foul in turn.fouls
+    ]
     if turn.question:
-        said.append(turn.question.text)
+        said.append(translated(turn.question.text))
     elif turn.waits_for:
-        said.append(f"The verdict depends on the answer to turn {turn.waits_for}'s question.")
+        said.append(_("The verdict depends on the answer to turn {turn}'s question.").format(turn=turn.waits_for))
     elif turn.verdict == "playing":
-        said.append(turn.owed.sentence or "No card has been laid yet.")
+        said.append(translated(turn.owed.sentence) or _("No card has been laid yet."))
     if turn.finished:
-        said.append(f"{', then '.join(turn.finished).capitalize()} finished.")
+        in_order = pgettext("between horses in their order", ", then ").join(map(horse_name, turn.finished))
+        said.append(_("{horses} finished.").format(horses=Words(in_order)))
     return said
 
 
@@ -40,48 +81,60 @@ def provenance(turn: Turn) -> str:
     """How a turn differs from what the camera saw, if it does."""
     seen = turn.seen
     if seen is None:
-        return "A player inserted this turn."
-    saw = [f"the card as {seen.card or 'unreadable'}"] if seen.card != turn.card else []
-    saw += [f"{horse} on {space}" for horse, space in seen.positions.items() if space != turn.positions[horse]]
+        return _("A player inserted this turn.")
+    saw = []
+    if seen.card != turn.card:
+        saw.append(_("the card as {card}").format(card=card(seen.card)) if seen.card else _("the card as unreadable"))
+    for horse, space in seen.positions.items():
+        if space != turn.positions[horse]:
+            saw.append(_("{horse} on {space}").format(horse=horse, space=space))
     if seen.finished != turn.finished and set(seen.finished) == set(turn.finished):
-        saw.append(f"the finishing order as {', '.join(seen.finished)}")
-    return f"Corrected by a player. The camera saw {listed(saw)}." if saw else ""
+        saw.append(_("the finishing order as {horses}").format(horses=listed(seen.finished, ",")))
+    return _("Corrected by a player. The camera saw {things}.").format(things=listed(saw)) if saw else ""
 
 
 def outcome(race: Race) -> str:
     if not race.over:
-        return f"Unfinished; {race.ranking[0]} came first" if race.ranking else "Unfinished"
+        return _("Unfinished; {horse} came first").format(horse=race.ranking[0]) if race.ranking else _("Unfinished")
     first = [horse for horse, place in race.places.items() if place == 1]
-    return f"{listed(first).capitalize()} {'won' if len(first) == 1 else 'tied'}"
+    return capitalised((_("{horses} won") if len(first) == 1 else _("{horses} tied")).format(horses=listed(first)))
 
 
 def tally(race: Race) -> str:
     """Such as '21 turns, 2 fouls, 1 repaired'."""
     standing = sum(len(turn.standing) for turn in race.turns)
     repaired = sum(len(turn.fouls) for turn in race.turns) - standing
-    unsure = sum(turn.unsure for turn in race.turns)
-    more = [f"{count} {word}" for count, word in ((repaired, "repaired"), (unsure, "unsure")) if count]
-    return ", ".join([counted(len(race.turns), "turn"), counted(standing, "foul"), *more])
+    return counts(len(race.turns), standing, repaired, sum(turn.unsure for turn in race.turns))
+
+
+def counts(turns: int, fouls: int, repaired: int, unsure: int) -> str:
+    parts = [
+        ngettext("{count} turn", "{count} turns", turns).format(count=turns) if turns else _("no turns"),
+        ngettext("{count} foul", "{count} fouls", fouls).format(count=fouls) if fouls else _("no fouls"),
+        _("{count} repaired").format(count=repaired) if repaired else "",
+        _("{count} unsure").format(count=unsure) if unsure else "",
+    ]
+    return listed(filter(None, parts), ",")
 
 
 def setting(race: Race) -> str:
-    return ", ".join(filter(None, (race.edition, race.track and f"track {race.track}")))
+    return listed(filter(None, (race.edition, race.track and _("track {name}").format(name=race.track))), ",")
 
 
 def winners(race: Race) -> str:
     if not race.fates:
         return ""
     if not race.winners:
-        return "No bet is left, so nobody wins."
-    return f"{listed(race.winners)} {'wins' if len(race.winners) == 1 else 'share the win'}."
+        return _("No bet is left, so nobody wins.")
+    sentence = _("{player} wins.") if len(race.winners) == 1 else _("{players} share the win.")
+    return sentence.format(player=race.winners[0], players=listed(race.winners))
 
 
 def when(race: Race) -> str:
     try:
-        time = datetime.fromisoformat(race.created_at)
+        return moment(datetime.fromisoformat(race.created_at))
     except ValueError:
         return ""
-    return f"{time.day} {time:%b %Y, %H:%M}"
 
 
 def file_stem(race: Race) -> str:
@@ -92,4 +145,5 @@ def file_stem(race: Race) -> str:
 def prospects(chances: Mapping[Horse, float]) -> str:
     """The best three chances."""
     best = sorted((horse for horse in chances if chances[horse]), key=lambda horse: -chances[horse])[:3]
-    return f"To win: {', '.join(f'{horse} {chances[horse]:.0%}' for horse in best)}."
+    each = [f"{horse_name(horse)} {percent(chances[horse])}" for horse in best]
+    return _("To win: {chances}.").format(chances=listed(each, ","))

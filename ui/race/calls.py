@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from engine import Foul, deal_for, fouls_so_far
-from engine.horses import listed
+from language import Words, _, listed, move, ngettext, pgettext, sentences, translated, voice
 from referee.live.loop import Snapshot
 from referee.observe.view import TableView
 from referee.race import Race, Turn
+from referee.replay import words
 
 
 @dataclass(frozen=True)
@@ -20,18 +21,19 @@ class Banner:
 
     @property
     def reason(self) -> str:
-        return " ".join(foul.reason for foul in self.fouls)
+        return sentences(*(words.reason(self.turn, foul) for foul in self.fouls))
 
     @property
     def repair(self) -> str:
         if not self.turn.open:
-            return "It stands, and play goes on from the table as it is."
-        return " ".join(foul.repair for foul in self.fouls)
+            return _("It stands, and play goes on from the table as it is.")
+        return sentences(*(words.repair(self.turn, foul) for foul in self.fouls))
 
     @property
     def sound(self) -> dict[str, object]:
         """For `assets/sound.js`."""
-        return {"id": self.id, "turn": self.turn.key, "text": f"Foul. {self.reason} {self.repair}"}
+        text = sentences(_("Foul."), self.reason, self.repair)
+        return {"id": self.id, "turn": self.turn.key, "text": text, "lang": voice()}
 
 
 @dataclass(frozen=True)
@@ -56,74 +58,86 @@ def current_call(race: Race) -> Banner | None:
 
 
 def moves_in_words(turn: Turn) -> str:
-    moves = [f"{horse} {steps}" if steps > 0 else f"{horse} back {-steps}" for horse, steps in turn.moves.items()]
-    return f"{listed(moves).capitalize()}." if moves else "No horse moved."
+    moves = [
+        move(horse, steps) if steps > 0 else Words(_("{horse} back {steps}").format(horse=horse, steps=-steps))
+        for horse, steps in turn.moves.items()
+    ]
+    return pgettext("a turn's moves", "{moves}.").format(moves=listed(moves)) if moves else _("No horse moved.")
 
 
 def readiness(view: TableView) -> Notice:
     """Whether a race could start with this picture."""
     if view.advice:
-        return Notice("trouble", "Not quite ready", " ".join(advice.text for advice in view.advice))
+        return Notice("trouble", _("Not quite ready"), _advice(view))
     if view.track is None:
-        return Notice("plain", "Looking at the table…")
-    return Notice("good", "Ready", f"Track: {view.track.name}")
+        return Notice("plain", _("Looking at the table…"))
+    return Notice("good", _("Ready"), _("Track: {name}").format(name=view.track.name))
 
 
 def notice(now: Snapshot, race: Race) -> Notice:
     """What to say while there is no foul to call."""
     if now.status.state == "ended":
-        return Notice("trouble", now.status.text, "Not every horse is home." if race.begun else _unseen(race), True)
+        text = _("Not every horse is home.") if race.begun else _unseen(race)
+        return Notice("trouble", translated(now.status.text), text, True)
     if now.status.state != "live":
         tone: Literal["plain", "trouble"] = "plain" if now.status.state == "opening" else "trouble"
-        return Notice(tone, "Waiting for the picture", "The race is kept, and carries on by itself.", True)
+        return Notice(tone, _("Waiting for the picture"), _("The race is kept, and carries on by itself."), True)
     if not race.begun:
-        return Notice("plain", "Looking for the board and the horses", " ".join(a.text for a in now.view.advice))
-    to_play = f"{race.whose_turn} to play." if race.whose_turn else ""
+        return Notice("plain", _("Looking for the board and the horses"), _advice(now.view))
+    to_play = _("{player} to play.").format(player=race.whose_turn) if race.whose_turn else ""
     if not race.turns:
         if race.over:
-            return Notice("plain", "Stand the horses in their stalls", "Then shuffle and deal.")
-        title = "Picking the race up from here" if any(race.start.values()) else "Under starter's orders"
-        return Notice("plain", title, f"{to_play} Lay a card face up beside the board, then move the horses.")
+            return Notice("plain", _("Stand the horses in their stalls"), _("Then shuffle and deal."))
+        title = _("Picking the race up from here") if any(race.start.values()) else _("Under starter's orders")
+        how = _("Lay a card face up beside the board, then move the horses.")
+        return Notice("plain", title, sentences(to_play, how))
     if race.cards_ran_out:
-        deal = deal_for(len(race.players), len(race.deck)).sentence if race.players else ""
-        return Notice("trouble", "The cards have run out", f"Shuffle them all. {deal} {to_play}", True)
+        deal = translated(deal_for(len(race.players), len(race.deck)).sentence) if race.players else ""
+        return Notice("trouble", _("The cards have run out"), sentences(_("Shuffle them all."), deal, to_play), True)
     turn = race.turns[-1]
     if turn.let_stand:
-        return Notice("plain", "The foul stands", f"Play goes on from the table as it is. {to_play}")
+        return Notice("plain", _("The foul stands"), sentences(_("Play goes on from the table as it is."), to_play))
     if turn.owed and now.dawdling:
-        return Notice("plain", turn.owed.sentence, "No hurry.", True)
+        return Notice("plain", translated(turn.owed.sentence), _("No hurry."), True)
     if turn.unsure or not turn.complete:
-        return Notice("plain", f"{turn.player} is moving" if turn.player else "Moving", _last_word(race))
-    home = (
-        f"{listed(turn.finished).capitalize()} {'is' if len(turn.finished) == 1 else 'are'} home!"
-        if turn.finished
-        else ""
-    )
-    title = "Put right" if turn.verdict == "corrected" else "Fair move"
-    return Notice("good", f"{title}. {to_play}", f"{moves_in_words(turn)} {home}")
+        moving = _("{player} is moving").format(player=turn.player) if turn.player else _("Moving")
+        return Notice("plain", moving, _last_word(race))
+    home = ngettext("{horses} is home!", "{horses} are home!", len(turn.finished)).format(horses=listed(turn.finished))
+    verdict = _("Put right.") if turn.verdict == "corrected" else _("Fair move.")
+    return Notice("good", sentences(verdict, to_play), sentences(moves_in_words(turn), home if turn.finished else ""))
 
 
 def headline(race: Race) -> Notice:
     """What to say once the race is over."""
     first = [horse for horse, place in race.places.items() if place == 1]
-    result = f"{listed(first).capitalize()} {'wins the race' if len(first) == 1 else 'share first place'}"
+    horses, alone = listed(first), len(first) == 1
     if not race.bets:
-        return Notice("good", f"{result}!", "Turn the bets over, and tap them in.")
+        title = _("{horses} wins the race!") if alone else _("{horses} share first place!")
+        return Notice("good", title.format(horses=horses), _("Turn the bets over, and tap them in."))
+    result = (_("{horses} wins the race.") if alone else _("{horses} share first place.")).format(horses=horses)
     if not race.winners and set(race.players) - {bet.player for bet in race.bets}:
-        return Notice("plain", "No winning bet so far", f"{result}.")
+        return Notice("plain", _("No winning bet so far"), result)
     if not race.winners:
-        return Notice("plain", "Nobody wins", f"{result}, and no bet is left.")
-    verb = "wins" if len(race.winners) == 1 else "share the win"
-    return Notice("good", f"{listed(race.winners)} {verb}!", f"{result}.")
+        return Notice("plain", _("Nobody wins"), sentences(result, _("No bet is left.")))
+    title = _("{player} wins!") if len(race.winners) == 1 else _("{players} share the win!")
+    return Notice("good", title.format(player=race.winners[0], players=listed(race.winners)), result)
+
+
+def _advice(view: TableView) -> str:
+    return sentences(*(translated(advice.text) for advice in view.advice))
 
 
 def _unseen(race: Race) -> str:
-    return f"The board of {race.edition} and its horses were never seen. Is it the right edition?"
+    return _("The board of {name} and its horses were never seen. Is it the right edition?").format(name=race.edition)
 
 
 def _last_word(race: Race) -> str:
     if len(race.turns) < 2:
-        return "They're off!"
+        return _("They're off!")
     turn = race.turns[-2]
-    said = {"foul": "stands as a foul", "corrected": "was put right", "unsure": "is in question"}
-    return f"Turn {turn.number} {said.get(turn.verdict, 'was fair')}."
+    said = {
+        "foul": _("Turn {turn} stands as a foul."),
+        "corrected": _("Turn {turn} was put right."),
+        "unsure": _("Turn {turn} is in question."),
+    }
+    return said.get(turn.verdict, _("Turn {turn} was fair.")).format(turn=turn.number)
