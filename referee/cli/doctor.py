@@ -1,23 +1,17 @@
-"""What is installed, and whether it works. Nothing heavy is imported first, since that may be what is broken."""
+"""Whether the installation works. Nothing heavy is imported first, since that may be what is broken."""
 
 import math
-import platform
-import re
 import shutil
-import sqlite3
 import tempfile
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
-from importlib import metadata
 
 from models import loader
 from storage.home import derby_home
 
-PACKAGE = "derby-referee"
 MODELS = ("horses", "numbers")
-ABSENT = "not installed"
 TIMED_S = 2.0  # of frames from each camera: ten even from a slow one
 LOW_DISK_MB = 100  # room for about ten races with their pictures
 
@@ -29,18 +23,6 @@ class Check:
     detail: str
 
 
-def versions() -> dict[str, str]:
-    needs = {re.split(r"[^\w.-]", need)[0]: need for need in metadata.requires(PACKAGE) or []}
-    for_other_systems = {name for name, need in needs.items() if ";" in need and _installed(name) == ABSENT}
-    return {
-        PACKAGE: _installed(PACKAGE),
-        "system": platform.platform(),
-        "python": platform.python_version(),
-        "sqlite": sqlite3.sqlite_version,
-        **{name: _installed(name) for name in needs if name not in for_other_systems},
-    }
-
-
 def checks() -> list[Check]:
     return [
         _check("cameras", _cameras),
@@ -49,13 +31,6 @@ def checks() -> list[Check]:
         _check("own edition", _edition),
         _check("home folder", _home),
     ]
-
-
-def _installed(package: str) -> str:
-    try:
-        return metadata.version(package)
-    except metadata.PackageNotFoundError:
-        return ABSENT
 
 
 def _check(name: str, look: Callable[[], str]) -> Check:

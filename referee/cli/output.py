@@ -17,6 +17,8 @@ from storage.files import cause, write_bytes
 # Not checked by click, so that a missing file gets the same kind of message as a broken one.
 FILE = click.Path(path_type=Path, readable=False)
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+# Embeddings, overrides and isolates: they would turn the rest of the line round.
+_DIRECTIONS = re.compile(r"[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _BAR_STEPS = 1000
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, and nothing else.")
@@ -26,12 +28,16 @@ edition_option = click.option(
 
 
 def say(line: str = "", colour: str | None = None) -> None:
-    """One line. A name can't break it, or send codes to the terminal."""
-    click.secho(_CONTROLS.sub(" ", line).rstrip(), fg=colour)
+    click.secho(_plain(line).rstrip(), fg=colour)
 
 
 def warn(line: str) -> None:
-    click.echo(_CONTROLS.sub(" ", line), err=True)
+    click.echo(_plain(line), err=True)
+
+
+def _plain(line: str) -> str:
+    """A name can't break the line, send codes to the terminal or change the direction of writing."""
+    return _DIRECTIONS.sub("", _CONTROLS.sub(" ", line))
 
 
 def say_json(value: Any) -> None:

@@ -1,8 +1,6 @@
 """Commands that start the view, and that check the installation."""
 
 import os
-import subprocess
-import sys
 from dataclasses import asdict
 
 import click
@@ -16,34 +14,31 @@ port_option = click.option(
 browser_option = click.option("--no-browser", is_flag=True, help="Only print the address.")
 
 
-def _serve(port: int | None, no_browser: bool, *more: str) -> int:
-    """The view is a layer above this one, so it runs as a program of its own."""
-    command = [sys.executable, "-P", "-m", "ui.launch", *more]  # -P: a stray app.py in the current folder is not ours
-    command += [] if port is None else ["--port", str(port)]
-    command += ["--no-browser"] if no_browser else []
-    if os.name == "posix":
-        os.execv(sys.executable, command)  # the same process, so that killing `derby` stops the server
-    loader.runtime()  # a new Windows lacks what it needs: say so now, not in the middle of teaching
-    return subprocess.call(command)
+def _serve(port: int | None, no_browser: bool, demo: bool) -> None:
+    if os.name == "nt":
+        loader.runtime()  # a new Windows lacks what it needs: say so now, not in the middle of teaching
+    from ui.launch import serve
+
+    serve(port, not no_browser, demo)
 
 
 @click.command()
 @port_option
 @browser_option
-def app(port: int | None, no_browser: bool) -> int:
+def app(port: int | None, no_browser: bool) -> None:
     """Open the referee in your browser.
 
     It listens on this computer only. Ctrl+C stops it.
     """
-    return _serve(port, no_browser)
+    _serve(port, no_browser, demo=False)
 
 
 @click.command()
 @port_option
 @browser_option
-def demo(port: int | None, no_browser: bool) -> int:
+def demo(port: int | None, no_browser: bool) -> None:
     """Watch the referee call a sample race. Needs no camera."""
-    return _serve(port, no_browser, "--demo")
+    _serve(port, no_browser, demo=True)
 
 
 @click.command()
@@ -53,7 +48,8 @@ def doctor(as_json: bool) -> int:
 
     The exit status is 1 if a check fails. Having no camera is no failure.
     """
-    from referee.cli.doctor import checks, versions
+    from referee.cli.doctor import checks
+    from referee.versions import versions
 
     installed, found = versions(), checks()
     if as_json:

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, get_args
 
 from engine import DerbyError
-from referee.cli.doctor import versions
 from referee.codec import from_json, to_json
 from referee.journal.events import EVENT_TYPES, Event
 from referee.journal.folder import FORMAT as JOURNAL_FORMAT
@@ -16,6 +15,7 @@ from referee.journal.journal import Journal, Moment
 from referee.observe.observations import OBSERVATION_TYPES, Observation
 from referee.record.writer import record_bytes
 from referee.replay.photos import shrunk
+from referee.versions import versions
 
 FORMAT = 1
 MAX_UNPACKED = 100_000_000  # bytes of events or observations: those of a race are under a million

@@ -172,11 +172,10 @@ def test_doctor_reports_and_fails_without_a_model(derby, monkeypatch, tmp_path):
     assert result.status == 1 and "model horses    FAILED" in result.out
 
 
-@pytest.mark.skipif(os.name != "posix", reason="elsewhere the view runs as a child process")
 def test_demo_hands_over_to_the_view(derby, monkeypatch):
-    monkeypatch.setattr(os, "execv", lambda program, command: sys.exit(command[2:]))
-    handed = derby("demo", "--port", "0", "--no-browser").status
-    assert handed == ["-m", "ui.launch", "--demo", "--port", "0", "--no-browser"]
+    served = []
+    monkeypatch.setitem(sys.modules, "ui.launch", SimpleNamespace(serve=lambda *how: served.append(how)))
+    assert derby("demo", "--port", "0", "--no-browser").status == 0 and served == [(0, False, True)]
 
 
 def test_the_progress_bar_goes_to_a_terminal_on_stderr(capsys, monkeypatch):
