@@ -6,7 +6,6 @@ from enum import StrEnum
 from typing import Any, TypeVar
 
 from engine import RuleError, Target
-from storage.checking import ShapeError, checked
 
 T = TypeVar("T")
 
@@ -27,6 +26,8 @@ def to_json(value: Any) -> Any:
 
 def from_json(kind: type[T], value: Any) -> T:
     """Unknown keys are ignored, and a missing key takes its field's default. Raises ShapeError."""
+    from storage.checking import ShapeError, checked  # pydantic is slow to import, and writing needs none of it
+
     try:
         return checked(kind, value)
     except RuleError as error:

@@ -69,6 +69,10 @@ class Summary:
         return tuple(part.player for part in self.parts)
 
     @property
+    def ranking(self) -> tuple[Horse, ...]:
+        return tuple(self.places)
+
+    @property
     def awaits_bets(self) -> bool:
         return self.over and not self.revealed
 

@@ -1,6 +1,7 @@
 """Races written straight into a journal, as the camera loop would."""
 
 import io
+from datetime import datetime
 from itertools import permutations
 from random import Random
 
@@ -9,8 +10,9 @@ from PIL import Image
 
 from editions.edition import Edition, Track
 from engine import DEFAULT_RULES, HORSES, Bet, Card, Move, at_the_start, judge_turn, legal_outcomes
+from referee.journal import events as ev
 from referee.journal.journal import Journal
-from referee.race import SeenTurn
+from referee.race import SeenTurn, first_name
 
 RED, ORANGE, YELLOW, GREEN, BLUE, PURPLE = HORSES
 FINISH = 12
@@ -62,4 +64,17 @@ def whole_race(**more):
         journal.picture(key, "after", jpeg(key))
     first, second, *_ = journal.race().ranking
     journal.set_bets([Bet(PLAYERS[0], first, second), Bet(PLAYERS[1], first), Bet(PLAYERS[2], second)])
+    return journal
+
+
+def short_race(when, players, *bets, revealed=None, over=True):
+    """One turn, in which the starting player fouls. Red leads green when the players stop."""
+    events = [
+        ev.Created(first_name(datetime.fromisoformat(when)), when, EDITION.name, DECK, tuple(players)),
+        ev.Began(TRACK.name, FINISH, at_the_start()),
+        ev.Saw(SeenTurn(1, card(RED, GREEN), table(red=5, green=1))),
+        ev.BetsShown(bets, revealed),
+    ]
+    journal = Journal.of(events + [ev.LinedUp()] * over)
+    journal.close()
     return journal

@@ -1,0 +1,52 @@
+import json
+import shutil
+from dataclasses import astuple
+from datetime import date
+
+from engine import Bet
+from referee.journal.summaries import summaries
+from referee.people.evenings import evening_of, evenings
+from referee.people.score import place_of, score
+from referee.record.reader import import_record
+from tests.referee.saved import BLUE, GREEN, RED, short_race
+
+AB = ("Ana", "Ben")
+
+
+def test_an_evening_runs_past_midnight_and_is_in_order_of_play():
+    times = ("2027-01-03T00:40+01:00", "2027-01-03T15:00+01:00", "2027-01-02T19:00+01:00", "2027-01-02T23:50")
+    last, sunday, first, second = (short_race(when, AB).id for when in times)
+    undated = import_record(json.dumps({"finish": 9, "turns": [], "created_at": "last spring"}).encode()).id
+    assert [(evening.date, [race.id for race in evening.races]) for evening in evenings(summaries()[0])] == [
+        (date(2027, 1, 3), [sunday]),
+        (date(2027, 1, 2), [first, second, last]),
+        (None, [undated]),
+    ]
+
+
+def test_tonights_score_counts_each_person_once_and_only_what_is_revealed():
+    short_race("2027-01-01T20:00", AB, Bet("Ben", RED))
+    short_race("2027-01-02T19:00", ("ZOE\u0308", "Ben"), Bet("ZOE\u0308", RED, GREEN), Bet("Ben", BLUE, GREEN))
+    short_race("2027-01-02T20:00", ("Ben", "Zoë", "Cy"), Bet("Zoë", RED), Bet("Cy", RED))
+    waiting = short_race("2027-01-02T21:00", ("Cy", "Zoë"), Bet("Cy", RED), revealed=False)
+    short_race("2027-01-02T22:00", ("Cy", "Di"), over=False)
+    evening = evening_of(waiting.race())
+    assert (evening.number(waiting.id), [race.id for race in evening.awaiting_bets]) == (3, [waiting.id])
+    assert list(map(astuple, evening.score)) == [("Zoë", 3, 2, 3, 1, 0), ("Cy", 2, 1, 1, 1, 0), ("Ben", 2, 0, 1, 1, 0)]
+    waiting.reveal()
+    assert [row.wins for row in evening_of(waiting.race()).score] == [2, 2, 0]
+
+
+def test_level_players_share_a_place():
+    short_race("2027-01-02T20:00", ("Ben", "Ana", "Cy"), Bet("Ana", RED), Bet("Ben", RED))
+    rows = score(summaries()[0])
+    assert [(place_of(row, rows), row.player) for row in rows] == [(1, "Ana"), (1, "Ben"), (3, "Cy")]
+
+
+def test_a_copy_of_a_races_file_is_no_second_win():
+    file = short_race("2027-01-02T20:00", AB, Bet("Ana", RED)).file
+    shutil.copy(file, file.with_stem(f"{file.stem} (1)"))
+    races = summaries()[0]
+    assert len(races) == 2 and score(races)[0].wins == 1
+    file.unlink()
+    assert score(summaries()[0])[0].wins == 1
