@@ -246,6 +246,11 @@ class Race:
         return settle_bets(self.bets, self.places, self.rules) if self.over and self.revealed else ()
 
     @property
+    def settled(self) -> bool:
+        """There are bets, and their fates are known."""
+        return bool(self.fates)
+
+    @property
     def awaits_bets(self) -> bool:
         return self.over and not self.revealed
 

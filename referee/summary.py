@@ -36,6 +36,7 @@ class Summary:
     over: bool
     ended_early: bool
     revealed: bool
+    settled: bool
     places: dict[Horse, int]  # best first. Until the race is over, only of the horses that have finished
     winners: tuple[str, ...]
     parts: tuple[Part, ...]
@@ -59,6 +60,7 @@ class Summary:
             over=race.over,
             ended_early=race.ended_early,
             revealed=race.revealed,
+            settled=race.settled,
             places={horse: place for horse, place in race.places.items() if race.over or horse in race.ranking},
             winners=race.winners,
             parts=tuple(_part(race, player) for player in race.bettors),

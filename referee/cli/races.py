@@ -1,14 +1,17 @@
 """Commands that keep the saved races."""
 
+from dataclasses import asdict
 from pathlib import Path
 
 import click
 
 from referee.cli.output import FILE, json_option, save, say, say_json, warn
-from referee.cli.report import report
+from referee.cli.report import listing, report
 from referee.race import Race
 from referee.record.writer import to_record
 from referee.replay import words
+
+_LISTED = ("id", "turns", "name", "created_at", "over", "ended_early", "players", "winners")
 
 
 def _show(race: Race, as_json: bool) -> None:
@@ -59,21 +62,45 @@ def again(race: str, as_json: bool) -> None:
 @json_option
 def races(as_json: bool) -> None:
     """List the saved races, newest first."""
-    from referee.journal.journal import saved_races
+    from referee.journal.summaries import summaries
 
-    saved, unreadable = saved_races()
+    saved, unreadable = summaries()
     if as_json:
-        say_json(
-            [
-                {"id": r.id, "turns": len(r.turns), "name": r.name, "created_at": r.created_at, "over": r.over}
-                for r in saved
-            ]
-        )
+        say_json([{key: getattr(race, key) for key in _LISTED} for race in saved])
     elif saved:
         for race in saved:
-            say(f"{race.id}  {race.name}  ({words.outcome(race)}. {words.tally(race).capitalize()}.)")
+            say(listing(race))
     else:
         say("No race is saved yet. `derby demo` plays one.")
+    _say_left_out(unreadable)
+
+
+@click.command()
+@json_option
+def standings(as_json: bool) -> None:
+    """Print the season table.
+
+    It gives each player's races, wins, right guesses and fouls, over all the saved races that are over.
+    """
+    from referee.journal.summaries import summaries
+    from referee.people.evenings import in_order_of_play
+    from referee.people.score import place_of, score
+
+    saved, unreadable = summaries()
+    rows = score(in_order_of_play(saved))
+    if as_json:
+        say_json([{"place": place_of(row, rows), **asdict(row)} for row in rows])
+    elif rows:
+        columns = "{:>5}  {:>5}  {:>4}  {:>13}  {:>5}  {}"  # names last: no one knows how wide they print
+        say(columns.format("Place", "Races", "Wins", "Right guesses", "Fouls", "Player"))
+        for row in rows:
+            say(columns.format(place_of(row, rows), row.races, row.wins, row.right_guesses, row.fouls, row.player))
+    else:
+        say("No race with named players is over yet. Name a saved race's players under Replays, or scan with --player.")
+    _say_left_out(unreadable)
+
+
+def _say_left_out(unreadable: dict[str, str]) -> None:
     for cause in unreadable.values():
         warn(f"Left out: {cause}")
 
@@ -137,4 +164,4 @@ def bundle(race_id: str, output: Path | None) -> None:
     say("It holds the players' names and pictures of your table: look through it before you send it.")
 
 
-COMMANDS = (again, judge, races, export, import_, bundle)
+COMMANDS = (again, judge, races, standings, export, import_, bundle)

@@ -2,10 +2,25 @@
 
 from engine.ranking import ordinal
 from referee.cli.output import say
+from referee.journal.folder import ENDING
 from referee.race import Race
 from referee.replay import words
+from referee.summary import Summary
 
 _COLOURS = {"foul": "red", "corrected": "yellow", "unsure": "yellow"}
+
+
+def listing(race: Summary) -> str:
+    """One line of `derby races`."""
+    dated = f", {race.began:%Y-%m-%d %H:%M}" if race.named and race.began else ""
+    said = [
+        words.winners(race).removesuffix("."),
+        words.outcome(race),
+        "Ended early" if race.ended_early else "",
+        words.counts(race.turns, race.fouls, race.repaired, race.unsure).capitalize(),
+        f"{'A copy of another race, in' if race.copy else 'In'} {race.file}{ENDING}" if race.file else "",
+    ]
+    return f"{race.id}  {race.name}{dated}  ({'. '.join(filter(None, said))}.)"
 
 
 def report(race: Race) -> None:
@@ -20,12 +35,15 @@ def report(race: Race) -> None:
             say(f"{'':8}{remark}", colour)
     say()
     say(f"{words.outcome(race)}. {words.tally(race).capitalize()}.")
+    if race.ended_early:
+        say("The race was ended early: the horses still running rank as they stood.")
     placed = [f"{ordinal(n)} {horse}" for horse, n in race.places.items() if race.over or horse in race.ranking]
     if placed:
         say(f"Ranking: {', '.join(placed)}")
     for fate in race.fates:
         say(f"  {fate.bet.player} ({fate.bet}): {fate.sentence}")
     if race.bets:
-        say(words.winners(race) or "The bets are settled when the race is over.")
+        waiting = "The winner is not revealed yet." if race.over else "The bets are settled when the race is over."
+        say(words.winners(race) or waiting)
     for note in race.notes:
         say(f"Note: {note}", "yellow")

@@ -23,6 +23,7 @@ from language import (
 from referee.race import Race, Turn
 from referee.replay.fouls import reason as reason
 from referee.replay.fouls import repair as repair
+from referee.summary import Summary
 
 
 def card(card: Card) -> str:
@@ -93,7 +94,7 @@ def provenance(turn: Turn) -> str:
     return _("Corrected by a player. The camera saw {things}.").format(things=listed(saw)) if saw else ""
 
 
-def outcome(race: Race) -> str:
+def outcome(race: Race | Summary) -> str:
     if not race.over:
         return _("Unfinished; {horse} came first").format(horse=race.ranking[0]) if race.ranking else _("Unfinished")
     first = [horse for horse, place in race.places.items() if place == 1]
@@ -117,12 +118,12 @@ def counts(turns: int, fouls: int, repaired: int, unsure: int) -> str:
     return listed(filter(None, parts), ",")
 
 
-def setting(race: Race) -> str:
+def setting(race: Race | Summary) -> str:
     return listed(filter(None, (race.edition, race.track and _("track {name}").format(name=race.track))), ",")
 
 
-def winners(race: Race) -> str:
-    if not race.fates:
+def winners(race: Race | Summary) -> str:
+    if not race.settled:
         return ""
     if not race.winners:
         return _("No bet is left, so nobody wins.")
@@ -130,7 +131,7 @@ def winners(race: Race) -> str:
     return sentence.format(player=race.winners[0], players=listed(race.winners))
 
 
-def when(race: Race) -> str:
+def when(race: Race | Summary) -> str:
     try:
         return moment(datetime.fromisoformat(race.created_at))
     except ValueError:

@@ -11,11 +11,12 @@ import pytest
 
 import samples
 from editions.library import BUILT_IN_FOLDER, BUILT_IN_NAME
+from engine import Bet
 from models import loader
 from referee.cli import derby as group
 from referee.cli import main, output
 from referee.record.writer import record_bytes
-from tests.referee.saved import whole_race
+from tests.referee.saved import GREEN, RED, short_race, whole_race
 from vision.capture.video import VideoFile
 
 SAMPLES = samples.RACE.parent
@@ -60,6 +61,37 @@ def test_saved_races_are_listed_exported_judged_and_imported(derby, tmp_path):
     assert derby("export", imported, "--json").json() == record | {"id": imported}
     assert derby("bundle", race.id).status == 0 and (tmp_path / f"derby-bug-{race.id}.zip").exists()
     assert "no observations" in derby("again", imported).err
+
+
+def test_the_season_table_and_the_list_name_people(derby):
+    assert derby("standings", "--json").json() == [] and "No race" in derby("standings").out
+    short_race("2027-01-02T19:00", ("ana", "Ben"), Bet("ana", RED, GREEN))
+    short_race("2027-01-09T19:00", ("Ben", "Ana"), Bet("Ben", GREEN)).rename("Race of champions")
+    assert derby("standings", "--json").json() == [
+        {"place": 1, "player": "Ana", "races": 2, "wins": 1, "right_guesses": 2, "fouls": 1, "repaired": 0},
+        {"place": 2, "player": "Ben", "races": 2, "wins": 0, "right_guesses": 0, "fouls": 1, "repaired": 0},
+    ]
+    assert derby("standings").out.splitlines()[1].split() == ["1", "2", "1", "2", "1", "Ana"]
+    listed = derby("races").out
+    assert "Race of champions, 2027-01-09 19:00" in listed and "(ana wins. Red won. Ended early. 1 turn" in listed
+
+
+def test_names_send_no_codes_or_directions_to_the_terminal(derby):
+    name = "\u202eAna\u2066\x1b[2J"
+    journal = short_race("2027-01-02T19:00", (name, "Ben"), Bet(name, RED))
+    journal.rename(name)
+    for command in (["races"], ["standings"], ["export", journal.id], ["judge", name]):
+        result = derby(*command)
+        assert "Ana" in result.out + result.err and (result.out + result.err).replace("\n", "").isprintable()
+
+
+def test_the_list_imports_nothing_slow():
+    whole_race().close()
+    command = [sys.executable, "-X", "importtime", "-c", "from referee.cli import main; main()", "races"]
+    listed = subprocess.run(command, check=True, capture_output=True, encoding="utf-8")
+    imported = {line.rpartition("|")[2].strip() for line in listed.stderr.splitlines()}
+    assert "wins" in listed.stdout and "click" in imported
+    assert not imported & {"numpy", "pydantic", "filelock", "babel", "jinja2", "referee.journal.journal"}
 
 
 def test_the_readable_report(derby):
@@ -107,6 +139,7 @@ def bad_files(tmp_path):
         ("scan wall.avi --edition bare", ".jpg"),
         ("scan wall.avi --edition nowhere", "no edition"),
         ("scan wall.avi --player A", "2 to 6"),
+        (f"scan wall.avi --player A --player {'x' * 10_001}", "at most"),
         ("scan", "VIDEO"),
         ("look words.mp4 --json", "words.mp4"),
         ("teach empty.mp4 --json", "empty"),
@@ -125,6 +158,7 @@ def bad_files(tmp_path):
         ("kit no/such/folder/kit.pdf", "kit.pdf"),
         ("gallop", "No such command"),
     ],
+    ids=lambda text: text[:40],
 )
 def test_bad_input_gets_one_line_and_leaves_no_race(derby, bad_files, arguments, cause):
     result = derby(*arguments.split())

@@ -45,8 +45,7 @@ def _slip(journal: Journal, race: Race, seat: int, player: str, number: int) -> 
     with st.container(key=f"slip-{seat}-{number}", gap="xxsmall"):
         several = bets_each(len(race.players), race.rules) > 1
         said = translated(fate.sentence) if fate else ""
-        won, settled = bool(fate and fate.won), bool(race.fates)
-        st.html(macros(_PARTS).bettor(player, number + 1 if several else 0, said, won, settled))
+        st.html(macros(_PARTS).bettor(player, number + 1 if several else 0, said, fate and fate.won, race.settled))
         for place, horse in enumerate(bet.picks):
             pick = partial(journal.set_pick, player, number, place)
             tied = field(f"pick-{seat}-{number}-{place}-{race.id}-{player}", horse, pick, clearable=True)
@@ -63,7 +62,7 @@ def _commands(journal: Journal, race: Race, announce: bool) -> None:
     elif not race.revealed:
         label = _("Reveal the winner")
         command(label, f"reveal-{race.id}", journal.reveal, type="primary", disabled=not race.bets)
-    elif announce and race.fates:
+    elif announce and race.settled:
         st.html(macros(_PARTS).announcement(words.winners(race)), width="content")
     command(_("Change the players"), f"reseat-{race.id}", _draft_players, race, race.bettors, icon=":material/group:")
     if race.undo and race.undo.of_bets:
