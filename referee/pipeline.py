@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from editions.edition import Edition
 from engine import HORSES
+from language import N_
 from referee.inference.steward import Steward
 from referee.journal.journal import Journal
-from referee.observe.observations import Landing, Look
+from referee.observe.observations import Look, Observation
 from referee.observe.observer import Observer
 from referee.observe.view import TableView
 from referee.stills import Stills
-from vision.reading import Array, Frame
+from vision.reading import Frame
 
 HEARING_S = 0.35  # between looks in the journal for corrections, while the table shows nothing new
 
@@ -26,7 +27,7 @@ class Referee:
         self._stills = Stills(journal)
         self._track = ""
         self._time: float | None = None
-        self._changed_at, self._heard_at = 0.0, -math.inf
+        self._heard_at = -math.inf
         self._busy = self._swung = False
 
     @property
@@ -34,18 +35,9 @@ class Referee:
         return self._observer.view
 
     @property
-    def idle_for(self) -> float:
-        """Seconds since anything happened on the board, or a card landed."""
-        return 0.0 if self._time is None else self._time - self._changed_at
-
-    @property
     def lined_up(self) -> bool:
         """The race is done with, and the horses are back in their stalls for the next."""
         return self._steward is not None and self._steward.lined_up
-
-    @property
-    def camera_swung(self) -> bool:
-        return self._swung
 
     def wants(self, time: float) -> bool:
         return self._observer.wants(time)
@@ -56,19 +48,18 @@ class Referee:
         if self._steward:
             self._steward.set_deck(edition.cards)
 
-    def set_corners(self, corners_xy: Array) -> None:
-        self._observer.set_corners(corners_xy)
-
     def see(self, frame: Frame) -> None:
+        self.take(frame, self._observer.see(frame))
+
+    def take(self, frame: Frame, news: list[Observation]) -> None:
+        """What the observer has made of this frame."""
         observer, time = self._observer, frame.time
-        news = observer.see(frame)
         self._busy = next((each.busy for each in reversed(news) if isinstance(each, Look)), self._busy)
-        if self._time is None or self._busy or any(isinstance(each, Landing) for each in news):
-            self._changed_at = time
         self._time = time
         if observer.camera_swings and not self._swung:
             self._swung = True
-            self._journal.note(f"The camera moved too much to be followed at {time:.0f} s. Turns may be missing.")
+            swung = N_("The camera moved too much to be followed at {seconds} s. Turns may be missing.")
+            self._journal.note(swung.format(seconds=round(time)))
         if not news and time - self._heard_at < HEARING_S and not (self._steward and self._steward.impatient):
             return
         track, race, self._heard_at = observer.track, self._journal.race(), time
@@ -83,14 +74,15 @@ class Referee:
             self._stills.see(observer.frame or frame, self._busy, observer.card_pictures)
             if self.lined_up:  # the players have stopped, and the rest rank as they stood
                 self._steward.end(time, cut_short=True)
-                self._journal.end_early()
+                self._journal.lined_up()
 
     def end(self, cut_short: bool = False) -> None:
         """The video has ended, or the players have: settles the open turn. If `cut_short`, nobody is blamed for it."""
         race = self._journal.race()
         if self._steward and self._time is not None:
             if not (race.over and len(race.ranking) < len(HORSES)) and not self.lined_up:
-                self._steward.see(self._observer.finish(), self._time)
+                same_side = self._observer.track is not None and self._observer.track.name == self._track
+                self._steward.see(self._observer.finish() if same_side else [], self._time)
                 self._steward.end(self._time, cut_short)
             elif race.turns and (last := race.turns[-1].seen) and last.open and race.turns[-1].complete:
                 self._journal.saw(replace(last, open=False))

@@ -1,47 +1,135 @@
 """Referees a video file."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import TypeAlias
 
 from editions.edition import Edition, EditionError
 from engine import DEFAULT_RULES, DerbyError, HouseRules
-from referee.journal.journal import Journal
-from referee.observe.observer import FRAME_GAP_S
-from referee.pipeline import Referee
+from language import N_
+from referee import diagnosis
+from referee.evening import Evening, next_race, under_way
+from referee.journal.events import Created
+from referee.journal.folder import check_home
+from referee.journal.journal import Journal, delete_race
+from referee.journal.store import Store
+from referee.observe.observer import FRAME_GAP_S, Observer
+from referee.other_editions import search_other_editions
 from referee.race import Race
 from vision.capture.video import VideoFile
+
+Progress: TypeAlias = Callable[[float, float], None]  # is told the seconds done and the seconds in all
+
+_ANOTHER_RACE = N_("Another race follows at {seconds} s. `derby scan --all` referees every race in a video.")
+_BREAKS_OFF = N_("The video breaks off after {seconds} s of {length} s. The turns up to there are kept.")
+_MANY_QUESTIONS = N_("{count} of the {turns} turns are in question. {why}")
 
 
 def scan(
     video: str | Path,
     edition: Edition,
-    on_progress: Callable[[float, float], None] | None = None,
+    on_progress: Progress | None = None,
     players: Sequence[str] = (),
     rules: HouseRules = DEFAULT_RULES,
 ) -> Race:
-    """The race in a video, saved as it goes. `on_progress` is told the seconds done and the seconds in all."""
-    if not edition.tracks:
-        raise EditionError(f"The edition {edition.name!r} has no track yet. Teach it one first.")
-    source = VideoFile(video)
-    journal = Journal.create(edition, players, rules, source.name)
-    referee, seconds = Referee(edition, journal), 0.0
-    for frame in source.frames(referee.wants, gap_s=FRAME_GAP_S):
-        referee.see(frame)
-        seconds = frame.time
-        if on_progress:
-            on_progress(seconds, source.duration)
-        if referee.lined_up:
-            journal.note(f"The horses are back in their stalls at {seconds:.0f} s. What follows was not refereed.")
+    """The first race in a video, saved as it goes. If nothing is played, it has no turns and is not saved."""
+    scanner = _Scanner(video, edition, players, rules, _unsaved_race)
+    first = scanner.evening.journal
+    for journal in scanner.watch(on_progress):
+        if journal is not first and under_way(race := journal.race()):
+            first.note(_ANOTHER_RACE.format(seconds=round(race.turns[0].played_at)))
             break
-    referee.end(cut_short=source.broke_off)
-    broke_off = f"The video breaks off after {seconds:.0f} s of {source.duration:.0f} s"
-    if not journal.race().begun:
-        if referee.view.track:
-            raise DerbyError(f"No horse is seen on the board in {source.name}.")
-        if source.broke_off:
-            raise DerbyError(f"{broke_off}, before the board was found.")
-        why = " The camera moves too much to be followed." if referee.camera_swung else ""
-        raise DerbyError(f"The board of the edition {edition.name!r} never appears in {source.name}.{why}")
-    if source.broke_off:
-        journal.note(f"{broke_off}. The turns up to there are kept.")
-    return journal.race()
+    return scanner.concluded(first)
+
+
+def scan_all(
+    video: str | Path,
+    edition: Edition,
+    on_progress: Progress | None = None,
+    players: Sequence[str] = (),
+    rules: HouseRules = DEFAULT_RULES,
+) -> list[Race]:
+    """Every race in a video. `players` are those of the first; in each further race the next of them starts."""
+    scanner, races = _Scanner(video, edition, players, rules, next_race), []
+    current = scanner.evening.journal
+    for journal in scanner.watch(on_progress):
+        if journal is not current:
+            races.append(scanner.concluded(current))
+            current = journal
+    if races and not current.race().turns:
+        current.close()
+        return races
+    return [*races, scanner.concluded(current)]
+
+
+def _unsaved_race(edition: Edition, race: Race) -> Journal:
+    journal = Journal(Store.in_memory())
+    journal.add([Created("", race.created_at, edition.name, edition.cards, rules=race.rules)])
+    return journal
+
+
+class _Scanner:
+    def __init__(
+        self,
+        video: str | Path,
+        edition: Edition,
+        players: Sequence[str],
+        rules: HouseRules,
+        following: Callable[[Edition, Race], Journal],
+    ) -> None:
+        if not edition.tracks:
+            raise EditionError(f"The edition {edition.name!r} has no track yet. Teach it one first.")
+        self._video, self._edition = VideoFile(video), edition
+        journal = Journal.create(edition, players, rules, self._video.name)
+        check_home()
+        journal.claim()
+        self.evening = Evening(edition, journal, following=following)
+        self._seconds, self._swung = 0.0, False
+
+    def watch(self, on_progress: Progress | None) -> Iterator[Journal]:
+        """After each frame, and once the video has ended, the race that it is at."""
+        evening, video = self.evening, self._video
+        for frame in video.frames(evening.wants, gap_s=FRAME_GAP_S):
+            evening.see(frame)
+            self._seconds, self._swung = frame.time, self._swung or evening.observer.camera_swings
+            if on_progress:
+                on_progress(frame.time, video.duration)
+            yield evening.journal
+        evening.end(cut_short=video.broke_off)
+        if video.broke_off:
+            evening.journal.note(_BREAKS_OFF.format(seconds=round(self._seconds), length=round(video.duration)))
+        yield evening.journal
+
+    def concluded(self, journal: Journal) -> Race:
+        """Says what went wrong, if anything did. Raises if it was played, and none of it could be refereed."""
+        race, observer = journal.race(), self.evening.observer
+        try:
+            if not race.begun:
+                raise DerbyError(self._why_never_begun(observer))
+            if diagnosis.is_time_lapse(race, journal.observations):
+                delete_race(race.id)
+                raise DerbyError(f"No turn could be read in {self._video.name}. {diagnosis.TOO_FAST}")
+            if not race.turns or diagnosis.has_many_questions(race):
+                why = diagnosis.cause(journal.observations(), observer.view.advice)
+                if race.turns:
+                    journal.note(_MANY_QUESTIONS.format(count=len(race.questions), turns=len(race.turns), why=why))
+                elif why == diagnosis.NOTHING_PLAYED:
+                    journal.note(why)
+                elif not self._video.broke_off:
+                    raise DerbyError(f"No turn could be read in {self._video.name}. {why}")
+        finally:
+            journal.close()
+        return journal.race()
+
+    def _why_never_begun(self, observer: Observer) -> str:
+        video, name = self._video, self._video.name
+        if observer.view.track:
+            return f"No horse is seen on the board in {name}."
+        if video.broke_off:
+            when = f"after {self._seconds:.0f} s of {video.duration:.0f} s"
+            return f"The video breaks off {when}, before the board was found."
+        never = f"The board of the edition {self._edition.name!r} never appears in {name}."
+        others = search_other_editions(observer.frame.image, self._edition) if observer.frame else ()
+        if other := next(filter(None, others), None):
+            return f"{never} It shows that of {other.name!r}: choose that with --edition."
+        return f"{never} The camera moves too much to be followed." if self._swung else never

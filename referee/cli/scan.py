@@ -20,14 +20,17 @@ _RULES_HELP = "\b\nHouse rules:\n" + "\n".join(f"  {flag}\n    {HOUSE_RULES[name
 @click.option(
     "--rule", "rules", multiple=True, type=click.Choice(list(_RULES)), metavar="RULE", help="A house rule, from below."
 )
+@click.option("--all", "every", is_flag=True, help="Every race in the video, and not just the first.")
 @json_option
-def scan(video: Path, edition: str | None, players: tuple[str, ...], rules: tuple[str, ...], as_json: bool) -> None:
+def scan(
+    video: Path, edition: str | None, players: tuple[str, ...], rules: tuple[str, ...], every: bool, as_json: bool
+) -> None:
     """Referee a race from a video, and save it.
 
     It finds out by itself which side of the board is up. Fouls don't change the exit status.
     """
     from editions.library import open_edition
-    from referee.scan import scan as scan_video
+    from referee import scan as scanning
     from vision.capture.video import SourceError
 
     if players:
@@ -36,20 +39,24 @@ def scan(video: Path, edition: str | None, players: tuple[str, ...], rules: tupl
     box = open_edition(edition)
     try:
         with progress("Watching") as on_progress:
-            race = scan_video(video, box, on_progress, players, house_rules)
+            setting = (video, box, on_progress, players, house_rules)
+            races = scanning.scan_all(*setting) if every else [scanning.scan(*setting)]
     except SourceError as error:
         raise DerbyError(str(error)) from None
     if as_json:
-        say_json(to_record(race))
-    else:
+        say_json([to_record(race) for race in races if race.turns] if every else to_record(races[0]))
+    for number, race in enumerate(races, 1):
+        if as_json:
+            for note in race.notes:
+                warn(f"Note on race {number}: {note}" if len(races) > 1 else f"Note: {note}")
+            continue
+        if number > 1:
+            say()
         report(race)
-    if race.trouble:
-        raise DerbyError(race.trouble)
-    if as_json:
-        for note in race.notes:
-            warn(f"Note: {note}")
-    else:
-        say(f"Saved as {race.id}")
+        if not race.trouble:
+            say(f"Saved as {race.id}" if race.turns else "A race with no turns is not saved.")
+    if trouble := next((race.trouble for race in races if race.trouble), None):
+        raise DerbyError(trouble)
 
 
 COMMANDS = (scan,)

@@ -11,11 +11,13 @@ from time import monotonic
 
 from editions.edition import Edition
 from engine import DerbyError
+from language import N_
 from models.loader import MissingRuntime
+from referee.evening import is_over, under_way
 from referee.journal.journal import Journal
 from referee.live.awake import Awake
 from referee.live.sources import Source
-from referee.live.watch import Watch, is_over
+from referee.live.watch import Watch
 from referee.observe.view import TableView
 from referee.race import Race
 from vision.capture.feeds import Feed, FileFeed, Status
@@ -26,14 +28,14 @@ from vision.reading import Array
 OWED_NOTE_S = 10.0  # of a still table, before the players are reminded of what is owed
 RESTING_S = 0.2  # between looks for work when there is none
 RETRY_S = 2.0  # after a failure, before starting afresh from the journal
-NO_SOURCE = Status("opening", "Choose where the pictures come from.")
+NO_SOURCE = Status("opening", N_("Choose where the pictures come from."))
 
 _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    """Everything that a page shows, as of one moment."""
+    """Everything that a page shows, as of one moment. A finished race stays on show until the next is under way."""
 
     source: Source | None
     status: Status
@@ -42,10 +44,13 @@ class Snapshot:
     race: Race | None = None
     race_version: int = 0  # goes up whenever `race` changes
     dawdling: bool = False  # the table has been still for `OWED_NOTE_S`
+    next_race: Race | None = None  # the horses are back in their stalls for it
+    other_edition: str = ""  # whose board is in the picture, if it is not the chosen one's
+    unknown_board: bool = False  # no edition here has been found in the picture
 
     @property
     def racing(self) -> bool:
-        return self.race is not None and not is_over(self.race)
+        return self.race is not None and self.next_race is None and not is_over(self.race)
 
     @property
     def stamp(self) -> str:
@@ -53,7 +58,11 @@ class Snapshot:
         advice = self.view.advice if self.race is None or not self.race.begun else None
         horses = [(horse, seen.space, seen.place) for horse, seen in self.view.horses.items()]
         table = (horses, self.view.card, self.view.card_xy is None) if self.race is None else None
-        return str(hash(repr((self.source, self.status, advice, table, self.race_version, self.dawdling))))
+        following = self.next_race and (self.next_race.id, self.next_race.players)
+        boards = self.other_edition, self.unknown_board
+        return str(
+            hash(repr((self.source, self.status, advice, table, self.race_version, self.dawdling, following, boards)))
+        )
 
 
 class Live:
@@ -84,7 +93,9 @@ class Live:
 
     @property
     def racing(self) -> bool:
-        return self.snapshot().racing
+        """The source is taken: a race is on, or the next is awaited."""
+        watch = self._watch
+        return watch is not None and (watch.taken or self.snapshot().racing)
 
     def snapshot(self) -> Snapshot:
         watch, failure = self._watch, self._failure
@@ -92,42 +103,72 @@ class Live:
             return Snapshot(None, NO_SOURCE, TableView())
         status = failure[1] if failure else watch.status
         with self._reading:
-            race = watch.journal.race() if watch.journal else None
+            races = [(journal, journal.race()) for journal in watch.races]
+            following = races.pop()[1] if len(races) > 1 and not under_way(races[-1][1]) else None
+            journal, race = races[-1] if races else (None, None)
             if race is not self._race:
                 self._race, self._race_version = race, self._race_version + 1
             version = self._race_version
-        return Snapshot(watch.source, status, watch.view, watch.journal, race, version, watch.idle_for >= OWED_NOTE_S)
+        scout, dawdling = watch.scout, race is not None and watch.idle_for >= OWED_NOTE_S and not is_over(race)
+        other, unknown = (scout.found.name if scout.found else "", scout.unknown) if scout else ("", False)
+        return Snapshot(watch.source, status, watch.view, journal, race, version, dawdling, following, other, unknown)
 
-    # What pages ask for. Each returns once it is done.
+    def journal_of(self, race_id: str) -> Journal | None:
+        """If this loop holds that race. Not all of it need be on the disk."""
+        watch = self._watch
+        return next((journal for journal in watch.races if journal.id == race_id), None) if watch else None
 
-    def preview(self, source: Source | None, edition: Edition | None = None, hold: bool = False) -> None:
-        """Show a source with no race; with an edition, also what is seen in it. `hold` stops a video at its start.
+    # What pages ask for. Each returns once it is done, and one that names a race does nothing to any other.
 
-        A race that is on is left alone.
+    def preview(
+        self, source: Source | None, edition: Edition | None = None, hold: bool = False, scouting: bool = False
+    ) -> None:
+        """Show a source with no race; with an edition, also what is seen in it. Races that are on are left alone.
+
+        `hold` stops a video at its start. With `scouting`, the other editions' boards are looked for too.
         """
 
         def change() -> None:
             watch = self._watch
-            if self.racing or (watch and watch.is_preview_of(source, edition, hold)):
+            if self.racing or (watch and watch.is_preview_of(source, edition, hold, scouting)):
                 return
-            self._replace(Watch(source, self.screen, edition, hold=hold) if source else None)
+            self._replace(Watch(source, self.screen, edition, hold=hold, scouting=scouting) if source else None)
 
         self._do(change)
 
     def referee(self, source: Source, edition: Edition, journal: Journal, wait_for_viewer: float = 0.0) -> None:
-        """Start a race, or resume one that has turns. It waits up to `wait_for_viewer` seconds for a page to open."""
-        self._do(lambda: self._replace(Watch(source, self.screen, edition, journal, patience=wait_for_viewer)))
+        """Start a race, or resume one that has turns. It waits up to `wait_for_viewer` seconds for a page to open.
 
-    def end_race(self) -> None:
-        """The players stop here, and the horses still running rank by position."""
-        self._do(lambda: self._watch.end_early() if self._watch else None)
+        It is refused while another race is on: that one has to be left first.
+        """
+
+        def start() -> None:
+            now = self.snapshot()
+            if now.racing and now.journal is not journal:
+                raise DerbyError(N_("Another race is being refereed. End it first."))
+            if not now.racing:
+                self._start(source, edition, journal, wait_for_viewer)
+
+        self._do(start)
+
+    def end_race(self, race_id: str | None = None) -> None:
+        """The players stop here, and the horses still running rank by position. A race with no turns is left."""
+
+        def end() -> None:
+            watch = self._watch
+            if watch and watch.journal and race_id in (None, watch.journal.id):
+                watch.end_early()
+                if not watch.journal.race().turns:
+                    self._replace(Watch(watch.source, self.screen, None, hold=True))
+
+        self._do(end)
 
     def leave_race(self, race_id: str) -> None:
-        """Stop refereeing this race, if it is the one being refereed. It stays saved as it is."""
+        """Stop refereeing, if this race is the one on show or the one lined up. It stays saved as it is."""
 
         def leave() -> None:
-            watch = self._watch
-            if watch and watch.journal and watch.journal.id == race_id:
+            watch, now = self._watch, self.snapshot()
+            if watch and race_id in [race.id for race in (now.race, now.next_race) if race]:
                 self._replace(Watch(watch.source, self.screen, None, hold=True))
 
         self._do(leave)
@@ -164,9 +205,22 @@ class Live:
     def _replace(self, watch: Watch | None) -> None:
         if self._watch:
             self._watch.hand_over(watch)
-            self._unsaved += [self._watch.journal] if self._watch.journal else []
+            for journal in self._watch.races:
+                if not (watch and journal in watch.races) and journal.close():
+                    self._unsaved.append(journal)
         self._watch, self._failure = watch, None
         gc.collect()  # the last referee holds its frames in cycles, and a full collection may be hours away
+
+    def _change_edition(self, watch: Watch) -> None:
+        """A race that has not begun goes over to the edition whose board is on the table."""
+        if watch.journal and watch.scout and (edition := watch.scout.found):
+            race = watch.journal.race()
+            self._start(watch.source, edition, Journal.create(edition, race.players, race.rules, race.source))
+
+    def _start(self, source: Source, edition: Edition, journal: Journal, patience: float = 0.0) -> None:
+        journal.claim()
+        scouting = not journal.race().begun
+        self._replace(Watch(source, self.screen, edition, journal, patience=patience, scouting=scouting))
 
     def _run(self) -> None:
         busy, awake = False, Awake()
@@ -191,11 +245,16 @@ class Live:
         if self._watch is None or (self._failure and monotonic() - self._failure[0] < RETRY_S):
             return False
         try:
+            races = self._watch.races
             busy = self._watch.step()
+            self._unsaved += [journal for journal in races if journal not in self._watch.races]
+            self._change_edition(self._watch)
         except (SourceError, DerbyError, MissingRuntime) as error:
             text = str(error)
         except Exception as error:
-            text = f"The referee stumbled ({type(error).__name__}) and is picking the race up again."
+            text = N_("The referee stumbled ({name}) and is picking the race up again.").format(
+                name=type(error).__name__
+            )
             if self._failure is None:
                 _log.exception("Watching the table failed")
         else:

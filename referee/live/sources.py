@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 import samples
+from language import N_
 from vision.capture import cameras
 from vision.capture.feeds import BrowserFeed, CaptureFeed, Feed, FileFeed
 from vision.capture.phone import PhoneFeed
 from vision.capture.screen import Screen
-from vision.capture.video import VideoFile
+from vision.capture.video import VideoFile, printable
 
 Kind: TypeAlias = Literal["camera", "browser", "phone", "stream", "video", "demo"]
 
@@ -30,15 +31,15 @@ class Source:
             case "camera":
                 return self.where
             case "browser":
-                return self.where or "The browser's camera"
+                return self.where or N_("The browser's camera")
             case "phone":
-                return "The phone"
+                return N_("The phone")
             case "stream":
                 return cameras.stream_name(self.where)
             case "video":
-                return Path(self.where).name
+                return printable(Path(self.where).name)
             case "demo":
-                return "The demo race"
+                return N_("The demo race")
 
     @property
     def recorded(self) -> bool:
