@@ -11,16 +11,16 @@ from editions.kit.guide import draw_assembly, draw_rules
 from editions.kit.layout import HORSES_PAGE, RULES_PAGE, kit_parts, page_size
 from editions.kit.sheets import draw_sheet, store_boards
 from editions.library import BUILT_IN_NAME
-from language import N_
+from language import N_, _
 from storage.files import cause, write_bytes
 
 
 def kit_pdf(paper: str = "a4") -> bytes:
-    """`paper` is "a4" or "letter". The parts are the same size on both."""
+    """`paper` is "a4" or "letter". The parts are the same size on both, and the same in every language."""
     parts = kit_parts(paper)
     pdf = io.BytesIO()
     pen = Pen(Canvas(pdf, invariant=True, pageCompression=True))
-    pen.canvas.setTitle(f"{BUILT_IN_NAME}: print and play")
+    pen.canvas.setTitle(_("{name}: print and play").format(name=BUILT_IN_NAME))
     pen.canvas.setAuthor("Derby Referee")
     pen.canvas.setViewerPreference("PrintScaling", "None")
     store_boards(pen)

@@ -5,19 +5,21 @@ from editions.artwork.cards import BETS, draw_bet, draw_bet_back, draw_colour_na
 from editions.artwork.colours import INK, PAINTS, PAPER, SLATE, WHITE, lettering, mix
 from editions.artwork.course import BOARD_MM, COURSES
 from editions.artwork.horse import draw_horse
-from editions.artwork.pen import BOLD, Pen
+from editions.artwork.pen import Pen
 from editions.kit.layout import HORSE_BASE, HORSE_FACE, HORSE_LENGTH, HORSE_TAB, TILE_MM, Part
+from editions.kit.lettering import STRONG, write
 from engine import Horse
+from language import N_, _, pgettext
 
 OVERLAP = 1.5  # mm printed beyond each cut
 MARK = (2.0, 5.0)  # mm from the corner of a cut to the two ends of its mark
 
 _CAPTIONS = {
-    "card": "Race cards. Cut from mark to mark. Leave the backs blank.",
-    "bet": "Betting cards. The next page holds their backs.",
-    "bet back": "Print these backs behind the page before, or glue the two together. Cut from the front.",
+    "card": N_("Race cards. Cut from mark to mark. Leave the backs blank."),
+    "bet": N_("Betting cards. The next page holds their backs."),
+    "bet back": N_("Print these backs behind the page before, or glue the two together. Cut from the front."),
 }
-_QUARTERS = (("top left", "top right"), ("bottom left", "bottom right"))
+_QUARTERS = ((N_("top left"), N_("top right")), (N_("bottom left"), N_("bottom right")))
 # Each seam has a target near the board's rim, half on each of its two sheets.
 _TARGETS = ((TILE_MM[0], 5), (TILE_MM[0], BOARD_MM[1] - 5), (5, TILE_MM[1]), (BOARD_MM[0] - 5, TILE_MM[1]))
 
@@ -41,7 +43,7 @@ def draw_sheet(pen: Pen, parts: list[Part]) -> None:
     ys = sorted({round(part.rectangle[1] + side * part.rectangle[3], 3) for part in parts for side in (0, 1)})
     if kind in _CAPTIONS:
         pen.box((xs[0] - OVERLAP, ys[0] - OVERLAP, xs[-1] - xs[0] + 2 * OVERLAP, ys[-1] - ys[0] + 2 * OVERLAP), PAPER)
-        pen.text(xs[0] + 3, ys[0] - (3.4 if kind == "card" else 9), _CAPTIONS[kind], 2.8, SLATE, BOLD, anchor=0)
+        write(pen, xs[0] + 3, ys[0] - (3.4 if kind == "card" else 9), _(_CAPTIONS[kind]), 2.8, SLATE, STRONG)
     for part in parts:
         with pen.at(*part.rectangle[:2]):
             _draw_part(pen, part)
@@ -79,8 +81,9 @@ def _horse_strip(pen: Pen, horse: Horse) -> None:
         _horse_face(pen, horse, facing_left=True)
     with pen.at(0, ridge):
         _horse_face(pen, horse)
-    pen.text(HORSE_LENGTH / 2, HORSE_TAB / 2, "glue", 3, INK, BOLD)
-    pen.text(HORSE_LENGTH / 2, length - HORSE_BASE / 2, "base", 3, lettering(horse), BOLD)
+    write(pen, HORSE_LENGTH / 2, HORSE_TAB / 2, pgettext("on a fold-up horse", "glue"), 3, INK, STRONG, 0.5)
+    base = pgettext("on a fold-up horse", "base")
+    write(pen, HORSE_LENGTH / 2, length - HORSE_BASE / 2, base, 3, lettering(horse), STRONG, 0.5)
     for fold in (HORSE_TAB, ridge, ridge + HORSE_FACE):
         pen.line([(0, fold), (HORSE_LENGTH, fold)], INK, 0.15, dash=0.9)
 
@@ -94,10 +97,11 @@ def _tile(pen: Pen, part: Part) -> None:
     title = next(course.title for course in COURSES if course.name == part.name)
     # The caption takes the outer margin, and the joining notes the two inner ones.
     outer, inner = (height + 3.6, -3.6) if part.row else (-3.6, height + 3.6)
-    pen.text(3, outer, f"{title}: {_QUARTERS[part.row][part.column]}", 2.8, SLATE, BOLD, anchor=0)
-    pen.text(width / 2, inner, f"joins the {_QUARTERS[1 - part.row][part.column]} sheet", 2.8, SLATE, BOLD)
+    write(pen, 3, outer, f"{title}: {_(_QUARTERS[part.row][part.column])}", 2.8, SLATE, STRONG)
+    joins = _("joins the {corner} sheet")
+    write(pen, width / 2, inner, joins.format(corner=_(_QUARTERS[1 - part.row][part.column])), 2.8, SLATE, STRONG, 0.5)
     with pen.at(-3.6 if part.column else width + 3.6, height / 2, turn=-90):
-        pen.text(0, 0, f"joins the {_QUARTERS[part.row][1 - part.column]} sheet", 2.8, SLATE, BOLD)
+        write(pen, 0, 0, joins.format(corner=_(_QUARTERS[part.row][1 - part.column])), 2.8, SLATE, STRONG, 0.5)
 
 
 def _cut_marks(pen: Pen, xs: list[float], ys: list[float]) -> None:

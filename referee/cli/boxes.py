@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from language import LANGUAGES, speaking
 from referee.cli.output import FILE, edition_option, json_option, progress, save, say, say_json
 
 
@@ -66,14 +67,22 @@ def teach(photos: tuple[Path, ...], as_json: bool) -> None:
 @click.command()
 @click.argument("file", metavar="FILE.pdf", type=FILE)
 @click.option("--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4", show_default=True)
-def kit(file: Path, paper: str) -> None:
+@click.option(
+    "--language",
+    type=click.Choice(list(LANGUAGES), case_sensitive=False),
+    default="en",
+    show_default=True,
+    help="Of the rules and the instructions.",
+)
+def kit(file: Path, paper: str, language: str) -> None:
     """Write our own edition as a PDF, to print and play.
 
     Print it at 100%, not "fit to page".
     """
     from editions.kit import write_kit
 
-    write_kit(file, paper)
+    with speaking(language):
+        write_kit(file, paper)
     say(f"Wrote {file}")
 
 
