@@ -6,6 +6,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+import language
 from language import _, ngettext, pgettext
 
 _environment = Environment(
@@ -18,6 +19,7 @@ _environment = Environment(
     auto_reload=False,
 )
 _environment.install_gettext_callables(_, ngettext, pgettext=pgettext)  # type: ignore[attr-defined]
+_environment.globals |= {name: getattr(language, name) for name in language.__all__ if name not in _environment.globals}
 
 
 def render(template: str, /, **values: object) -> Markup:

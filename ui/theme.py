@@ -44,7 +44,8 @@ def paints_css(also: str = "") -> str:
 def _style() -> str:
     paints = paints_css(',[class*="st-key-pick-"] button:nth-child({})')
     horse = f':root{{--dr-horse:url("data:image/svg+xml,{quote(asset("horse.svg"))}")}}'
-    return f"<style>{paints}{horse}{asset('style.css')}{asset('race.css')}{asset('people.css')}</style>"
+    sheets = "".join(asset(f"{name}.css") for name in ("style", "race", "people", "walkthrough"))
+    return f"<style>{paints}{horse}{sheets}</style>"
 
 
 def dress_page() -> None:
