@@ -19,7 +19,7 @@ from language.sentence import Words
 
 LONGEST = 1500  # characters; a longer text is somebody's data, and matching it would be slow
 # These placeholders hold a sentence of their own. Any other that is not in _TYPED is kept as it is.
-NESTED = ("error", "problem", "cause", "reason", "where", "what", "why", "card", "source")
+NESTED = ("error", "problem", "cause", "reason", "where", "what", "why", "card", "source", "place", "owner", "track")
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?…])\s+")
 _HORSE = f"(?i:{'|'.join(HORSES)})"
 _ORDINALS = [ordinal(place) for place in range(1, len(HORSES) + 1)]

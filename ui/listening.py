@@ -5,6 +5,7 @@ import socket
 from collections.abc import Iterable
 
 from engine import DerbyError
+from language import N_
 
 
 def listen(address: str, ports: Iterable[int]) -> socket.socket:
@@ -17,4 +18,6 @@ def listen(address: str, ports: Iterable[int]) -> socket.socket:
         else:
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each small reply waits 40 ms
             return listener
-    raise DerbyError(f"Can't listen on port {port} of {address}: {cause}.")
+    raise DerbyError(
+        N_("Can't listen on port {port} of {address}: {cause}.").format(port=port, address=address, cause=cause)
+    )

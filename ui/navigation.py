@@ -6,14 +6,16 @@ from typing import Any, NoReturn
 import streamlit as st
 
 from engine import DerbyError
+from language import N_, _, translated
 from ui.components.text import md
 
 # Address: title, icon, and the module whose `page()` draws it. Modules are imported when first shown.
 PAGES = {
-    "race": ("Race", ":material/flag:", "ui.race.page"),
-    "replays": ("Replays", ":material/history:", "ui.replays.page"),
-    "teach": ("Teach your box", ":material/school:", "ui.teach"),
-    "editions": ("Editions", ":material/style:", "ui.editions_page"),
+    "race": (N_("Race"), ":material/flag:", "ui.race.page"),
+    "replays": (N_("Replays"), ":material/history:", "ui.replays.page"),
+    "how-to-play": (N_("How to play"), ":material/menu_book:", "ui.how_to_play.page"),
+    "teach": (N_("Teach your box"), ":material/school:", "ui.teach"),
+    "editions": (N_("Editions"), ":material/style:", "ui.editions_page"),
 }
 
 
@@ -25,9 +27,9 @@ def page(name: str) -> Any:
         try:
             import_module(module).page()
         except DerbyError as error:
-            st.error(md(error))
+            st.error(md(translated(error)))
 
-    return st.Page(draw, title=title, icon=icon, url_path=name, default=name == "race")
+    return st.Page(draw, title=_(title), icon=icon, url_path=name, default=name == "race")
 
 
 def go_to(name: str, **query: str) -> NoReturn:

@@ -11,8 +11,9 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit import config, logger
 
+from language.choice import follow
 from referee.live.loop import the_live
-from ui import routes, theme
+from ui import routes, theme, viewer
 from ui.remote.camera import CAMERA
 from ui.remote.scoreboard import SCOREBOARD
 from vision.capture import cameras
@@ -83,4 +84,6 @@ def make_app(pages: Callable[[], None]) -> st.App:
     for name, value in OPTIONS.items():
         config.set_option(name, value)
     logger.set_log_level("warning")
-    return st.App(pages, routes=routes.ROUTES, middleware=[Middleware(LocalOnly)], lifespan=_camera_loop)
+    follow(viewer.page_language)
+    middleware = [Middleware(LocalOnly), Middleware(viewer.InTheirLanguage)]
+    return st.App(pages, routes=routes.ROUTES, middleware=middleware, lifespan=_camera_loop)

@@ -7,6 +7,7 @@ from ipaddress import IPv4Address, IPv4Network
 import ifaddr
 
 from engine import DerbyError
+from language import _
 
 SETTING = "DERBY_REMOTE_ADDRESS"
 # In the order in which home routers favour them. Any other address may face the internet, and is never offered.
@@ -39,5 +40,6 @@ def _checked(text: str) -> str:
     except ValueError:
         address = None
     if address is None or address.is_unspecified:
-        raise DerbyError(f"{SETTING} is {text!r}. It must be one of this computer's addresses, like 192.168.1.20.")
+        problem = _("{name} is {value}. It must be one of this computer's addresses, like 192.168.1.20.")
+        raise DerbyError(problem.format(name=SETTING, value=repr(text)))
     return str(address)

@@ -13,10 +13,11 @@ from starlette.routing import Route
 
 from editions.pictures import MAX_PICTURE_BYTES
 from engine import DerbyError
+from language import N_, _, translated
 from referee.live.loop import Snapshot, the_live
 from ui.components.overlay import overlay
 from ui.race.calls import Notice, readiness
-from ui.remote.files import page_routes, text_route
+from ui.remote.files import page_routes
 from ui.remote.photos import INBOX
 from ui.remote.site import Site
 from vision.capture.phone import PhoneFeed
@@ -25,7 +26,7 @@ PORTS = range(8643, 8653)
 MAX_FRAME_BYTES = 2_000_000  # a 720p JPEG has about 150 kB
 FRAME_SIDES_PX = range(120, 2049)  # a small file can unpack to a huge picture
 SILENT_S = 6.0  # after which the phone counts as gone
-NO_CAMERA = "The phone can't use its camera. Its screen says why."
+NO_CAMERA = N_("The phone can't use its camera. Its screen says why.")
 
 _heard = ("", -math.inf)  # under which secret, and when
 
@@ -33,6 +34,10 @@ _heard = ("", -math.inf)  # under which secret, and when
 def phone_is_connected() -> bool:
     secret, heard_at = _heard
     return secret == CAMERA.secret and monotonic() - heard_at < SILENT_S
+
+
+async def front_door(request: Request) -> Response:
+    return PlainTextResponse(_("Scan the code that the laptop shows under “Use a phone”."))
 
 
 async def news(request: Request) -> Response:
@@ -59,7 +64,7 @@ async def photo(request: Request) -> Response:
     try:
         INBOX.put(request.query_params.get("of", ""), await request.body())
     except DerbyError as error:
-        return PlainTextResponse(str(error), 409)
+        return PlainTextResponse(translated(error), 409)
     return Response(status_code=204)
 
 
@@ -70,27 +75,53 @@ def _reply(sender: str) -> Response:
     now, feed = live.snapshot(), live.feed
     wants, seen = "nothing", None
     if label := INBOX.wanted:
-        wants, word = "photo", Notice("plain", label, "Hold the phone level above the table, and avoid glare.")
+        wants, word = (
+            "photo",
+            Notice("plain", translated(label), _("Hold the phone level above the table, and avoid glare.")),
+        )
     elif now.source is None or now.source.kind != "phone":
-        word = Notice("plain", "Connected", "Choose “Use a phone” on the laptop.")
+        word = Notice("plain", _("Connected"), _("Choose “Use a phone” on the laptop."))
     elif isinstance(feed, PhoneFeed) and feed.sender not in ("", sender):
-        word = Notice("trouble", "Another phone is the camera", "Close its page, and this one takes over.")
+        word = Notice("trouble", _("Another phone is the camera"), _("Close its page, and this one takes over."))
     else:
         live.screen.attend()  # the phone shows what is seen, so it counts as an open page
         wants, word, seen = "frames", _advice(now), overlay(now)["seen"]
-    return JSONResponse({"wants": wants, "seen": seen, **asdict(word)})
+    return JSONResponse({"wants": wants, "seen": seen, "photoOf": label, **asdict(word)})
 
 
 def _advice(now: Snapshot) -> Notice:
     if now.race and not now.racing:
-        return Notice("plain", "The race is over", "Leave this page open for the next one.")
+        return Notice("plain", _("The race is over"), _("Leave this page open for the next one."))
     if now.status.state != "live":
-        return Notice("plain", "Connecting…")
+        return Notice("plain", _("Connecting…"))
     if now.race is None or not now.race.begun:
         return readiness(now.view)
     if trouble := overlay(now)["caption"]:
-        return Notice("trouble", "Check the picture", trouble)
-    return Notice("good", "Refereeing", "Leave this page open.")
+        return Notice("trouble", _("Check the picture"), trouble)
+    return Notice("good", _("Refereeing"), _("Leave this page open."))
+
+
+def _script_texts() -> dict[str, str]:
+    return {
+        "notAllowed": _("Allow the camera for this page, under the icon beside its address. Then reload it."),
+        "notFound": _("This device has no camera."),
+        "notOffered": _("This browser offers no camera. Open the page in Safari or Chrome."),
+        "busy": _("Close other apps that use the camera."),
+        "noCamera": _("No camera"),
+        "sleepy": _("The screen may switch off. Tap it. If this note stays, switch off auto-lock."),
+        "startAgain": _("Start again"),
+        "revoked": _("This code is not valid any more"),
+        "scanAgain": _("Scan the one that the laptop shows now."),
+        "gone": _("The laptop is gone"),
+        "off": _("The camera is off."),
+        "reconnecting": _("Reconnecting…"),
+        "sameWifi": _("Stay on the same Wi-Fi as the laptop."),
+        "stopped": _("Stopped"),
+        "stop": _("Stop"),
+        "sending": _("Sending the photo…"),
+        "sent": _("Sent. Look at the laptop."),
+        "notSent": _("It did not arrive. Take it again."),
+    }
 
 
 CAMERA = Site(
@@ -98,8 +129,8 @@ CAMERA = Site(
     "https",
     PORTS,
     [
-        text_route("/", "text/plain", "Scan the code that the laptop shows under “Use a phone”."),
-        *page_routes("camera", [], ["overlay", "awake"]),
+        Route("/", front_door),
+        *page_routes("camera", _script_texts, [], ["overlay", "awake"]),
         Route("/{secret}/news", news),
         Route("/{secret}/frame", frame, methods=["POST"]),
         Route("/{secret}/photo", photo, methods=["POST"]),

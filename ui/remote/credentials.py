@@ -12,6 +12,7 @@ from pathlib import Path
 import trustme
 
 from engine import DerbyError
+from language import N_
 from storage.files import cause
 from storage.home import derby_home
 from storage.jsonfile import read_json
@@ -30,7 +31,7 @@ def kept_secret(page: str) -> str:
         saved = read_json(path)
     match saved:
         case {"format": int(version)} if version > FORMAT:
-            raise DerbyError(f"{path} is from a newer Derby Referee. Delete it to get a new code.")
+            raise DerbyError(N_("{name} is from a newer Derby Referee. Delete it to get a new code.").format(name=path))
         case {"secret": str(secret)} if _SECRET.fullmatch(secret):
             return secret
     return new_secret(page)
@@ -69,4 +70,4 @@ def _write(path: Path, content: bytes) -> None:
         path.touch(mode=0o600)
         path.write_bytes(content)
     except OSError as error:
-        raise DerbyError(f"Can't save {path}: {cause(error)}.") from None
+        raise DerbyError(N_("Can't save {name}: {cause}.").format(name=path, cause=cause(error))) from None

@@ -9,6 +9,8 @@ from starlette.requests import ClientDisconnect
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from language import _
+
 # These hold nothing of the table. Every other path begins with the secret.
 OPEN_PATHS = ("/", "/pair", "/page.css", "/page.js", "/horse.svg")
 MAX_BODY_BYTES = 1000  # unless a route is allowed more
@@ -70,15 +72,15 @@ class Guard:
         secret, given = self._secret(), path.removeprefix("/").partition("/")[0]
         trusted = bool(secret) and compare_digest(given.encode(), secret.encode())
         if not self._rates[trusted].allows(scope["client"][0] if scope["client"] else ""):
-            return 429, "Too many requests."
+            return 429, _("Too many requests.")
         # The host is checked too, since a website can point its own name at this address.
         if {f"{scope['scheme']}://{headers.get('host')}", headers.get("origin", self._origin)} != {self._origin}:
             return 403, "Derby Referee serves its own pages only."
         if not trusted and path not in OPEN_PATHS:
-            return 403, "This code is not valid any more. Scan the one that the laptop shows now."
+            return 403, _("This code is not valid any more. Scan the one that the laptop shows now.")
         if "transfer-encoding" in headers:
             return 411, "The length must be given."
         limit = self._body_limits.get(path.rpartition("/")[2], MAX_BODY_BYTES)
         if int(headers.get("content-length", 0)) > limit:
-            return 413, "That is too large."
+            return 413, _("That is too large.")
         return None

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from time import monotonic
 
 from engine import DerbyError
+from language import _
 
 DIGITS = 4  # they only tell screens apart: what lets one in is its ticket, which is unguessable
 GONE_S = 30.0  # a screen that has not asked for this long is forgotten
@@ -33,7 +34,7 @@ class Pairing:
             applicant = next((a for a in own if secrets.compare_digest(a.ticket.encode(), ticket.encode())), None)
             if applicant is None:
                 if len(own) >= WAITING_EACH:
-                    raise DerbyError("This device is already waiting to be paired. Try again in half a minute.")
+                    raise DerbyError(_("This device is already waiting to be paired. Try again in half a minute."))
                 applicant = Applicant(client, self._free_code())
                 self._applicants.append(applicant)
             applicant.asked_at = monotonic()
@@ -43,7 +44,7 @@ class Pairing:
         with self._lock:
             applicant = next((each for each in self._waiting() if each.code == "".join(code.split())), None)
             if applicant is None:
-                raise DerbyError("No screen is showing that code.")
+                raise DerbyError(_("No screen is showing that code."))
             applicant.secret = secret
 
     def _waiting(self) -> list[Applicant]:

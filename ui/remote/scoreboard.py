@@ -6,13 +6,13 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from engine import DerbyError
+from language import _, translated
 from referee.live.loop import the_live
 from ui.race.answers import give
-from ui.remote.files import page_routes, text_route
+from ui.remote.files import html_route, page_routes
 from ui.remote.pairing import Pairing
 from ui.remote.scoreboard_parts import scoreboard_parts
 from ui.remote.site import Site
-from ui.theme import asset
 
 PORTS = range(8600, 8610)
 PAIRING = Pairing()
@@ -25,11 +25,11 @@ def news(request: Request) -> Response:
 async def answer(request: Request) -> Response:
     journal = (await run_in_threadpool(the_live().snapshot)).journal
     if journal is None:
-        return PlainTextResponse("No race is being refereed.", 409)
+        return PlainTextResponse(_("No race is being refereed."), 409)
     try:
         await run_in_threadpool(give, journal, *(request.query_params.get(key, "") for key in ("prompt", "answer")))
     except DerbyError as error:
-        return PlainTextResponse(str(error), 409)
+        return PlainTextResponse(translated(error), 409)
     return Response(status_code=204)
 
 
@@ -37,8 +37,18 @@ async def pair(request: Request) -> Response:
     try:
         applicant = PAIRING.ask(request.client.host if request.client else "", request.query_params.get("ticket", ""))
     except DerbyError as error:
-        return PlainTextResponse(str(error), 429)
+        return PlainTextResponse(translated(error), 429)
     return JSONResponse({"code": applicant.code, "ticket": applicant.ticket, "secret": applicant.secret})
+
+
+def _script_texts() -> dict[str, str]:
+    return {
+        "silent": _("The laptop does not answer."),
+        "reconnecting": _("The laptop does not answer. Reconnecting…"),
+        "unmute": _("Unmute"),
+        "mute": _("Mute"),
+        "notSent": _("That did not arrive. Try again."),
+    }
 
 
 SCOREBOARD = Site(
@@ -46,8 +56,8 @@ SCOREBOARD = Site(
     "http",
     PORTS,
     [
-        text_route("/", "text/html", asset("remote/scoreboard.html")),
-        *page_routes("scoreboard", ["style", "race"], ["sound"]),
+        html_route("/", "scoreboard", _script_texts),
+        *page_routes("scoreboard", _script_texts, ["style", "race", "people", "walkthrough"], ["sound"]),
         Route("/pair", pair, methods=["POST"]),
         Route("/{secret}/news", news),
         Route("/{secret}/answer", answer, methods=["POST"]),

@@ -12,10 +12,12 @@ from starlette.routing import BaseRoute, Router
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from engine import DerbyError
+from language import _
 from ui.listening import listen
 from ui.remote import credentials
 from ui.remote.addresses import home_addresses
 from ui.remote.guard import Guard
+from ui.viewer import InTheirLanguage
 
 CONNECTIONS_EACH = 12  # a browser opens up to six
 STOP_S = 3.0
@@ -81,7 +83,7 @@ class Site:
         """Listen on the preferred address if this computer has it, and else on the likeliest."""
         addresses = home_addresses()
         if not addresses:
-            raise DerbyError("This computer is not on a home network. Join the same Wi-Fi as the phone or TV.")
+            raise DerbyError(_("This computer is not on a home network. Join the same Wi-Fi as the phone or TV."))
         address = preferred if preferred in addresses else next(iter(addresses))
         with self._changing:
             if address == self.address:
@@ -92,7 +94,7 @@ class Site:
             listener = listen(address, self.ports)
             origin = f"{self._scheme}://{address}:{listener.getsockname()[1]}"
             settings = uvicorn.Config(
-                Guard(Router(self._routes), origin, lambda: self.secret, self._body_limits),
+                InTheirLanguage(Guard(Router(self._routes), origin, lambda: self.secret, self._body_limits)),
                 http=_Connection,
                 ws="none",
                 lifespan="off",

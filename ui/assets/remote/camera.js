@@ -9,11 +9,10 @@ const JPEG_QUALITY = 0.85;
 const LONGEST_SIDE_PX = 1920;
 const SENDER = sessionStorage.derbySender || (sessionStorage.derbySender = Math.random().toString(36).slice(2));
 const CAMERA_PROBLEMS = {
-  NotAllowedError: "Allow the camera for this page, under the icon beside its address. Then reload it.",
-  NotFoundError: "This device has no camera.",
-  TypeError: "This browser offers no camera. Open the page in Safari or Chrome.",
+  NotAllowedError: TEXTS.notAllowed,
+  NotFoundError: TEXTS.notFound,
+  TypeError: TEXTS.notOffered,
 };
-const CAMERA_BUSY = "Close other apps that use the camera.";
 
 const video = part("video");
 const sheet = document.createElement("canvas");
@@ -47,7 +46,7 @@ async function cameraOn() {
     video.play().catch(() => {});
     cameraProblem = "";
   } catch (error) {
-    cameraProblem = CAMERA_PROBLEMS[error.name] ?? CAMERA_BUSY;
+    cameraProblem = CAMERA_PROBLEMS[error.name] ?? TEXTS.busy;
     cameraTriedAt = performance.now();
   }
 }
@@ -77,13 +76,13 @@ function mark(seen) {
 
 function show() {
   const blind = news.wants === "frames" && cameraProblem;
-  say(blind ? { tone: "trouble", title: "No camera", text: cameraProblem } : news);
+  say(blind ? { tone: "trouble", title: TEXTS.noCamera, text: cameraProblem } : news);
   mark(news.seen);
   if (news.wants !== "photo") photoNote = "";
   part("shutter").hidden = news.wants !== "photo";
   stayAwake(true);
   const sleepy = awake.refused || !navigator.wakeLock;
-  write("hint", photoNote || (sleepy ? "The screen may switch off. Tap it. If this note stays, switch off auto-lock." : ""));
+  write("hint", photoNote || (sleepy ? TEXTS.sleepy : ""));
 }
 
 function rest(title, text, resumable = true) {
@@ -93,7 +92,7 @@ function rest(title, text, resumable = true) {
   stayAwake(false);
   say({ tone: "plain", title, text });
   write("hint", "");
-  write("switch", "Start again");
+  write("switch", TEXTS.startAgain);
   part("shutter").hidden = true;
   part("switch").hidden = !resumable;
 }
@@ -121,11 +120,11 @@ async function run() {
       news = JSON.parse(reply.text);
       show();
     } else if (reply.status === 403) {
-      rest("This code is not valid any more", "Scan the one that the laptop shows now.", false);
+      rest(TEXTS.revoked, TEXTS.scanAgain, false);
     } else if (performance.now() - heardAt > GIVE_UP_MS) {
-      rest("The laptop is gone", "The camera is off.");
+      rest(TEXTS.gone, TEXTS.off);
     } else if (!jpeg) {
-      say({ tone: "trouble", title: "Reconnecting…", text: "Stay on the same Wi-Fi as the laptop." });
+      say({ tone: "trouble", title: TEXTS.reconnecting, text: TEXTS.sameWifi });
       mark(null);
     }
     const filming = news.wants === "frames" && !cameraProblem && !document.hidden && (linked || jpeg);
@@ -134,21 +133,21 @@ async function run() {
 }
 
 part("switch").onclick = () => {
-  if (running) return rest("Stopped", "The camera is off.");
+  if (running) return rest(TEXTS.stopped, TEXTS.off);
   running = true;
-  write("switch", "Stop");
+  write("switch", TEXTS.stop);
 };
 
 // The phone's own camera app takes these: it focuses better, and gives every pixel.
 let photoOf;
-part("photo").onclick = () => void (photoOf = news.title);
+part("photo").onclick = () => void (photoOf = news.photoOf);
 part("photo").onchange = async ({ target }) => {
   const [file] = target.files;
   if (!file) return;
-  write("hint", (photoNote = "Sending the photo…"));
+  write("hint", (photoNote = TEXTS.sending));
   const reply = await request("POST", `photo?of=${encodeURIComponent(photoOf)}`, file, PHOTO_TIMEOUT_MS);
   target.value = "";
-  photoNote = reply.status === 204 ? "Sent. Look at the laptop." : reply.text || "It did not arrive. Take it again.";
+  photoNote = reply.status === 204 ? TEXTS.sent : reply.text || TEXTS.notSent;
   write("hint", photoNote);
 };
 

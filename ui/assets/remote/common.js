@@ -1,6 +1,7 @@
 // Shared by the small pages. A TV's browser is old and its page is not secure, so this keeps to JavaScript of 2017.
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+const TEXTS = JSON.parse(document.documentElement.dataset.texts);
 const part = (id) => document.getElementById(id);
 
 // Status 0 means no answer. A request into a dead link would hang for minutes, so it is given up.

@@ -23,7 +23,7 @@ async function pair() {
     ({ ticket, secret } = said);
     sessionStorage.setItem("derby-ticket", ticket);
     write("code", said.code);
-    write("pairing-note", said.code ? "" : reply.text || "The laptop does not answer.");
+    write("pairing-note", said.code ? "" : reply.text || TEXTS.silent);
     if (!secret) await pause(RETRY_MS);
   }
   sessionStorage.removeItem("derby-ticket");
@@ -54,7 +54,7 @@ async function follow() {
     part("scoreboard").classList.toggle("lost", !linked);
     part("scoreboard").classList.toggle("settling", performance.now() < settledAt);
     if (linked) show(JSON.parse(reply.text));
-    if (performance.now() > noteUntil) write("note", linked ? "" : "The laptop does not answer. Reconnecting…");
+    if (performance.now() > noteUntil) write("note", linked ? "" : TEXTS.reconnecting);
     await pause(linked ? ASK_MS : RETRY_MS);
   }
 }
@@ -63,7 +63,7 @@ async function press({ target }) {
   const button = target.closest("button");
   if (button === part("sound")) {
     muted = !muted;
-    return write("sound", muted ? "Unmute" : "Mute");
+    return write("sound", muted ? TEXTS.unmute : TEXTS.mute);
   }
   if (!button || performance.now() < settledAt) return;
   settle();
@@ -72,7 +72,7 @@ async function press({ target }) {
   const reply = await request("POST", `answer?prompt=${encodeURIComponent(prompt)}&answer=${encodeURIComponent(answer)}`);
   if (reply.status === 204) return;
   noteUntil = performance.now() + NOTE_MS;
-  write("note", reply.text || "That did not arrive. Try again.");
+  write("note", reply.text || TEXTS.notSent);
 }
 
 if (location.pathname === "/") {
