@@ -40,14 +40,15 @@ class Evening:
         journal: Journal,
         observer: Observer | None = None,
         following: Callable[[Edition, Race], Journal] = next_race,
+        scanning: bool = False,
     ) -> None:
         self.journal = journal  # of the latest race
         self.observer = observer or Observer(edition, journal.watched_until)
         self.idle_for = 0.0  # seconds since anything happened on the board, or a card landed
-        self._edition, self._following = edition, following
+        self._edition, self._following, self._scanning = edition, following, scanning
         self._table = Table()
         self._changed_at: float | None = None
-        self._referee = None if is_over(journal.race()) else Referee(edition, journal, self.observer)
+        self._referee = None if is_over(journal.race()) else Referee(edition, journal, self.observer, scanning)
 
     @property
     def between_races(self) -> bool:
@@ -75,7 +76,7 @@ class Evening:
             self.journal.lined_up()
             self.journal.close()
             self.journal = self._following(self._edition, self.journal.race())
-            self._referee = Referee(self._edition, self.journal, self.observer)
+            self._referee = Referee(self._edition, self.journal, self.observer, self._scanning)
             self._referee.take(frame, [*self._table.first_look(frame.time), *landed])
         elif is_over(race) and (race.ended_early or self.idle_for >= LAST_LOOK_S):
             self.end()

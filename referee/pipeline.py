@@ -6,12 +6,12 @@ from dataclasses import replace
 from editions.edition import Edition
 from engine import HORSES
 from language import N_
+from referee.clips.recorder import Recorder
 from referee.inference.steward import Steward
 from referee.journal.journal import Journal
-from referee.observe.observations import Look, Observation
+from referee.observe.observations import Observation
 from referee.observe.observer import Observer
 from referee.observe.view import TableView
-from referee.stills import Stills
 from vision.reading import Frame
 
 HEARING_S = 0.35  # between looks in the journal for corrections, while the table shows nothing new
@@ -20,15 +20,17 @@ HEARING_S = 0.35  # between looks in the journal for corrections, while the tabl
 class Referee:
     """Driven by the frames' own times, never by the clock. One thread calls it; any thread may use the journal."""
 
-    def __init__(self, edition: Edition, journal: Journal, observer: Observer | None = None) -> None:
+    def __init__(
+        self, edition: Edition, journal: Journal, observer: Observer | None = None, scanning: bool = False
+    ) -> None:
         self._edition, self._journal = edition, journal
         self._observer = observer or Observer(edition, journal.watched_until)
         self._steward: Steward | None = None
-        self._stills = Stills(journal)
+        self._recorder = Recorder(journal, scanning)
         self._track = ""
         self._time: float | None = None
         self._heard_at = -math.inf
-        self._busy = self._swung = False
+        self._swung = False
 
     @property
     def view(self) -> TableView:
@@ -53,9 +55,11 @@ class Referee:
 
     def take(self, frame: Frame, news: list[Observation]) -> None:
         """What the observer has made of this frame."""
-        observer, time = self._observer, frame.time
-        self._busy = next((each.busy for each in reversed(news) if isinstance(each, Look)), self._busy)
-        self._time = time
+        self._rule(news, frame.time)
+        self._recorder.see(frame, news, self._observer)
+
+    def _rule(self, news: list[Observation], time: float) -> None:
+        observer, self._time = self._observer, time
         if observer.camera_swings and not self._swung:
             self._swung = True
             swung = N_("The camera moved too much to be followed at {seconds} s. Turns may be missing.")
@@ -71,7 +75,6 @@ class Referee:
         stopped = race.over and len(race.ranking) < len(HORSES)
         if not stopped and not self.lined_up:
             self._steward.see(news, time)
-            self._stills.see(observer.frame or frame, self._busy, observer.card_pictures)
             if self.lined_up:  # the players have stopped, and the rest rank as they stood
                 self._steward.end(time, cut_short=True)
                 self._journal.lined_up()
@@ -86,6 +89,5 @@ class Referee:
                 self._steward.end(self._time, cut_short)
             elif race.turns and (last := race.turns[-1].seen) and last.open and race.turns[-1].complete:
                 self._journal.saw(replace(last, open=False))
-            if self._observer.frame:
-                self._stills.see(self._observer.frame, False, {})
+            self._recorder.end()
             self._journal.observed([], flush=True)

@@ -83,7 +83,7 @@ class _Scanner:
         journal = Journal.create(edition, players, rules, self._video.name)
         check_home()
         journal.claim()
-        self.evening = Evening(edition, journal, following=following)
+        self.evening = Evening(edition, journal, following=following, scanning=True)
         self._seconds, self._swung = 0.0, False
 
     def watch(self, on_progress: Progress | None) -> Iterator[Journal]:

@@ -5,7 +5,9 @@ The browser asks for one picture at a time and is given the newest, so nothing c
 
 import asyncio
 import json
+import re
 from time import monotonic
+from typing import Any
 
 import numpy as np
 from starlette.concurrency import run_in_threadpool
@@ -14,7 +16,11 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
 from engine import DerbyError
+from language import N_, _, translated
+from referee.clips.clip import clip_of
+from referee.journal.journal import Journal
 from referee.live.loop import the_live
+from ui.components.clip_marks import clip_marks
 from ui.components.overlay import overlay
 from vision.capture.feeds import BrowserFeed
 from vision.capture.screen import SHOWN_FPS
@@ -22,16 +28,16 @@ from vision.capture.screen import SHOWN_FPS
 WAIT_S = 0.4  # with no new picture, the page still hears of other changes this often
 MAX_FRAME_BYTES = 8_000_000  # a 1080p JPEG has about 300 kB
 BROWSER_PROBLEMS = {
-    "NotAllowedError": "The browser may not use the camera. Allow it with the icon in the address bar.",
-    "NotFoundError": "The browser finds no such camera. Plug it in, or choose another source.",
+    "NotAllowedError": N_("The browser may not use the camera. Allow it with the icon in the address bar."),
+    "NotFoundError": N_("The browser finds no such camera. Plug it in, or choose another source."),
 }
-BROWSER_CAMERA_BUSY = "The browser can't start the camera. Close other programs that use it."
+BROWSER_CAMERA_BUSY = N_("The browser can't start the camera. Close other programs that use it.")
 
 
 async def picture(request: Request) -> Response:
     """One line of JSON that says what to draw, then the JPEG, if there is a new one."""
-    after = request.query_params.get("after", "")
-    serial, jpeg = await run_in_threadpool(the_live().screen.look, int(after) if after.isdecimal() else -1, WAIT_S)
+    after = _whole_number(request.query_params.get("after", ""))
+    serial, jpeg = await run_in_threadpool(the_live().screen.look, -1 if after is None else after, WAIT_S)
     return await run_in_threadpool(_reply, serial, jpeg)
 
 
@@ -39,6 +45,10 @@ async def news(request: Request) -> Response:
     """The same without the picture, for a hidden tab, which must still sound a foul."""
     await asyncio.sleep(WAIT_S)
     return await run_in_threadpool(_reply, None, b"")
+
+
+def _whole_number(text: str) -> int | None:
+    return int(text) if re.fullmatch(r"-?[0-9]{1,18}", text) else None
 
 
 def _browser_feed() -> BrowserFeed | None:
@@ -50,7 +60,11 @@ def _reply(serial: int | None, jpeg: bytes) -> Response:
     live = the_live()
     feed, source = _browser_feed(), live.source
     said = {"serial": serial, "sender": feed and feed.sender, "camera": source.where if feed and source else None}
-    body = json.dumps(said | overlay(live.snapshot())).encode() + b"\n" + jpeg
+    return _with_news(said | overlay(live.snapshot()), jpeg)
+
+
+def _with_news(news: dict[str, Any], media: bytes) -> Response:
+    body = json.dumps(news).encode() + b"\n" + media
     # Labelled as a picture, it isn't compressed again.
     return Response(body, media_type="image/jpeg", headers={"cache-control": "no-store"})
 
@@ -82,13 +96,27 @@ async def corners(request: Request) -> Response:
         corners_xy = np.array(await request.json(), np.float32).reshape(4, 2)
         await run_in_threadpool(the_live().set_corners, corners_xy)
     except (ValueError, TypeError):
-        return PlainTextResponse("Those do not outline a board.", 400)
+        return PlainTextResponse(_("Those do not outline a board."), 400)
     except DerbyError as error:
-        return PlainTextResponse(str(error), 400)
+        return PlainTextResponse(translated(error), 400)
     return Response(status_code=204)
 
 
+def clip(request: Request) -> Response:
+    """One line of JSON that says what to draw, then the MP4 of a turn."""
+    key = _whole_number(request.path_params["key"])
+    try:
+        journal = Journal.open(request.path_params["race"])
+        turn = None if key is None else journal.race().turn(key)
+        if turn and (found := clip_of(journal, turn)):
+            return _with_news(clip_marks(journal, turn, found), found.mp4)
+    except DerbyError:
+        pass  # the race was deleted in another tab
+    return Response(status_code=404)
+
+
 ROUTES = [
+    Route("/clips/{race}/{key}", clip),
     Route("/live/picture", picture),
     Route("/live/news", news),
     Route("/live/frame", frame, methods=["POST"]),

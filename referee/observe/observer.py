@@ -59,6 +59,7 @@ class Observer:
         self._viewfinder = Viewfinder()
         self.track: Track | None = None
         self.frame: Frame | None = None  # the latest, steadied
+        self.motion: Motion | None = None  # in that frame
         self.card_pictures: dict[float, Picture] = {}  # of the cards that have just landed, by their `since`
         self._spaces = self._disturbed = np.zeros(0, int)
         self._seen_until, self._restart = since, since is not None
@@ -84,6 +85,16 @@ class Observer:
         return self.frame is None or not 0 <= time - self.frame.time < self._frame_gap_s
 
     @property
+    def board(self) -> Board | None:
+        """Where it lies in the steadied frame."""
+        return None if self._boards.lost else self._boards.board
+
+    @property
+    def to_camera(self) -> Array:
+        """The homography from the steadied frame to the camera's own."""
+        return self._steadier.to_camera
+
+    @property
     def camera_swings(self) -> bool:
         return sum(self._swings) > SWINGING_FRAMES / 2
 
@@ -91,7 +102,7 @@ class Observer:
         frame, small = self._steadier.steady(frame)
         self.frame, time = frame, frame.time
         self._swings.append(self._steadier.swinging)
-        motion = self._stillness.update(frame, small, self._steadier.slack_px)
+        motion = self.motion = self._stillness.update(frame, small, self._steadier.slack_px)
         self._frame_gap_s = FRAME_GAP_S * (2 if motion.still_for.min() > LULL_S else 1)
         self._boards.see(frame, motion)
         board = self._boards.board
@@ -204,8 +215,7 @@ class Observer:
     @property
     def view(self) -> TableView:
         """Built on demand, since a scan never asks for it."""
-        board = None if self._boards.lost else self._boards.board
-        view = self._viewfinder.view(self.frame, self._steadier.to_camera, board, self.track, self._pieces)
+        view = self._viewfinder.view(self.frame, self.to_camera, self.board, self.track, self._pieces)
         return replace(view, advice=(readiness.CAMERA_MOVES, *view.advice)) if self.camera_swings else view
 
 

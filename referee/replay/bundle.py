@@ -14,7 +14,8 @@ from referee.journal.folder import FORMAT as JOURNAL_FORMAT
 from referee.journal.journal import Journal, Moment
 from referee.observe.observations import OBSERVATION_TYPES, Observation
 from referee.record.writer import record_bytes
-from referee.replay.photos import shrunk
+from referee.replay.photos import small_photo
+from referee.replay.progress import Progress, reporting
 from referee.versions import versions
 
 FORMAT = 1
@@ -22,7 +23,7 @@ MAX_UNPACKED = 100_000_000  # bytes of events or observations: those of a race a
 PICTURE_BYTES = 3_000_000  # in all, so that any mail or bug tracker takes the file
 
 
-def bundle_bytes(journal: Journal) -> bytes:
+def bundle_bytes(journal: Journal, progress: Progress | None = None) -> bytes:
     """The record, the journal, the versions in use, and pictures: first those of the turns most likely at fault."""
     race = journal.race()
     about = {"format": FORMAT, "journal_format": JOURNAL_FORMAT, "versions": versions()}
@@ -32,12 +33,11 @@ def bundle_bytes(journal: Journal) -> bytes:
         archive.writestr("record.json", record_bytes(race))
         archive.writestr("events.jsonl", _lines(journal.events()))
         archive.writestr("observations.jsonl", _lines(journal.observations()))
-        for turn in sorted(race.turns, key=lambda turn: (not turn.edited, not turn.unsure, not turn.fouls)):
+        turns = sorted(race.turns, key=lambda turn: (not turn.edited, not turn.unsure, not turn.fouls))
+        for turn in reporting(turns, progress):
             for moment in get_args(Moment):
-                jpeg = shrunk(journal.jpeg(turn.key, moment))
-                if jpeg and len(jpeg) <= room:
+                if room > 0 and (jpeg := small_photo(journal, turn, moment)) and (room := room - len(jpeg)) >= 0:
                     archive.writestr(f"pictures/turn-{turn.number:02}-{moment}.jpg", jpeg)
-                    room -= len(jpeg)
     return packed.getvalue()
 
 

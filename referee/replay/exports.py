@@ -1,25 +1,32 @@
 """The files that a saved race can be made into."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
+from language import N_
 from referee.journal.journal import Journal
 from referee.record.writer import record_bytes
 from referee.replay.bundle import bundle_bytes
+from referee.replay.progress import Progress
 from referee.replay.sheet import csv_bytes
 from referee.replay.webpage import html_bytes
+
+
+class _Maker(Protocol):
+    def __call__(self, journal: Journal, progress: Progress | None = None) -> bytes: ...
 
 
 class Export(NamedTuple):
     label: str
     media_type: str
-    make: Callable[[Journal], bytes]
+    make: _Maker
 
 
-# By the ending of the file's name.
+# By the ending of the file's name. A spreadsheet or a record is made at once, and reports no progress.
 EXPORTS = {
-    "html": Export("Replay to send (HTML)", "text/html", html_bytes),
-    "csv": Export("Spreadsheet (CSV)", "text/csv", lambda journal: csv_bytes(journal.race())),
-    "json": Export("Record (JSON)", "application/json", lambda journal: record_bytes(journal.race())),
-    "zip": Export("Bug report (ZIP)", "application/zip", bundle_bytes),
+    "html": Export(N_("Replay to send (HTML)"), "text/html", html_bytes),
+    "csv": Export(N_("Spreadsheet (CSV)"), "text/csv", lambda journal, progress=None: csv_bytes(journal.race())),
+    "json": Export(
+        N_("Record (JSON)"), "application/json", lambda journal, progress=None: record_bytes(journal.race())
+    ),
+    "zip": Export(N_("Bug report (ZIP)"), "application/zip", bundle_bytes),
 }

@@ -1,20 +1,35 @@
 """Smaller copies of a race's pictures, for files that get sent."""
 
 import io
+from functools import lru_cache
 
 from PIL import Image
+
+from referee.journal.journal import Journal, JournalError, Moment
+from referee.race import Turn
 
 SIDE = 720  # px: the longer side
 QUALITY = 65
 
 
-def shrunk(jpeg: bytes | None) -> bytes | None:
-    """None for a picture that is missing or damaged."""
+def small_photo(journal: Journal, turn: Turn, moment: Moment) -> bytes | None:
+    """None for a picture that is missing or damaged, in itself or in the race's file."""
+    if moment == "foul" and not any(foul.corrected for foul in turn.fouls):
+        return None  # it was a misreading, or still stands
+    try:
+        jpeg = journal.jpeg(turn.key, moment)
+    except JournalError:
+        return None
+    return _shrunk(jpeg) if isinstance(jpeg, bytes) else None
+
+
+@lru_cache(maxsize=3)  # the picture after one turn is the one before the next
+def _shrunk(jpeg: bytes) -> bytes | None:
     small = io.BytesIO()
     try:
-        with Image.open(io.BytesIO(jpeg or b"")) as image:
-            image.thumbnail((SIDE, SIDE))
+        with Image.open(io.BytesIO(jpeg), formats=["JPEG"]) as image:
+            image.thumbnail((SIDE, SIDE), Image.Resampling.BILINEAR)
             image.convert("RGB").save(small, "JPEG", quality=QUALITY)
-    except OSError:
+    except (OSError, ValueError, Image.DecompressionBombError):  # the last if its stated size is damaged
         return None
     return small.getvalue()

@@ -2,14 +2,19 @@
 
 import csv
 import io
+import re
 import unicodedata
 
 from engine import HORSES
+from language import sentences
 from referee.race import Race
 from referee.replay import words
 
 _CARD = ("card", "left_horse", "left_steps", "phantom", "right_horse", "right_steps")
-_COLUMNS = ("turn", "player", *_CARD, *HORSES, "finished", "verdict", "fouls", "remarks", "edited", "decided_at")
+_RULING = ("finished", "verdict", "fouls", "remarks", "edited", "decided_at", "repaired_fouls")
+_COLUMNS = ("turn", "player", *_CARD, *HORSES, *_RULING)
+# Control characters and direction overrides, which a terminal that shows the file would obey.
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 def csv_bytes(race: Race) -> bytes:
@@ -27,9 +32,10 @@ def csv_bytes(race: Race) -> bytes:
             " ".join(turn.finished),
             turn.verdict,
             " ".join(foul.kind for foul in turn.standing),
-            " ".join(words.remarks(turn)),
+            sentences(*words.remarks(turn)),
             "yes" if turn.edited else "",
             round(turn.decided_at, 1),
+            " ".join(foul.kind for foul in turn.fouls if foul.corrected),
         ]
         writer.writerow(map(_inert, row))
     return text.getvalue().encode("utf-8-sig", errors="replace")  # without the mark, Excel garbles accents
@@ -37,6 +43,7 @@ def csv_bytes(race: Race) -> bytes:
 
 def _inert(cell: object) -> object:
     """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
-    if isinstance(cell, str) and unicodedata.normalize("NFKC", cell).lstrip().startswith(("=", "+", "-", "@")):
-        return f"'{cell}"
-    return cell
+    if not isinstance(cell, str):
+        return cell
+    text = _CONTROLS.sub(lambda control: " " if control[0].isspace() else "\N{REPLACEMENT CHARACTER}", cell)
+    return f"'{text}" if unicodedata.normalize("NFKC", text).lstrip().startswith(("=", "+", "-", "@")) else text

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from engine import HORSES, Card, Horse, HouseRules, Positions, turns_in_a_deal, win_chances
+from language import _, percent
 from referee.race import Race
+from referee.replay import words
+from referee.replay.progress import Progress, reporting
 
 Chances = dict[Horse, float]
 
@@ -19,7 +22,9 @@ class TurningPoint:
 
     @property
     def sentence(self) -> str:
-        return f"Turn {self.number} took {self.horse}'s chance from {self.before:.0%} to {self.after:.0%}."
+        return _("Turn {turn} took {horse}'s chance from {before} to {after}.").format(
+            turn=self.number, horse=self.horse, before=percent(self.before), after=percent(self.after)
+        )
 
 
 @dataclass(frozen=True)
@@ -30,10 +35,26 @@ class Conduct:
     repaired: int
 
 
-def chances_by_turn(race: Race) -> list[Chances]:
+def title(race: Race) -> str:
+    return race.name if race.named else words.when(race)
+
+
+def headline(race: Race) -> str:
+    """The person who won, or else the horse."""
+    return (words.winners(race) if race.winners else words.outcome(race)).rstrip(".。")
+
+
+def early_end(race: Race) -> str:
+    if not race.ended_early:
+        return ""
+    return _("The race was ended early. Horses that had not finished rank as they stood.")
+
+
+def chances_by_turn(race: Race, progress: Progress | None = None) -> list[Chances]:
     """Each horse's chance of winning at the start, then after each turn.
 
-    A record that lists no deck is played out with the cards that it shows.
+    A record that lists no deck is played out with the cards that it shows. Ending a race early changes no chance:
+    that was the players' doing, and not the last turn's.
     """
     deck = race.deck or tuple(dict.fromkeys(turn.card for turn in race.turns if turn.card))
     per_deal = turns_in_a_deal(len(race.players), len(deck))
@@ -42,25 +63,23 @@ def chances_by_turn(race: Race) -> list[Chances]:
 
     def chances(positions: Positions, ranking: Sequence[Horse]) -> Chances:
         if ranking:
-            return _certain(ranking[:1])
+            return {horse: float(horse == ranking[0]) for horse in HORSES}
         spaces = tuple(positions[horse] for horse in HORSES)
         return _simulated(spaces, race.finish, tuple(unseen), deck, race.rules, put_away)
 
     found = [chances(race.start, race.start_ranking)]
-    for turn in race.turns:
+    for turn in reporting(race.turns, progress):
         if played == per_deal:
             unseen, played = list(deck), 0
         played += 1
         if turn.card in unseen:
             unseen.remove(turn.card)
         found.append(chances(turn.positions, turn.ranking))
-    if race.over:
-        found[-1] = _certain([horse for horse, place in race.places.items() if place == 1])
     return found
 
 
 def turning_point(chances: Sequence[Chances]) -> TurningPoint | None:
-    """The turn that did most for the winner or, while there is none, for the favourite."""
+    """The turn that did most for the winner or, if no horse came home, for the favourite."""
     horse = max(HORSES, key=chances[-1].__getitem__)
     points = [TurningPoint(n, horse, chances[n - 1][horse], chances[n][horse]) for n in range(1, len(chances))]
     return max((p for p in points if p.after > p.before), key=lambda p: p.after - p.before, default=None)
@@ -72,12 +91,8 @@ def fouls_by_player(race: Race) -> list[Conduct]:
     for player in dict.fromkeys(race.players) or (None,):
         turns = [turn for turn in race.turns if turn.player == player]
         standing = sum(len(turn.standing) for turn in turns)
-        rows.append(Conduct(player or "Everyone", len(turns), standing, sum(len(t.fouls) for t in turns) - standing))
+        rows.append(Conduct(player or _("Everyone"), len(turns), standing, sum(len(t.fouls) for t in turns) - standing))
     return rows
-
-
-def _certain(first: Sequence[Horse]) -> Chances:
-    return {horse: (horse in first) / len(first) for horse in HORSES}
 
 
 @lru_cache(maxsize=1024)  # the view asks again with every step through a replay

@@ -20,7 +20,7 @@ function show(number) {
 function pause() {
   clearInterval(timer);
   timer = null;
-  play.textContent = "Play";
+  play.textContent = play.dataset.play;
 }
 
 function go(number) {
@@ -37,7 +37,7 @@ play.onclick = () => {
   if (timer) return pause();
   if (here === turns.length) show(1);
   timer = setInterval(() => show(here + 1), SECONDS_A_TURN * 1000);
-  play.textContent = "Pause";
+  play.textContent = play.dataset.pause;
 };
 for (const column of document.querySelectorAll("[data-turn]")) {
   column.onclick = () => go(Number(column.dataset.turn));

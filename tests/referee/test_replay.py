@@ -2,20 +2,26 @@ import csv
 import io
 import json
 import re
+import sqlite3
 import zipfile
+from contextlib import closing
 from dataclasses import replace
+from itertools import combinations
+from math import dist
 
 import pytest
 
 from engine import HORSES
+from referee.journal.journal import Journal
 from referee.race import SeenTurn
 from referee.record.reader import judge
-from referee.replay import bundle, story, words
-from referee.replay.photos import shrunk
+from referee.replay import bundle, charts, story, words
+from referee.replay.exports import EXPORTS
+from referee.replay.photos import small_photo
 from referee.replay.sheet import csv_bytes
 from referee.replay.story import Conduct, chances_by_turn, fouls_by_player, turning_point
 from referee.replay.webpage import html_bytes
-from tests.referee.saved import BLUE, DECK, PLAYERS, RED, begun, jpeg, table, whole_race
+from tests.referee.saved import BLUE, DECK, FINISH, GREEN, PLAYERS, RED, begun, card, jpeg, table, whole_race
 
 
 @pytest.fixture
@@ -34,8 +40,8 @@ def test_chances_run_from_even_to_certain(journal):
 def test_played_cards_leave_the_simulation_until_the_next_deal(monkeypatch):
     journal, unseen = begun(players="ABCD"), []
     monkeypatch.setattr(story, "_simulated", lambda spaces, finish, cards, *rest: unseen.append(cards))
-    for key, card in enumerate((*DECK[:28], DECK[5]), 1):
-        journal.saw(SeenTurn(key, card, table()))
+    for key, played in enumerate((*DECK[:28], DECK[5]), 1):
+        journal.saw(SeenTurn(key, played, table()))
     chances_by_turn(journal.race())
     assert unseen[:29] == [DECK[played:] for played in range(29)]
     assert unseen[29] == DECK[:5] + DECK[6:]
@@ -63,6 +69,14 @@ def test_the_spreadsheet_opens_in_excel_and_runs_no_formula(journal):
     assert data.startswith(b"\xef\xbb\xbfturn,") and len(rows) == len(journal.race().turns)
     assert [row["player"] for row in rows[:3]] == ["<b>Á</b>", "'=1+1", "花子"]
     assert (rows[1]["verdict"], rows[1]["fouls"]) == ("foul", "phantom_on_card_horse")
+    assert (rows[3]["fouls"], rows[3]["repaired_fouls"], rows[1]["repaired_fouls"]) == ("", "phantom_on_card_horse", "")
+
+
+def test_no_escape_code_or_direction_override_reaches_a_cell(journal):
+    race = journal.race()
+    turn = replace(race.turns[0], player="\x1b[2JA\x9b\u202eB\x07", card=replace(DECK[0], id="\r\n=1"))
+    (row,) = csv.DictReader(io.StringIO(csv_bytes(replace(race, turns=(turn,))).decode("utf-8-sig")))
+    assert (row["player"], row["card"]) == ("�[2JA��B�", "'  =1")
 
 
 @pytest.mark.parametrize("name", ["+1", "-1", "@SUM(A1)", "＝1"])
@@ -83,12 +97,70 @@ def test_the_webpage_stands_alone_and_keeps_names_as_text(journal):
     assert "Turning point" in page and "take the phantom" in page
 
 
-def test_a_damaged_picture_is_left_out():
-    assert shrunk(b"not a picture") is None and shrunk(jpeg()[:700]) is None
+def test_the_webpage_opens_with_the_winner(journal):
+    assert re.search(r"<body>\s*<header>\s*<h1>&lt;b&gt;Á&lt;/b&gt; wins</h1>", html_bytes(journal).decode())
+
+
+def test_the_webpage_shows_a_foul_only_if_it_was_repaired(journal):
+    for key in (3, 4):
+        journal.picture(key, "foul", jpeg())
+    turns = html_bytes(journal).decode().split("<article")[1:]
+    assert [number for number, turn in enumerate(turns, 1) if "The foul" in turn] == [4]
+
+
+def test_a_race_ended_early_says_so_and_has_no_false_turning_point():
+    journal = begun(start=table(red=1, blue=2))
+    journal.saw(SeenTurn(1, card(RED, GREEN), table(red=4, blue=2, green=1, yellow=2)))
+    unfinished = chances_by_turn(journal.race())
+    assert "ended early" not in html_bytes(journal).decode()
+    journal.end_early()
+    assert chances_by_turn(journal.race()) == unfinished and turning_point(unfinished).after < 0.6
+    assert "ended early" in html_bytes(journal).decode()
+
+
+@pytest.mark.parametrize("turns", [0, 1, 6, 28, 300])
+def test_no_marker_hides_another(turns):
+    """The horses finish on the last few turns, or before watching began."""
+    journal = begun(
+        start=dict.fromkeys(HORSES[: 0 if turns else 3], FINISH) | dict.fromkeys(HORSES[0 if turns else 3 :], 0)
+    )
+    race = journal.race()
+    journal.saw(SeenTurn(1, None, table()))
+    home = [table(**dict.fromkeys(HORSES[: max(0, n - turns + 6)], FINISH)) for n in range(1, turns + 1)]
+    race = replace(race, turns=tuple(replace(journal.race().turns[0], positions=each) for each in home))
+    found = re.findall(r'cx="([\d.]+)" cy="([\d.]+)" r="[\d.]+"/><text class="symbol"', charts.positions_chart(race))
+    markers = [(float(x), float(y)) for x, y in found]
+    assert len(markers) == 6 and all(charts.LEFT <= x <= charts.RIGHT for x, y in markers)
+    assert min(dist(a, b) for a, b in combinations(markers, 2)) >= charts.MARKER_WIDTH - 0.2
+
+
+def _with_its_size_garbled(data):
+    size = data.index(b"\xff\xc0") + 5
+    return data[:size] + b"\xff" * 4 + data[size + 4 :]
+
+
+@pytest.mark.parametrize(
+    "damaged", ["x'00'", "7", "'text'", "CAST(x'ff00fe' AS TEXT)", "substr(jpeg, 1, 700)", "garbled(jpeg)"]
+)
+def test_one_damaged_picture_is_left_out_of_the_webpage_and_the_bundle(journal, damaged):
+    with closing(sqlite3.connect(journal.file)) as db, db:
+        db.create_function("garbled", 1, _with_its_size_garbled)
+        db.execute(f"UPDATE pictures SET jpeg = {damaged} WHERE name = '2/after'")
+    journal, whole = Journal.open(journal.id), 2 * len(journal.race().turns)
+    assert html_bytes(journal).count(b"<img") == whole - 1
+    with zipfile.ZipFile(io.BytesIO(bundle.bundle_bytes(journal))) as archive:
+        assert sum(name.endswith(".jpg") for name in archive.namelist()) == whole - 1
+
+
+@pytest.mark.parametrize("ending", ["html", "zip"])
+def test_a_slow_export_reports_its_progress(journal, ending):
+    done = []
+    EXPORTS[ending].make(journal, done.append)
+    assert len(done) >= len(journal.race().turns) and done == sorted(done) and done[0] < 0.2 and done[-1] == 1
 
 
 def test_the_bundle_stays_small_and_keeps_the_pictures_that_matter(journal, monkeypatch):
-    monkeypatch.setattr(bundle, "PICTURE_BYTES", 2.5 * len(shrunk(jpeg())))
+    monkeypatch.setattr(bundle, "PICTURE_BYTES", 2.5 * len(small_photo(journal, journal.race().turns[0], "after")))
     journal.correct(5, positions={RED: 0})
     with zipfile.ZipFile(io.BytesIO(bundle.bundle_bytes(journal))) as archive:
         assert archive.namelist()[4:] == ["pictures/turn-05-before.jpg", "pictures/turn-05-after.jpg"]

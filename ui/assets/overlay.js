@@ -1,12 +1,12 @@
 // Draws what the referee sees over the picture. Points are in the frame's pixels; sizes are in hundredths of the
-// picture's height on screen, so marks look alike for every camera.
+// picture's height on screen, so marks look alike for every camera. A clip adds `steps`, `ringed` horses and a `zoom`.
 
 const ALARM = "#ff3b30";
 
 function drawOverlay(pen, seen) {
   const { width, height } = pen.canvas;
   const scale = width / seen.frame[0];
-  const unit = Math.min(height, width * 0.6) / 100;
+  const unit = (Math.min(height, width * 0.6) / 100) * (seen.zoom ?? 1);
   const at = ([x, y]) => [x * scale, y * scale];
 
   const outline = (points, colour, thickness, fill) => {
@@ -63,6 +63,25 @@ function drawOverlay(pen, seen) {
     outline(target.outline, "#000a", 1.5, `${target.paint}66`);
     outline(target.outline, "#fff", 0.8);
   }
+  pen.textAlign = "center";
+  pen.textBaseline = "middle";
+  for (const { point, text, paint, ink, extra } of seen.steps ?? []) {
+    const [x, y] = at(point);
+    const radius = 2.1 * unit;
+    pen.beginPath();
+    pen.arc(x, y, radius, 0, 2 * Math.PI);
+    pen.fillStyle = extra ? "#fff" : paint;
+    pen.fill();
+    ring([x, y], radius / unit, extra ? ALARM : "#fff", extra ? 0.6 : 0.3);
+    pen.font = `700 ${3 * unit}px "Source Sans", sans-serif`;
+    pen.fillStyle = extra ? "#b3231c" : ink;
+    pen.fillText(text, x, y + 0.15 * unit);
+    taken.push([x - radius, y - radius, 2 * radius, 2 * radius]);
+  }
+  for (const horse of seen.horses.filter((horse) => horse.ringed && !horse.foul)) {
+    ring(at(horse.foot), 4, "#fff", 1);
+    ring(at(horse.foot), 4, horse.paint, 0.55);
+  }
   for (const horse of seen.horses.filter((horse) => horse.foul)) {
     ring(at(horse.foot), 5.5, "#fff", 1.7);
     ring(at(horse.foot), 5.5, ALARM, 1);
@@ -72,11 +91,9 @@ function drawOverlay(pen, seen) {
   pen.globalAlpha = seen.hand && !seen.targets.length ? 0.45 : 1; // under a hand, these are only where horses were
   for (const target of seen.targets) tag(target.text, at(target.point), "#fff", "#15201a", 5, 7);
   for (const horse of seen.horses.filter((horse) => !horse.hidden)) {
-    tag(horse.text, at(horse.foot), horse.paint, horse.ink, horse.foul ? 4.6 : 3.2, horse.foul ? 6.5 : 2.8);
+    tag(horse.text, at(horse.foot), horse.paint, horse.ink, horse.foul ? 4.6 : 3.2, horse.foul ? 6.5 : horse.ringed ? 4.6 : 2.8);
   }
 
-  pen.textAlign = "center";
-  pen.textBaseline = "middle";
   for (const { text, font, paint, ink, box } of tags) {
     const [left, top, w, h] = box;
     pen.beginPath();

@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 
 from engine import Horse, Target
-from engine.ranking import ordinal
+from language import _, horse_name, place_name, translated
 from referee.live.loop import Snapshot
 from referee.observe.view import HorseSeen, TableView
-from ui.components.drawings import INK, PAINT, SYMBOL
+from referee.paints import INK, PAINT, SYMBOL
 from ui.race.calls import Banner, current_call
 from vision.reading import Array
 
@@ -23,7 +23,7 @@ def overlay(now: Snapshot) -> dict[str, Any]:
         "stamp": now.stamp,
         "state": now.status.state,
         "racing": race is not None,
-        "caption": now.status.text or next(iter(advice), ""),
+        "caption": translated(now.status.text or next(iter(advice), "")),
         "call": call and call.sound,
         "boardless": now.view.frame_wh if any(a.code == "no_board" for a in now.view.advice) else None,
         "seen": _seen(now.view, call) if now.view.board_xy is not None else None,
@@ -47,25 +47,34 @@ def _seen(view: TableView, call: Banner | None) -> dict[str, Any]:
 
 
 def _horse(horse: Horse, seen: HorseSeen, at_fault: bool) -> dict[str, Any]:
-    where = ordinal(seen.place + 1) if seen.place is not None else seen.space or ""
-    return {
-        "foot": _points(seen.foot_xy),
-        "text": f"{horse.title()} is on {seen.space}"
-        if at_fault and seen.space
-        else f"{SYMBOL[horse]} {where}".strip(),
-        "paint": PAINT[horse],
-        "ink": INK[horse],
-        "foul": at_fault,
-        "hidden": seen.hidden and not at_fault,
-    }
+    place = None if seen.place is None else seen.place + 1
+    where = {"foot": _points(seen.foot_xy), "hidden": seen.hidden and not at_fault}
+    return horse_tag(horse, seen.space, place, at_fault) | where
+
+
+def horse_tag(horse: Horse, space: int | None, place: int | None, at_fault: bool) -> dict[str, Any]:
+    """How a horse is marked, live and in a clip alike."""
+    if at_fault and space:
+        text = _("{horse} is on {space}").format(horse=horse_name(horse, capital=True), space=space)
+    else:
+        text = f"{SYMBOL[horse]} {place_name(place) if place else space or ''}".strip()
+    return {"text": text, "paint": PAINT[horse], "ink": INK[horse], "foul": at_fault}
+
+
+def target_tag(target: Target) -> dict[str, Any]:
+    sentence = _("{horse} goes on {space}") if target.space else _("{horse} goes on the start")
+    text = sentence.format(horse=horse_name(target.horse, capital=True), space=target.space)
+    return {"text": text, "paint": PAINT[target.horse]}
+
+
+def middle_of(outline: Array) -> Array:
+    area = cv2.moments(outline.astype(np.float32))
+    return np.array([area["m10"], area["m01"]]) / area["m00"] if area["m00"] else outline[0]
 
 
 def _target(target: Target, view: TableView) -> dict[str, Any]:
     outline = view.spaces_xy[target.space]
-    area = cv2.moments(outline.astype(np.float32))
-    middle = (area["m10"] / area["m00"], area["m01"] / area["m00"]) if area["m00"] else outline[0]
-    text = f"{target.horse.title()} goes on {target.space or 'the start'}"
-    return {"outline": _points(outline), "point": _points(middle), "text": text, "paint": PAINT[target.horse]}
+    return target_tag(target) | {"outline": _points(outline), "point": _points(middle_of(outline))}
 
 
 def _points(xy: Array | tuple[float, float] | None) -> Any:

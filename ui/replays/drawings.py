@@ -51,7 +51,7 @@ def before_and_after(journal: Journal, turn: Turn) -> str:
 
 def _figure(journal: Journal, turn: Turn, moment: Moment, positions: Positions) -> str:
     if jpeg := journal.jpeg(turn.key, moment):
-        picture = picture_html(jpeg, f"The table {moment} turn {turn.number}")
+        picture: str = picture_html(jpeg, f"The table {moment} turn {turn.number}")
     elif board := journal.board():
         picture = _drawn_table(*board, positions)
     else:
@@ -76,7 +76,7 @@ def summary(race: Race) -> str:
         for row in fouls_by_player(race)
     )
     head = "<thead><tr><th>Player</th><td>Turns</td><td>Fouls</td><td>Repaired</td></tr></thead>"
-    result = podium_html(race.places) if race.over else ranking_html(race.ranking)
+    result = str(podium_html(race.places) if race.over else ranking_html(race.ranking))
     if race.fates:
         result += f"<p><b>{html(words.winners(race))}</b></p>" + "".join(
             f'<p><bdi>{html(fate.bet.player)}</bdi>: {fate.bet}. <span class="dr-quiet">{fate.sentence}</span></p>'

@@ -53,7 +53,7 @@ class Piece:
 class DescribedTable:
     """Stands in for the observer."""
 
-    camera_swings = False
+    camera_swings, board, motion = False, None, None
 
     def __init__(self, finish=20, ranking=True, deck=(A, B, C, D), rules=DEFAULT_RULES, bare=False, **start):
         self.track = Track("t", PICTURE, (SQUARE,) * (finish + 1), ranking=(SQUARE,) * 6 * ranking)

@@ -1,0 +1,59 @@
+"""A turn's clip: its frames as an MP4, not encoded again, and where the board lies in each."""
+
+import io
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import accumulate, pairwise
+
+import av
+import numpy as np
+
+from referee.clips.cutting import Cut, cut_of
+from referee.clips.footage import Footage, FootageError, Shot
+from referee.journal.journal import Journal
+from referee.race import Turn
+
+LONGEST_FRAME_MS = 280  # a pause that was not filmed passes in this time
+_MILLISECOND = Fraction(1, 1000)
+
+
+@dataclass(frozen=True)
+class Clip:
+    cut: Cut
+    shots: list[Shot]  # the first few may be from before the cut, since decoding has to start at a key frame
+    shown_at_ms: list[int]  # each shot's place in the video, and last the video's end
+    mp4: bytes
+
+    def frame_at(self, time: float) -> int:
+        """The first frame from this second of the race on, or the number of frames if there is none."""
+        return sum(shot.time < time for shot in self.shots)
+
+    @property
+    def placings(self) -> list[list[float] | None]:
+        return [np.frombuffer(shot.placing, np.float32).tolist() or None for shot in self.shots]
+
+
+def clip_of(journal: Journal, turn: Turn) -> Clip | None:
+    """None if the turn was not filmed, or its footage is deleted or damaged."""
+    cut = cut_of(journal, turn)
+    try:
+        if cut is None or not (shots := Footage(journal).shots(cut.start, cut.end)):
+            return None
+        lengths = [min(round((b.time - a.time) * 1000), LONGEST_FRAME_MS) for a, b in pairwise(shots)]
+        shown_at_ms = list(accumulate([*lengths, LONGEST_FRAME_MS], initial=0))
+        return Clip(cut, shots, shown_at_ms, _mp4(shots, shown_at_ms))
+    except (FootageError, av.FFmpegError):
+        return None
+
+
+def _mp4(shots: list[Shot], shown_at_ms: list[int]) -> bytes:
+    file = io.BytesIO()
+    with av.open(io.BytesIO(shots[0].h264), "r", "h264") as first, av.open(file, "w", "mp4") as video:
+        stream = video.add_stream_from_template(first.streams.video[0])
+        stream.time_base = _MILLISECOND
+        for shot, (begins, ends) in zip(shots, pairwise(shown_at_ms), strict=True):
+            packet = av.Packet(shot.h264)
+            packet.stream, packet.time_base, packet.is_keyframe = stream, _MILLISECOND, bool(shot.key)
+            packet.pts, packet.dts, packet.duration = begins, begins, ends - begins
+            video.mux(packet)
+    return file.getvalue()

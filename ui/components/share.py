@@ -1,0 +1,88 @@
+"""The Share button: a picture and a video for a chat, the replay to send, and the other files out of the way."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from language import _, current_language, in_this_language
+from referee.journal.journal import Journal
+from referee.people.evenings import evening_of
+from referee.replay import words
+from referee.replay.exports import EXPORTS
+from referee.replay.finish import finish_video, finishing_turn
+from referee.replay.poster import poster_bytes
+from ui.components.clip_player import has_clip
+from ui.components.drawings import picture_html
+
+PANEL_WIDTH = 320  # px: it fits a phone
+MANY_TURNS = 60  # an export of more may take seconds, so it is made first, with a bar, and saved after
+
+
+def share_button(journal: Journal, key: str, **look: object) -> None:
+    panel = st.popover(_("Share"), icon=":material/share:", key=key, on_change="rerun", **look)  # type: ignore[arg-type]
+    if not panel.open:
+        st.session_state.pop(f"{key}-made", None)
+        return
+    with panel, st.container(width=PANEL_WIDTH, gap="xsmall"):
+        _for_a_chat(journal, key)
+        _export(journal, "html", key)
+        with st.expander(_("Other files"), key=f"{key}-other"):
+            for ending in ("csv", "json", "zip"):
+                _export(journal, ending, key)
+        st.caption(_("The video, the replay and the bug report show your table."))
+
+
+def _for_a_chat(journal: Journal, key: str) -> None:
+    race = journal.race()
+    if not (race.over or race.ranking):
+        return
+    png = poster_bytes(race, evening_of(race).score)
+    st.html(picture_html(png, _("The result as a picture")))
+    if race.awaits_bets:
+        st.caption(_("Reveal the winner first, to have their name on it."))
+    _save(journal, _("Save the picture"), lambda: png, "png", "image/png", key, primary=True)
+    if (turn := finishing_turn(race)) and has_clip(journal, turn):
+        _save(journal, _("Save the finish as a video"), partial(finish_video, journal), "mp4", "video/mp4", key)
+
+
+def _export(journal: Journal, ending: str, key: str) -> None:
+    export, race = EXPORTS[ending], journal.race()
+    if len(race.turns) <= MANY_TURNS or ending not in ("html", "zip"):
+        _save(journal, _(export.label), partial(export.make, journal), ending, export.media_type, key)
+        return
+    # Asked for in a callback and made in the run, so that a redraw that cuts it short only has it made again.
+    made = st.session_state.setdefault(f"{key}-made", {})
+    version = (ending, race.id, len(journal.events()), current_language())
+    if version not in made:
+        st.button(_(export.label), f"{key}-make-{ending}", on_click=made.setdefault, args=(version,), width="stretch")
+        return
+    if made[version] is None:
+        bar = st.progress(0.0, _("Making the file…"))
+        made[version] = export.make(journal, lambda done: bar.progress(done, _("Making the file…")))
+        bar.empty()
+    data = made[version]
+    _save(journal, _("The file is ready: save it"), lambda: data, ending, export.media_type, key, primary=True)
+
+
+def _save(
+    journal: Journal,
+    label: str,
+    make: Callable[[], bytes],
+    ending: str,
+    media_type: str,
+    key: str,
+    primary: bool = False,
+) -> None:
+    """The file is made only when the button is pressed."""
+    name = f"{words.file_stem(journal.race())}.{ending}"
+    st.download_button(
+        label,
+        in_this_language(make),
+        name,
+        media_type,
+        f"{key}-{ending}",
+        on_click="ignore",
+        type="primary" if primary else "secondary",
+        width="stretch",
+    )
