@@ -17,7 +17,8 @@ from language.choice import ENGLISH, current_language
 from language.phrases import listed, move, place_name, sentences
 from language.sentence import Words
 
-LONGEST = 1500  # characters; a longer text is somebody's data, and matching it would be slow
+# A text with more characters or sentences is somebody's data, and matching it would be slow.
+LONGEST, MOST_SENTENCES = 1500, 16
 # These placeholders hold a sentence of their own. Any other that is not in _TYPED is kept as it is.
 NESTED = ("error", "problem", "cause", "reason", "where", "what", "why", "card", "source", "place", "owner", "track")
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?…])\s+")
@@ -84,6 +85,8 @@ def translated(text: object) -> str:
     """What no catalogue knows comes back as it is."""
     english = str(text)
     if current_language() == ENGLISH or len(english) > LONGEST:
+        return english
+    if len(_SENTENCE_BREAK.split(english)) > MOST_SENTENCES:
         return english
     return _read(english, current_language()).said
 

@@ -11,7 +11,7 @@ ENDINGS = ("t", "nak", "val", "ra", "ról", "on", "ig", "as", "ból")
 
 _COLOURS = {
     "piros": ("pirosat", "pirosnak", "pirossal"),
-    "narancssárga": ("narancssárgát", "narancssárgának", "narancssárgával"),
+    "narancs": ("narancsot", "narancsnak", "naranccsal"),
     "sárga": ("sárgát", "sárgának", "sárgával"),
     "zöld": ("zöldet", "zöldnek", "zölddel"),
     "kék": ("kéket", "kéknek", "kékkel"),

@@ -6,7 +6,7 @@ from string import Formatter
 from engine import Horse
 from language import hungarian
 
-_AT_A_SENTENCE_START = re.compile(r"(?:^|[.!?]\s+)$")
+_AT_A_SENTENCE_START = re.compile(r"(?:^|(?<!\d)[.!?]\s+)$")  # "3. " is a Hungarian ordinal
 
 
 class Words(str):
