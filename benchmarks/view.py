@@ -2,12 +2,14 @@
 
     python -m benchmarks.view [--minutes 20]
 
-The demo is played again and again in one tab that is never reloaded. Memory is what the processes hold privately.
+The sample race is strung together into an evening, and refereed in one tab that is neither touched nor reloaded after
+the start. Memory is what the processes hold privately.
 Chromium is driven bare, because Playwright makes it keep a copy of every picture fetched, which reads as a leak.
 Set DERBY_CHROMIUM if Chromium is not on PATH.
 """
 
 import json
+import math
 import os
 import re
 import shutil
@@ -21,10 +23,14 @@ from pathlib import Path
 from typing import Any
 from urllib.request import urlopen
 
+import av
 import click
 import numpy as np
 import psutil
 from websockets.sync.client import connect
+
+import samples
+from vision.capture.video import VideoFile
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 CHROMIUM_FLAGS = [
@@ -37,16 +43,22 @@ CHROMIUM_FLAGS = [
 ]
 SAMPLE_EVERY_S = 10.0
 PATIENCE_S = 120.0
+PRESS_START = """
+var go = document.querySelector('.st-key-start [class*="st-key-do-go-"] button:enabled');
+go?.click();
+!!go
+"""
 SHOWING = "!!document.querySelector('.dr-banner')"
-# Counts every picture put on a canvas, and starts the demo again whenever it is over.
-KEEP_WATCHING = """
-window.framesDrawn = 0;
+# Counts every picture put on a canvas, and every result that the page shows.
+COUNT = """
+window.framesDrawn = window.results = 0;
 const drawImage = CanvasRenderingContext2D.prototype.drawImage;
 CanvasRenderingContext2D.prototype.drawImage = function (...args) { framesDrawn++; drawImage.apply(this, args); };
+let shown = false;
 setInterval(() => {
-  const again = document.querySelector(".st-key-finish .st-key-go button:not([data-pressed-once])");
-  again?.toggleAttribute("data-pressed-once");
-  again?.click();
+  const showing = !!document.querySelector(".st-key-finish");
+  results += showing && !shown;
+  shown = showing;
 }, 500);
 """
 
@@ -72,10 +84,27 @@ def wait_for(find: Callable[[], Any]) -> Any:
     return found
 
 
+def write_evening(path: Path, races: int) -> None:
+    """The sample race again and again. Its packets are copied, so this takes no time."""
+    with av.open(str(path), "w") as evening:
+        copy = None
+        for number in range(races):
+            with av.open(str(samples.RACE)) as race:
+                stream = race.streams.video[0]
+                copy, shift = copy or evening.add_stream_from_template(stream), number * (stream.duration or 0)
+                for packet in race.demux(stream):
+                    if packet.pts is not None and packet.dts is not None:
+                        packet.pts, packet.dts, packet.stream = packet.pts + shift, packet.dts + shift, copy
+                        evening.mux(packet)
+
+
 @contextmanager
-def demo_server() -> Iterator[tuple[psutil.Process, str]]:
-    command = [sys.executable, "-c", "from referee.cli import main; main()", "demo", "--no-browser", "--port", "0"]
+def evening_server(minutes: float) -> Iterator[tuple[psutil.Process, str]]:
+    command = [sys.executable, "-c", "from referee.cli import main; main()", "app", "--no-browser", "--port", "0"]
     with tempfile.TemporaryDirectory() as home:
+        video = Path(home, "evening.mp4")
+        write_evening(video, math.ceil(minutes * 60 / VideoFile(samples.RACE).duration) + 1)
+        Path(home, "choices.json").write_text(json.dumps({"kind": "video", "video": str(video)}), encoding="utf-8")
         server = psutil.Popen(command, env={**os.environ, "DERBY_HOME": home}, stdout=subprocess.PIPE, text=True)
         try:
             yield server, re.findall(r"http://\S+", server.stdout.readline())[0]
@@ -119,17 +148,18 @@ def browser_at(url: str) -> Iterator[tuple[psutil.Process, Callable[[str], Any]]
 @click.option("--minutes", default=20.0, type=click.FloatRange(1))
 def main(minutes: float) -> None:
     rows = []
-    with demo_server() as (server, url), browser_at(url) as (browser, evaluate):
+    with evening_server(minutes) as (server, url), browser_at(url) as (browser, evaluate):
+        wait_for(lambda: evaluate(PRESS_START))
         wait_for(lambda: evaluate(SHOWING))
-        evaluate(KEEP_WATCHING)
+        evaluate(COUNT)
         began, cpu = time.monotonic(), sum(server.cpu_times()[:2])
-        click.echo("minute  frames/s  server MB  browser MB")
+        click.echo("minute  frames/s  server MB  browser MB  races finished")
         while (since := time.monotonic()) - began < minutes * 60:
             drawn = evaluate("framesDrawn")
             time.sleep(SAMPLE_EVERY_S)
             rate = (evaluate("framesDrawn") - drawn) / (time.monotonic() - since)  # the gap between races counts too
             rows.append(((time.monotonic() - began) / 60, rate, megabytes(server), megabytes(browser)))
-            click.echo("{:6.1f}  {:8.1f}  {:9.0f}  {:10.0f}".format(*rows[-1]))
+            click.echo("{:6.1f}  {:8.1f}  {:9.0f}  {:10.0f}  {:14}".format(*rows[-1], evaluate("results")))
         share = (sum(server.cpu_times()[:2]) - cpu) / (time.monotonic() - began)
     _, rates, *memories = np.array(rows).T
     click.echo(f"Frames a second: mean {rates.mean():.1f}, slowest {SAMPLE_EVERY_S:.0f} seconds {rates.min():.1f}")

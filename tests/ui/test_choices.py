@@ -1,6 +1,8 @@
 import io
 import json
+import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -9,7 +11,7 @@ from referee.live.sources import Source
 from ui.race import choices as choices_module
 from ui.race.choices import Choices, choices, remember
 from ui.race.lobby import seat
-from ui.race.source_chooser import camera_list, keep_video
+from ui.race.source_chooser import camera_list, keep_video, video_at
 from vision.capture.video import SourceError
 
 
@@ -34,6 +36,27 @@ def test_a_damaged_file_means_choosing_again(derby_home, content):
     derby_home.mkdir()
     (derby_home / "choices.json").write_text(content)
     assert choices() == Choices()
+
+
+def test_a_file_edited_by_hand_is_read_and_a_bad_entry_costs_only_itself(derby_home):
+    derby_home.mkdir()
+    typed = '{"Player_Count": "5", "MUTED": "true", "names": [" Ana "], "kind": null, "house_rules": [{}], "video": 3}'
+    (derby_home / "choices.json").write_text(typed, encoding="utf-8-sig")
+    assert choices() == Choices(player_count=5, muted=True, names=("Ana",))
+
+
+@pytest.mark.parametrize("form", ["{}", ' "{}" ', "'{}'", "~/my race.mp4", "file:"])
+def test_a_video_is_taken_by_its_path_as_people_paste_it(tmp_path, monkeypatch, form):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("USERPROFILE", str(tmp_path))
+    path = Path(shutil.copy(samples.RACE, tmp_path / "my race.mp4"))
+    assert video_at(path.as_uri() if form.startswith("file") else form.format(path)) == path
+
+
+@pytest.mark.parametrize("typed", ["gone.mp4", ".", "x" * 5000, "a\0b", "~nobody-at-all/race.mp4"], ids=lambda t: t[:9])
+def test_a_path_that_is_no_video_is_refused(typed):
+    with pytest.raises(SourceError):
+        video_at(typed)
 
 
 def test_a_newer_file_is_refused_and_left_alone(derby_home):
@@ -63,7 +86,7 @@ def test_a_camera_is_listed_once_unless_the_browsers_way_is_chosen():
 
 
 def test_every_player_gets_a_name_of_their_own():
-    assert seat(["Ann", " ", "Ann ", "Bo", "Left over"], 4) == ("Ann (1)", "Player 2", "Ann (3)", "Bo")
+    assert seat(["Ann", " ", "ANN ", "player 3"], 4) == ("Ann", "player 3", "Player 4", "Player 5")
 
 
 def test_an_upload_stays_in_its_folder_and_only_a_video_replaces_it(derby_home):

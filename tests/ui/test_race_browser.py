@@ -1,4 +1,4 @@
-"""Whole races in Chromium, through the real pipeline. In the sample, turn 2 gives green the phantom's steps."""
+"""Races in Chromium, through the real pipeline. In the sample, turn 2 gives green the phantom's steps."""
 
 import json
 import re
@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 import samples
 from referee.journal.journal import saved_races
 from simulator.phone import PhoneStream
+from tests.referee import films
 from tests.ui.pages import button, choose, lane
 from vision.capture.video import VideoFile
 
@@ -19,7 +20,7 @@ FAIR, FOUL = TRUTH["turns"][:2]
 BETWEEN_THEM = FAIR["done_at"] + 1
 FPS = 15
 REASON = "Green is on this card"
-NAMES = ["<b>Á</b>", "=1+1", "花子", ":smile: *a* -> [b](c)"]
+NAMES = ["<b>Á</b>", "=1+1", ":smile: *a* -> [b](c)", "花子"]
 # Whichever way the browser sounds a foul, it is counted across reloads.
 COUNT_SOUNDS = """
 const count = () => (localStorage.sounds = Number(localStorage.sounds ?? 0) + 1);
@@ -49,61 +50,72 @@ def expect_the_foul(page):
     expect(alert).to_contain_text(REASON)
 
 
-def test_the_sample_race_from_the_start_page_to_the_replay(server, page):
+def test_two_races_with_no_touch_then_a_fouls_clip_and_the_first_races_bets(server, page, tmp_path_factory):
     page.add_init_script(COUNT_SOUNDS)
-    choose(page, server, "Demo")
-    expect(page.get_by_text("Deal 7 cards each and put 2 away unseen.")).to_be_visible()
-    for seat, name in enumerate(NAMES, 1):
-        page.get_by_placeholder(f"Player {seat}").fill(name)
+    choose(page, server, "Video")
+    upload = page.locator('input[type="file"]')
+    upload.set_input_files({"name": f"{NAMES[2]}.mp4", "mimeType": "video/mp4", "buffer": b"shopping list"})
+    expect(page.get_by_role("alert")).to_contain_text("_smile_ _a_ -_ [b](c).mp4 is not a video")
+    expect(upload).to_have_count(1)
+    upload.set_input_files(films.two_races(tmp_path_factory.getbasetemp()))
+    expect(page.get_by_text("two-races.mp4 is chosen")).to_be_visible()
+    for seat, name in enumerate(NAMES):
+        page.get_by_placeholder("Add a player").fill(name)
         page.keyboard.press("Enter")
+        expect(page.locator('[class*="st-key-players-ticked"] button')).to_have_count(seat + 1)
+    expect(page.get_by_text("Deal 7 cards each and put 2 away unseen.")).to_be_visible()
     expect(page.locator(".dr-ready")).to_be_visible()
-    button(page, "Play the demo").click()
+    button(page, "Start the race").dblclick()
 
-    expect(page.locator(".dr-foul")).to_contain_text(re.compile(f"=1\\+1.*{REASON}.*Put green back on 4"))
-    page.get_by_role("radio", name="Fastest").click()
-    expect(page.locator(".dr-podium li")).to_contain_text(
-        [horse.title() for horse in TRUTH["ranking"]], timeout=300_000
-    )
-    assert 1 <= page.evaluate("Number(localStorage.sounds)") <= 2  # the repaired foul may flash by unseen at this speed
+    # The second race is started by the second player, so its second turn is the third's.
+    expect(page.locator(".dr-foul")).to_contain_text(re.compile(f"{re.escape(NAMES[2])}.*{REASON}", re.DOTALL))
+    expect(page.locator("figcaption")).to_have_text("The video has ended.")
+    assert page.evaluate("localStorage.sounds") == "1"
+    button(page, "Show me").click()
+    page.wait_for_function("document.querySelector('[role=dialog] video')?.currentTime > 0")
+    button(page, "Back to the race").click()
+
+    button(page, "Bets of race 1").click()
+    bets = page.get_by_role("dialog", name="Bets")
+    winner = bets.locator(".dr-podium li").first.get_attribute("class").removeprefix("dr-").title()
+    bets.locator('[class*="st-key-pick-0-0-0-"]').get_by_text(winner).click()
+    expect(button(bets, "Reveal the winner")).to_be_enabled()
+    expect(bets).not_to_contain_text("wins")
+    button(bets, "Reveal the winner").click()
+    expect(bets.locator(".dr-announcement")).to_contain_text(f"{NAMES[0]} wins")
+    button(bets, "Done").click()
+    expect(button(page, "Bets of race 1")).to_have_count(0)
 
     button(page, "Correct").click()
     dialog = page.get_by_role("dialog", name="Correct a turn")
-    dialog.get_by_role("combobox", name="Turn").fill("Turn 2 ")
-    page.get_by_role("option", name="Turn 2 · =1+1").click()
-    expect(dialog).to_contain_text(REASON)
     button(dialog, "Red on 2 and green on 4").click()
-    expect(dialog).to_contain_text("Fair move.")
-    expect(dialog).to_contain_text("The camera saw")
-    button(dialog, "Undo").click()
+    expect(dialog).to_contain_text(re.compile("Fair move.*The camera saw", re.DOTALL))
+    button(dialog, "Remove turn").click()
+    undo = button(dialog, "Undo removing turn 2")
+    undo.click()
+    expect(button(dialog, "Remove turn")).to_be_visible()
+    # The second click of a double-click, when the page has been redrawn under it.
+    button(dialog, "Remove turn").dispatch_event("click", {"detail": 2})
+    button(dialog, "Undo .*turn 2").click()
     expect(dialog).to_contain_text(REASON)
     button(dialog, "Done").click()
 
-    first, second, *_, last = (horse.title() for horse in TRUTH["ranking"])
-    for slot, horse, fate in [
-        ("2-0-0", last, "Out: it names"),
-        ("3-0-0", first, "Wins, with first place right"),
-        ("0-0-0", first, "Shares the win"),
-        ("0-0-1", second, "is beaten by a bet with second place right"),
-    ]:
-        page.locator(f'[class*="st-key-bet-{slot}-"]').get_by_text(horse).click()
-        expect(page.get_by_text(fate).first).to_be_visible()
-    expect(page.locator(".dr-banner strong")).to_have_text("<b>Á</b> wins!")
-    expect(page.locator(".dr-player")).to_have_text(NAMES)
-
+    page.get_by_role("button", name="End race").click()
+    button(page, "Rank the horses as they stand").click()
+    expect(page.locator(".dr-score .dr-leads")).to_contain_text(NAMES[0])
+    (second, first), _ = saved_races()
+    assert (first.winners, len(first.turns), first.calls) == ((NAMES[0],), 1, ())
+    assert [turn.positions for turn in second.turns] == [FAIR["positions"], FOUL["positions"]]
     button(page, "Replay").click()
-    expect(page).to_have_url(re.compile("/replays"))
-    (race,), _ = saved_races()
-    expect(page.get_by_text(race.name).first).to_be_visible()
-    assert [turn.positions for turn in race.turns] == [turn["positions"] for turn in TRUTH["turns"]]
-    assert race.winners == ("<b>Á</b>",)
-
+    expect(page).to_have_url(re.compile(f"/replays.*{second.id}"))
     page.get_by_role("link", name="Race").first.click()
     button(page, "Watch it again").click()
-    expect(page.locator(".dr-play .dr-player")).to_have_text(NAMES[0])
+    expect(page.get_by_text("Tonight's score")).to_have_count(0)
+    expect(page.locator(".dr-foul")).to_have_count(0)
 
 
 def test_the_browsers_camera_from_mid_race(server, launch_chromium, new_page, second_turn, tmp_path):
-    """Scenario 10, and a forbidden camera. The film starts when the camera is allowed, and runs at 30 a second."""
+    """Scenario 10, a forbidden camera, and Mute. The film starts when the camera is allowed, at 30 a second."""
     film = tmp_path / "table.mjpeg"
     with film.open("wb") as file:
         for jpeg in [second_turn[0]] * 12 * FPS + second_turn + [second_turn[-1]] * 25 * FPS:
@@ -115,14 +127,18 @@ def test_the_browsers_camera_from_mid_race(server, launch_chromium, new_page, se
             "--deny-permission-prompts",
         )
     )
+    page.add_init_script(COUNT_SOUNDS)
     choose(page, server, "Camera")
     expect(page.get_by_text("The browser may not use the camera")).to_be_visible()
     button(page, "Start the race").click()
     expect(page.get_by_text("Waiting for the picture")).to_be_visible()
+    button(page, "Mute").click()
+    expect(button(page, "Unmute")).to_be_visible()
     page.context.grant_permissions(["camera"])
 
     expect(lane(page, "blue")).to_have_attribute("data-space", str(FAIR["positions"]["blue"]))
     expect_the_foul(page)
+    assert page.evaluate("localStorage.sounds") is None
     button(page, "You misread").click()
     button(page, "Red").click()
     expect(lane(page, "red")).to_have_attribute("data-space", "2")
@@ -191,25 +207,3 @@ def test_a_stream_through_a_stall_a_reload_a_second_tab_and_a_crash(start_server
     assert [[foul.kind for foul in turn.fouls] for turn in race.turns] == [["phantom_on_card_horse"]]
     for file in [server.log, *filter(lambda path: path.is_file(), derby_home.rglob("*"))]:
         assert b"hunter2" not in file.read_bytes(), file
-
-
-def test_an_uploaded_video_can_be_muted_and_ended_early(server, page):
-    page.add_init_script(COUNT_SOUNDS)
-    choose(page, server, "Video")
-    upload = page.locator('input[type="file"]')
-    upload.set_input_files({"name": f"{NAMES[3]}.mp4", "mimeType": "video/mp4", "buffer": b"shopping list"})
-    expect(page.get_by_role("alert")).to_contain_text("_smile_ _a_ -_ [b](c).mp4 is not a video")
-    expect(upload).to_have_count(1)
-    upload.set_input_files(samples.RACE)
-    expect(page.get_by_text("race.mp4 is chosen")).to_be_visible()
-    button(page, "Start the race").click()
-    button(page, "Mute").click()
-    expect(button(page, "Unmute")).to_be_visible()
-    expect(page.locator(".dr-foul")).to_be_visible()
-    assert page.evaluate("localStorage.sounds") is None
-    page.get_by_role("button", name="End race").click()
-    button(page, "Rank the horses as they stand").click()
-    expect(page.locator(".dr-podium")).to_be_visible()
-    button(page, "New race").click()
-    expect(page.get_by_text("race.mp4 is chosen")).to_be_visible()
-    expect(button(page, "Start the race")).to_be_enabled()

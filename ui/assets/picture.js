@@ -65,11 +65,11 @@ async function watch(figure) {
       serial = news.serial ?? serial;
       figure.dataset.state = news.state;
       const silenced = news.racing && !data.muted && navigator.userActivation?.hasBeenActive === false;
-      say(corners(news, pen) || news.caption || (silenced ? "Tap anywhere to hear the calls" : ""));
+      say(corners(news, pen) || news.caption || (silenced ? data.texts.tapToHear : ""));
     } catch {
       coming = undefined;
       figure.dataset.state = "lost";
-      say("Derby Referee has stopped. Start it again to resume the race.");
+      say(figure.component.data.texts.stopped);
       await pause(RETRY_MS);
     }
   }
@@ -80,5 +80,6 @@ export default function (component) {
   const figure = component.parentElement.querySelector("figure");
   const watching = figure.component;
   figure.component = component;
+  figure.querySelector("canvas").ariaLabel = component.data.texts.table;
   if (!watching) watch(figure).then(() => delete figure.component);
 }

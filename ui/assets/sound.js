@@ -11,9 +11,9 @@ const NOVELTY_VOICE = new RegExp(
 );
 
 // Some voices send their text to a server. Only those on this device are used. A TV runs this too: no newer syntax.
-function localVoice() {
+function localVoice(language) {
   const all = window.speechSynthesis ? speechSynthesis.getVoices() : [];
-  const voices = all.filter((v) => v.localService && v.lang.startsWith("en") && !NOVELTY_VOICE.test(v.name));
+  const voices = all.filter((v) => v.localService && v.lang.startsWith((language || "en").slice(0, 2)) && !NOVELTY_VOICE.test(v.name));
   const usersOwn = all.filter((v) => v.default).length === 1 && voices.find((v) => v.default);
   return usersOwn || voices.find((v) => PLAIN_VOICE.test(v.name)) || voices[0];
 }
@@ -24,7 +24,7 @@ function soundOnce(call, muted) {
   if (made.includes(call.id)) return;
   localStorage.setItem("derby-calls", JSON.stringify([call.id, ...made].slice(0, CALLS_KEPT)));
   if (muted) return;
-  const voice = localVoice();
+  const voice = localVoice(call.lang);
   if (voice) {
     speechSynthesis.cancel();
     speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(call.text), { voice, lang: voice.lang }));

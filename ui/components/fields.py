@@ -11,6 +11,7 @@ from typing import Any
 import streamlit as st
 
 from engine import DerbyError
+from language import translated
 from ui.components.text import md
 
 
@@ -19,7 +20,7 @@ def attempt(change: Callable[..., object], *args: Any, **kwargs: Any) -> None:
     try:
         change(*args, **kwargs)
     except DerbyError as error:
-        st.toast(md(error), icon=":material/error:")
+        st.toast(md(translated(error)), icon=":material/error:")
 
 
 def command(label: str, name: str, action: Callable[..., object], *args: Any, **look: Any) -> None:

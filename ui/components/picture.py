@@ -5,13 +5,14 @@ from typing import Any
 
 import streamlit as st
 
+from language import _
 from referee.live.loop import Snapshot, the_live
 from referee.live.sources import Source
 from ui.race.choices import remember
 from ui.theme import asset
 
 _HTML = (
-    '<figure data-state="opening"><canvas width="1280" height="720" role="img" aria-label="The table"></canvas>'
+    '<figure data-state="opening"><canvas width="1280" height="720" role="img"></canvas>'
     '<figcaption role="status"></figcaption><button hidden></button></figure>'
 )
 
@@ -34,5 +35,10 @@ def live_picture(key: str, follow: Snapshot | None = None, muted: bool = False) 
         if named["used"] and the_live().source == Source("browser"):
             remember(kind="browser", browser_camera=str(named["used"]))
 
-    data = {"stamp": follow and follow.stamp, "muted": muted}
+    texts = {
+        "table": _("The table"),
+        "tapToHear": _("Tap anywhere to hear the calls"),
+        "stopped": _("Derby Referee has stopped. Start it again to resume the race."),
+    }
+    data = {"stamp": follow and follow.stamp, "muted": muted, "texts": texts}
     _component()(key=key, data=data, on_news_change=lambda: None, on_cameras_change=cameras_named)

@@ -1,34 +1,40 @@
 """What the players can answer to a foul or a question, on the race page and the scoreboard alike."""
 
 import threading
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import partial
 from hashlib import sha256
 from typing import TypeAlias
 
 from engine import Card, DerbyError, Horse, Positions, fouls_so_far, judge_turn
+from language import N_, _, translated
 from referee.journal.journal import Journal
 from referee.race import Race, Turn
-from ui.components.text import space_name
 from ui.race.calls import Banner, current_call
 
 MAX_ANSWERS = 4
-MISREAD = "You misread"
+MISREAD = N_("You misread")
 
-Label: TypeAlias = tuple[Horse | Card | int | str, ...]  # each page draws horses, cards and numbers in its own way
+Part: TypeAlias = Horse | Card | int  # each page draws these in its own way
 
 _answering = threading.Lock()
 
 
 @dataclass(frozen=True)
 class Answer:
-    label: Label
+    sentence: str  # not yet translated. With none, the parts speak for themselves
     correction: Callable[[], object]  # one step for undo
+    parts: Mapping[str, Part] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
-        return " ".join(map(str, self.label))
+        """The same in every language."""
+        return self.sentence.format(**self.parts) or " ".join(map(str, self.parts.values()))
+
+    def drawn(self, draw: Callable[[Part], str]) -> str:
+        parts = {name: draw(part) for name, part in self.parts.items()}
+        return str.format(_(self.sentence), **parts) if self.sentence else " › ".join(parts.values())
 
 
 @dataclass(frozen=True)
@@ -42,45 +48,49 @@ class Prompt:
 
 def foul_prompt(journal: Journal, race: Race, call: Banner) -> Prompt:
     """It lacks `MISREAD` if that leaves open what happened: then see `phantom_prompt`, or else the turn's editor."""
-    answers = [Answer(("Let it stand",), partial(journal.let_stand, call.turn.key))]
+    answers = [Answer(N_("Let it stand"), partial(journal.let_stand, call.turn.key))]
     if not any(foul.choices for foul in call.fouls):
-        answers += _if_fair(journal, race, call, (MISREAD,), {})
+        answers += _if_fair(journal, race, call, MISREAD, {})
     return _prompt(journal, call.turn, "foul", call.reason, answers)
 
 
 def phantom_prompt(journal: Journal, race: Race, call: Banner) -> Prompt | None:
     """If the foul was misread, another horse took the phantom. To leave that unsaid would accuse the player anew."""
     choices = [choice for foul in call.fouls for choice in foul.choices]
-    answers = [a for horse, space in choices for a in _if_fair(journal, race, call, (horse,), {horse: space})]
+    answers = [a for horse, space in choices for a in _if_fair(journal, race, call, "", {horse: space})]
     if not answers or call.turn.card is None:
         return None
     if call.turn.open:
-        answers += _if_fair(journal, race, call, ("None yet",), {})
-    return _prompt(journal, call.turn, "phantom", f"Which horse took the phantom's {call.turn.card.phantom}?", answers)
+        answers += _if_fair(journal, race, call, N_("None yet"), {})
+    text = _("Which horse took the phantom's {steps}?").format(steps=call.turn.card.phantom)
+    return _prompt(journal, call.turn, "phantom", text, answers)
 
 
 def question_prompt(journal: Journal, race: Race, turn: Turn) -> Prompt:
     question, correct = turn.question, partial(journal.correct, turn.key)
     assert question is not None
-    answers = [Answer((card,), partial(correct, card=card)) for card in question.cards[:MAX_ANSWERS]]
+    answers = [Answer("", partial(correct, card=card), {"card": card}) for card in question.cards[:MAX_ANSWERS]]
     if horse := question.horse:
         for space in question.spaces[:MAX_ANSWERS]:
-            where = space if 0 < space < race.finish else space_name(space, race.finish)
-            answers.append(Answer((horse, "on", where), partial(correct, positions={horse: space})))
+            ends = {0: N_("{horse} at the start"), race.finish: N_("{horse} at the finish")}
+            sentence = ends.get(space, N_("{horse} on {space}"))
+            answers.append(
+                Answer(sentence, partial(correct, positions={horse: space}), {"horse": horse, "space": space})
+            )
     for order in question.orders:
-        label = tuple(part for horse in order for part in ("then", horse))[1:]
-        answers.append(Answer(label, partial(correct, order=order)))
+        answers.append(Answer("", partial(correct, order=order), {horse: horse for horse in order}))
     if question.kind == "card":
-        answers.append(Answer(("No card was played",), partial(journal.remove, turn.key)))
+        answers.append(Answer(N_("No card was played"), partial(journal.remove, turn.key)))
     elif not answers:
-        answers.append(Answer(("It is right as shown",), partial(journal.confirm, turn.key)))
-    return _prompt(journal, turn, "question", question.text, answers)
+        answers.append(Answer(N_("It is right as shown"), partial(journal.confirm, turn.key)))
+    return _prompt(journal, turn, "question", translated(question.text), answers)
 
 
 def undo_prompt(journal: Journal, race: Race) -> Prompt | None:
-    if race.undoable is None:
+    if race.undo is None:
         return None
-    return Prompt(f"{race.id}/undo/{journal.revision}", race.undoable, (Answer(("Undo",), journal.undo),))
+    answer = Answer(N_("Undo"), partial(journal.undo, race.undo.step))
+    return Prompt(f"{race.id}/undo/{race.undo.step}", race.undo.words, (answer,))
 
 
 def give(journal: Journal, prompt_id: str, name: str) -> None:
@@ -92,22 +102,22 @@ def give(journal: Journal, prompt_id: str, name: str) -> None:
             prompts += [foul_prompt(journal, race, call), phantom_prompt(journal, race, call)]
         offered = {(prompt.id, answer.name): answer for prompt in prompts if prompt for answer in prompt.answers}
         if (prompt_id, name) not in offered:
-            raise DerbyError("That is already answered, or the race has moved on.")
+            raise DerbyError(N_("That is already answered, or the race has moved on."))
         offered[prompt_id, name].correction()
 
 
-def _if_fair(journal: Journal, race: Race, call: Banner, label: Label, more: Positions) -> list[Answer]:
+def _if_fair(journal: Journal, race: Race, call: Banner, sentence: str, more: Positions) -> list[Answer]:
     """The answer that the horses are where the repair would put them, if that makes a fair turn."""
     turn = call.turn
     placed = {**dict(target for foul in call.fouls for target in foul.targets), **more}
     judge = fouls_so_far if turn.open else judge_turn
     if turn.card is None or judge(turn.card, turn.before, {**turn.positions, **placed}, race.finish, race.rules):
         return []
-    return [Answer(label, partial(journal.correct, turn.key, positions=placed))]
+    return [Answer(sentence, partial(journal.correct, turn.key, positions=placed), {horse: horse for horse in more})]
 
 
 def _prompt(journal: Journal, turn: Turn, kind: str, text: str, answers: list[Answer]) -> Prompt:
-    asked = sha256(repr((text, turn.card, turn.standing)).encode()).hexdigest()[:8]
+    asked = sha256(repr((turn.question, turn.card, turn.standing)).encode()).hexdigest()[:8]
     distinct = {answer.name: answer for answer in reversed(answers)}  # twin cards read alike: the likelier is kept
     offered = tuple(answer for answer in answers if distinct[answer.name] is answer)
     return Prompt(f"{journal.id}/{turn.key}/{kind}/{journal.revision}/{asked}", text, offered)

@@ -5,13 +5,16 @@ import json
 import threading
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any
-
-import streamlit as st
+from typing import Annotated, Any, get_type_hints
 
 from engine import DerbyError
+from engine.dealing import MAX_PLAYERS, MIN_PLAYERS
+from language import N_
+from storage.checking import ShapeError, checked
+from storage.files import write_bytes
 from storage.home import derby_home
 from storage.jsonfile import read_json
+from storage.lenient import TIDY_KEYS, Text, Truth, Whole, between
 from vision.capture.cameras import may_hold_password
 
 FORMAT = 1
@@ -27,14 +30,15 @@ class Choices:
     stream: str = field(default="", repr=False)
     video: str = ""
     edition: str = ""
-    player_count: int = 4
-    names: tuple[str, ...] = ()
+    player_count: Annotated[Whole, between(MIN_PLAYERS, MAX_PLAYERS)] = 4
+    names: tuple[Text, ...] = ()  # in playing order
     house_rules: tuple[str, ...] = ()
-    muted: bool = False
+    muted: Truth = False
     racing: str = ""  # the race being refereed, to be offered again after a crash
     problem: str = ""  # why the file was left alone; never saved
 
 
+_TYPES = {name: kind for name, kind in get_type_hints(Choices, include_extras=True).items() if name != "problem"}
 _known: dict[Path, Choices] = {}
 _changing = threading.RLock()
 
@@ -48,27 +52,13 @@ def choices() -> Choices:
 
 
 def remember(**changes: Any) -> None:
-    """None is no choice: a widget reports it if the browser missed the redraw that set its value."""
-    changes = {name: value for name, value in changes.items() if value is not None}
+    changes = _usable(changes)
     with _changing:
         before = choices()
         _known[_path()] = after = replace(before, **changes)
         if after != before and not after.problem:
             with contextlib.suppress(OSError):  # on a full disk they still hold until the program stops
                 _write(_path(), after)
-
-
-def bound(name: str, value: Any = None) -> dict[str, Any]:
-    """The `key` and `on_change` that tie a widget to a choice. `value` is shown in place of the saved one."""
-    key = f"choice-{name}"
-    show(key, getattr(choices(), name) if value is None else value)
-    return {"key": key, "on_change": lambda: remember(**{name: st.session_state[key]})}
-
-
-def show(key: str, value: Any) -> None:
-    """Set a widget only if it differs: setting it on every run would undo a tap that is still on its way."""
-    if st.session_state.get(key) != value:
-        st.session_state[key] = value
 
 
 def _path() -> Path:
@@ -78,22 +68,26 @@ def _path() -> Path:
 def _read(path: Path) -> Choices:
     """A missing or damaged file, or one damaged entry, only means choosing again."""
     try:
-        saved = read_json(path)
+        saved: dict[str, Any] = checked(Annotated[dict[str, Any], TIDY_KEYS], read_json(path))  # type: ignore[arg-type]
+        newer = checked(Whole, saved.get("format") or FORMAT) > FORMAT
     except DerbyError:
         return Choices()
-    if not isinstance(saved, dict):
-        return Choices()
-    if isinstance(saved.get("format"), int) and saved["format"] > FORMAT:
-        return Choices(problem=f"{path} is from a newer Derby Referee, so it is neither read nor changed.")
-    saved = {name: tuple(map(str, value)) if isinstance(value, list) else value for name, value in saved.items()}
-    usual = asdict(Choices())
-    return Choices(**{name: saved[name] for name in usual if type(saved.get(name)) is type(usual[name])})
+    if newer:
+        problem = N_("{path} is from a newer Derby Referee, so it is neither read nor changed.")
+        return Choices(problem=problem.format(path=path))
+    return Choices(**_usable({name: saved[name] for name in _TYPES if name in saved}))
+
+
+def _usable(entries: dict[str, Any]) -> dict[str, Any]:
+    usable = {}
+    for name, value in entries.items():
+        with contextlib.suppress(ShapeError):
+            usable[name] = checked(_TYPES[name], value)
+    return usable
 
 
 def _write(path: Path, chosen: Choices) -> None:
     saved = asdict(replace(chosen, stream="") if may_hold_password(chosen.stream) else chosen)
     del saved["problem"]
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(".tmp")
-    draft.write_text(json.dumps({"format": FORMAT, **saved}, indent=1), encoding="utf-8")
-    draft.replace(path)
+    write_bytes(path, json.dumps({"format": FORMAT, **saved}, indent=1).encode())

@@ -1,18 +1,23 @@
 """Starting, resuming and leaving races."""
 
-from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from typing import NoReturn
 
 import streamlit as st
 
 from editions.edition import Edition, EditionError
-from editions.library import list_editions, open_edition
+from editions.library import follow_edition, open_edition
 from engine import DEFAULT_RULES, DerbyError, HouseRules
+from language import N_, _
 from referee.journal.journal import Journal
+from referee.journal.summaries import summaries
 from referee.live.loop import the_live
 from referee.live.sources import Source
+from referee.people.evenings import in_order_of_play
+from referee.people.names import as_spelt, person, tidy
 from referee.race import Race
 from ui.navigation import go_to
 from ui.race.choices import choices, remember
@@ -22,19 +27,30 @@ DEMO_PLAYERS = 4
 DEMO_PATIENCE_S = 20.0  # for the browser to open, so that the demo is seen from its start
 
 
-def seat(names: Sequence[str], count: int) -> tuple[str, ...]:
-    """A name for each player, no two alike, since bets go by name."""
-    names = [" ".join(name.split()) for name in (*names, *[""] * count)][:count]
-    names = [name or f"Player {number}" for number, name in enumerate(names, 1)]
-    times = Counter(names)
-    return tuple(f"{name} ({number})" if times[name] > 1 else name for number, name in enumerate(names, 1))
+def named(names: Sequence[str]) -> tuple[str, ...]:
+    """Each person once, with no blanks."""
+    people: dict[str, str] = {}
+    for name in filter(person, names):
+        people.setdefault(person(name), tidy(name))
+    return tuple(people.values())
+
+
+def seat(names: Sequence[str], players: int) -> tuple[str, ...]:
+    """The named players, then a numbered one for each seat that is left."""
+    seated = list(named(names)[:players])
+    numbered = (_("Player {number}").format(number=number) for number in count(len(seated) + 1))
+    while len(seated) < players:
+        seated.append(next(name for name in numbered if not as_spelt(name, seated)))
+    return tuple(seated)
 
 
 def edition_called(name: str) -> Edition:
     """The same object for as long as the edition is unchanged, so the camera loop can keep what it has learnt."""
-    listed = next((listed for listed in list_editions() if listed.name == name), None)
+    listed = follow_edition(name)
     if listed is None:
-        raise EditionError(f"The edition {name!r} is not on this computer. Import or teach it first.")
+        raise EditionError(
+            N_("The edition {name} is not on this computer. Import or teach it first.").format(name=name)
+        )
     return _load(listed.folder, (listed.folder / "edition.json").stat().st_mtime_ns)
 
 
@@ -61,33 +77,60 @@ def start_demo() -> None:
 
 
 def leave_race(race_id: str) -> None:
-    """Back to the start page. Banner it before deleting a race, too."""
+    """Back to the start page, if this is the race on show. Call it before deleting a race, too."""
+    now = the_live().snapshot()
     the_live().leave_race(race_id)
-    if choices().racing == race_id:
+    if race_id in (choices().racing, now.race and now.race.id):
         remember(racing="")
+
+
+def set_up_another(race: Race) -> None:
+    """Back to the start page, where the next player is first."""
+    leave_race(race.id)
+    if set(race.players) == set(choices().names):
+        remember(names=race.next_players)
+
+
+def teach_instead(race_id: str) -> NoReturn:
+    leave_race(race_id)
+    go_to("teach")
 
 
 def set_aside(race_id: str) -> None:
     """Have the start page offer this race. If it is being refereed that pauses, so that another source can be seen."""
     now = the_live().snapshot()
-    st.session_state["resuming"] = race_id
-    st.session_state.pop("paused", None)
     if now.journal and now.journal.id == race_id:
-        st.session_state["paused"] = (now.source, now.journal)  # not all of it need be on the disk
         the_live().leave_race(race_id)
-    elif now.journal:
-        leave_race(now.journal.id)
+        st.session_state["paused"] = (now.source, now.journal)  # not all of it need be on the disk
+    else:
+        st.session_state.pop("paused", None)
+    st.session_state["resuming"] = race_id
 
 
 def resume_race(race_id: str) -> NoReturn:
-    set_aside(race_id)
+    """Go to the Race page for this race. Another that is on goes on until people have said that it may be left."""
+    now = the_live().snapshot()
+    if now.race is None:
+        set_aside(race_id)
+    elif now.race.id == race_id and now.status.state != "ended":
+        pass  # it is being refereed already
+    elif now.race.id != race_id and the_live().racing:
+        st.session_state["instead"] = now.race.id, race_id
+    else:
+        leave_race(now.race.id)
+        set_aside(race_id)
     go_to("race")
 
 
 def interrupted_race() -> Race | None:
-    """The race that was on when the program last stopped."""
-    try:
-        race = Journal.open(choices().racing).race() if choices().racing else None
-    except DerbyError:
+    """The race that was on when the program last stopped: the one that was started, or the last that followed it."""
+    started = choices().racing
+    if not started:
         return None
-    return race if race and race.turns and not race.over else None
+    saved = [each.id for each in in_order_of_play(summaries()[0])]
+    for race_id in (started, saved[-1]) if started in saved else ():
+        with suppress(DerbyError):
+            race = Journal.open(race_id).race()
+            if race.turns and not race.over:
+                return race
+    return None

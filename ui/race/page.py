@@ -1,8 +1,9 @@
-"""The Race page: the start, the race itself or the finish, whichever the camera loop is at."""
+"""The Race page: the start, the race itself or its result, whichever the camera loop is at."""
 
 import streamlit as st
 
 from referee.live.loop import the_live
+from ui.race import dialogs
 from ui.race.finish import finish_page
 from ui.race.running import race_page
 from ui.race.start import start_page
@@ -10,7 +11,7 @@ from ui.race.start import start_page
 
 def page() -> None:
     now = the_live().snapshot()
-    if now.journal is None or now.race is None:
+    if now.journal is None:
         start_page()
         return
     for key in ("resuming", "paused"):  # a race is on, so the offer is over, even if another tab took it
@@ -19,3 +20,4 @@ def page() -> None:
         race_page(now.journal)
     else:
         finish_page(now.journal)
+    dialogs.show(now.journal)

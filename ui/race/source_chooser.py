@@ -1,21 +1,26 @@
 """Choosing where the pictures come from."""
 
+import os
 import re
 import shutil
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 import streamlit as st
 
+from language import N_, _, sentences, translated
 from referee.live.loop import the_live
 from referee.live.sources import Kind, Source
 from storage.files import cause
 from storage.home import derby_home
 from ui.components.fields import field
 from ui.components.text import md
-from ui.race.choices import Choices, bound, choices, remember
+from ui.race.choices import Choices, choices, remember
 from ui.remote import panels
 from ui.remote.camera import CAMERA
 from ui.remote.photos import INBOX
@@ -23,28 +28,34 @@ from vision.capture import cameras
 from vision.capture.video import SourceError, VideoFile
 
 KINDS: dict[Kind, str] = {
-    "camera": "Camera",
-    "phone": "Use a phone",
-    "stream": "Stream",
-    "video": "Video",
-    "demo": "Demo",
+    "camera": N_("Camera"),
+    "phone": N_("Use a phone"),
+    "stream": N_("Stream"),
+    "video": N_("Video"),
+    "demo": N_("Demo"),
 }
 ASK_THE_BROWSER = Source("browser")
 _USB_ID = re.compile(r" \([0-9a-f]{4}:[0-9a-f]{4}\)$")  # Chromium adds it to a camera's name
 MAX_FILE_NAME = 60  # characters: within every file system's limit, even at four bytes each
 
 
-def choose_source() -> Source | None:
-    """The widgets for choosing a source, and the source once it is complete. The choice is remembered."""
+def choose_source(demo: bool = True) -> Source | None:
+    """The widgets for choosing a source, and the source once it is complete. The choice is remembered.
+
+    Without `demo`, only the owner's own table is offered.
+    """
     chosen, found = choices(), cameras.list_cameras()
     usual = "camera" if found or chosen.browser_cameras or chosen.kind == "browser" else "demo"
-    kind = chosen.kind if chosen.kind in KINDS else usual
-    tied: dict[str, Any] = {**bound("kind", kind), "on_change": _change_kind}
-    st.pills("Pictures from", list(KINDS), format_func=KINDS.__getitem__, required=True, wrap=True, **tied)
+    names: dict[str, str] = {kind: _(name) for kind, name in KINDS.items() if demo or kind != "demo"}
+    kind = next((kind for kind in (chosen.kind, usual) if kind in names), None)
+    tied = field("kind", kind, _change_kind)
+    st.pills(
+        _("Pictures from"), list(names), default=kind, format_func=names.__getitem__, required=True, wrap=True, **tied
+    )
     INBOX.stop_asking()  # the phone is wanted for the table now, not for photos
     trouble = st.empty()  # always there: a widget that shifts can leave its twin behind when a redraw is cut short
     if problem := st.session_state.pop("source-problem", None):
-        trouble.error(md(problem))
+        trouble.error(md(translated(problem)))
     match kind:
         case "camera":
             return _camera(found)
@@ -54,14 +65,17 @@ def choose_source() -> Source | None:
             return _stream()
         case "video":
             return _video()
-    no_camera = "" if found or chosen.kind else "No camera was found on this computer. "
-    st.caption(f"{no_camera}The demo is a short rendered race, refereed just as yours would be.")
+        case None:
+            st.caption(_("No camera was found on this computer."))
+            return None
+    no_camera = "" if found or chosen.kind else _("No camera was found on this computer.")
+    st.caption(sentences(no_camera, _("The demo is a short rendered race, refereed just as yours would be.")))
     return Source("demo")
 
 
-def _change_kind() -> None:
-    remember(kind=st.session_state["choice-kind"])
-    if choices().kind == "phone":
+def _change_kind(kind: Kind) -> None:
+    remember(kind=kind)
+    if kind == "phone":
         panels.start(CAMERA)
     elif not (the_live().racing or "paused" in st.session_state):  # a paused race may go back to the phone
         CAMERA.stop()
@@ -78,8 +92,8 @@ def camera_list(found: Sequence[str], chosen: Choices) -> dict[str, Source]:
         if name not in listed:
             listed[name] = Source("browser", label)
         elif chosen.kind == "browser":
-            listed[f"{label}, through the browser"] = Source("browser", label)
-    return listed | {"Ask the browser for a camera": ASK_THE_BROWSER}
+            listed[_("{camera}, through the browser").format(camera=label)] = Source("browser", label)
+    return listed | {_("Ask the browser for a camera"): ASK_THE_BROWSER}
 
 
 def _camera(found: list[str]) -> Source:
@@ -93,10 +107,10 @@ def _camera(found: list[str]) -> Source:
     index = next((index for index, source in enumerate(listed.values()) if source == last), 0)
     name = list(listed)[index]
     with st.container(horizontal=True, gap="xsmall"):
-        st.selectbox("Camera", listed, index, label_visibility="collapsed", **field("camera", name, take))
-        st.button("Look again", icon=":material/refresh:")
+        st.selectbox(_("Camera"), listed, index, label_visibility="collapsed", **field("camera", name, take))
+        st.button(_("Look again"), icon=":material/refresh:")
     if listed[name].kind == "browser":
-        st.caption("This camera works through the browser, so keep this tab open.")
+        st.caption(_("This camera works through the browser, so keep this tab open."))
     return listed[name]
 
 
@@ -108,29 +122,44 @@ def _stream() -> Source | None:
             st.session_state["source-problem"] = str(error)
 
     url = choices().stream
-    hint = "Type another address" if url else "The address that the camera or its app shows"
+    hint = _("Type another address") if url else _("The address that the camera or its app shows")
     # The field is emptied once it is taken, since an address may hold a password.
-    st.text_input("Stream address", autocomplete="off", placeholder=hint, **field("stream-address", "", take))
+    st.text_input(_("Stream address"), autocomplete="off", placeholder=hint, **field("stream-address", "", take))
     if not url:
-        st.caption("It starts with `http://` or `rtsp://` and often ends in `/video`. Press Enter to connect.")
+        st.caption(_("It starts with `http://` or `rtsp://` and often ends in `/video`. Press Enter to connect."))
         return None
-    st.caption(md(f"{cameras.stream_name(url)} is chosen."))
+    st.caption(md(_("{name} is chosen.").format(name=cameras.stream_name(url))))
     return Source("stream", url)
 
 
 def _video() -> Source | None:
-    def take(upload: Any) -> None:
+    def take(find: Callable[[Any], Path], given: Any) -> None:
         try:
-            remember(video=str(keep_video(upload.name, upload)))
+            remember(video=str(find(given)))
         except SourceError as error:
             st.session_state["source-problem"] = str(error)
 
-    st.file_uploader("A video of a race", **field("video-upload", None, take))
+    uploaded = partial(take, lambda upload: keep_video(upload.name, upload))
+    st.file_uploader(_("A video of a race"), **field("video-upload", None, uploaded))
+    label, hint = _("The video's path"), _("Or type its path: a long video is then not copied")
+    st.text_input(
+        label, placeholder=hint, label_visibility="collapsed", **field("video-path", "", partial(take, video_at))
+    )
     path = Path(choices().video)
-    if not path.is_file():
+    if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises for a very long name)
         return None
-    st.caption(md(f"{path.name} is chosen."))
+    st.caption(md(_("{name} is chosen.").format(name=path.name)))
     return Source("video", str(path))
+
+
+def video_at(typed: str) -> Path:
+    """A path as people paste it: perhaps in quotes, from their home folder, or as a `file:` address."""
+    text = typed.strip().strip("\"'")
+    text = url2pathname(urlsplit(text).path) if text.lower().startswith("file:") else text
+    try:
+        return VideoFile(Path(text).expanduser().absolute()).path
+    except (OSError, ValueError, RuntimeError):  # too long, a null in it, or an unknown user's home
+        raise SourceError(N_("That is not the path of a file on this computer.")) from None
 
 
 def keep_video(name: str, content: BinaryIO) -> Path:
@@ -145,7 +174,7 @@ def keep_video(name: str, content: BinaryIO) -> Path:
             VideoFile(Path(draft) / name)
             path = (Path(draft) / name).replace(Path(tempfile.mkdtemp(dir=uploads)) / name)
     except OSError as error:
-        raise SourceError(f"Can't save {name}: {cause(error)}.") from None
+        raise SourceError(N_("Can't save {name}: {cause}.").format(name=name, cause=cause(error))) from None
     for older in uploads.iterdir():
         if older != path.parent:
             shutil.rmtree(older, ignore_errors=True)

@@ -8,7 +8,7 @@ from referee.live.loop import Snapshot
 from referee.race import Race
 from ui.components.drawings import chip, podium_html
 from ui.components.text import html
-from ui.race.answers import MISREAD, Label, Prompt, foul_prompt, phantom_prompt, question_prompt, undo_prompt
+from ui.race.answers import MISREAD, Part, Prompt, foul_prompt, phantom_prompt, question_prompt, undo_prompt
 from ui.race.calls import Banner, Notice, current_call, headline, notice
 from ui.race.markup import foul_html, notice_html, question_html, standings_html, turn_in_question
 
@@ -56,19 +56,16 @@ def _asking(kind: str, text: str, buttons: str) -> str:
 
 def _buttons(prompt: Prompt) -> str:
     return "".join(
-        f'<button data-prompt="{html(prompt.id)}" data-answer="{html(answer.name)}">{_drawn(answer.label)}</button>'
+        f'<button data-prompt="{html(prompt.id)}" data-answer="{html(answer.name)}">{answer.drawn(_drawn)}</button>'
         for answer in prompt.answers
     )
 
 
-def _drawn(label: Label) -> str:
-    def drawn(part: object) -> str:
-        match part:
-            case Horse():
-                return chip(part)
-            case Card():
-                left, right = (chip(move.horse, move.steps) for move in part.printed)
-                return f'{left} <span class="dr-chip dr-phantom">{part.phantom}</span> {right}'
-        return html(part)
-
-    return " ".join(map(drawn, label))
+def _drawn(part: Part) -> str:
+    match part:
+        case Horse():
+            return chip(part)
+        case Card():
+            left, right = (chip(move.horse, move.steps) for move in part.printed)
+            return f'{left} <span class="dr-chip dr-phantom">{part.phantom}</span> {right}'
+    return html(part)
