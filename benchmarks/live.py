@@ -1,6 +1,6 @@
 """The camera loop at 1080p and 30 frames a second, with no browser: its share of one core, and its lag.
 
-    python -m benchmarks.live [--seconds 60]
+    python -m benchmarks.live [--seconds 60] [--no-clips] [--only webcam]
 
 The sample race is enlarged, given sensor noise, and sent as Motion JPEG: by a stand-in webcam, which like a real one
 decodes only the frames that are asked for, and over loopback as a phone's stream.
@@ -20,6 +20,8 @@ import numpy as np
 
 import samples
 from editions.library import default_edition
+from referee.clips.footage import Footage
+from referee.clips.keeping import set_clips_on
 from referee.journal.journal import Journal
 from referee.live.loop import Live
 from referee.live.sources import STREAM_FROZEN_S, Source
@@ -115,24 +117,29 @@ def measure(source: TimedSource, seconds: float, senders_cpu: Callable[[], float
     click.echo(
         f"{source.name}: {share:.0%} of one core; {len(source.lags) / seconds:.1f} frames read a second; "
         f"median lag by thirds {thirds} ms, 95th percentile {np.percentile(source.lags, 95) * 1000:.0f} ms; "
-        f"{len(journal.race().turns)} turns"
+        f"{len(journal.race().turns)} turns; {Footage(journal).size / 1e6:.1f} MB of clips"
     )
 
 
 @click.command(help=__doc__)
 @click.option("--seconds", default=60.0, type=click.FloatRange(5, 100))
-def main(seconds: float) -> None:
+@click.option("--clips/--no-clips", default=True)
+@click.option("--only", type=click.Choice(["webcam", "stream"]))
+def main(seconds: float, clips: bool, only: str | None) -> None:
     cv2.setNumThreads(1)  # as `derby` does
     jpegs = footage(seconds)
     with tempfile.TemporaryDirectory() as home:
         os.environ["DERBY_HOME"] = home
-        webcam = Webcam(jpegs)
-        measure(TimedSource("camera", "Webcam", lambda: webcam, lambda: webcam.began), seconds)
-        with PhoneStream(jpegs[0], FPS) as phone:
-            phone.play(jpegs)
-            url = f"http://{phone.address}/video"
-            stream = TimedSource("camera", "Stream", lambda: open_stream(url), lambda: phone.connected_at)
-            measure(stream, seconds, lambda: phone.cpu_seconds)
+        set_clips_on(clips)
+        if only != "stream":
+            webcam = Webcam(jpegs)
+            measure(TimedSource("camera", "Webcam", lambda: webcam, lambda: webcam.began), seconds)
+        if only != "webcam":
+            with PhoneStream(jpegs[0], FPS) as phone:
+                phone.play(jpegs)
+                url = f"http://{phone.address}/video"
+                stream = TimedSource("camera", "Stream", lambda: open_stream(url), lambda: phone.connected_at)
+                measure(stream, seconds, lambda: phone.cpu_seconds)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from referee.journal import events as ev
 from referee.journal.journal import Journal
 from referee.race import Race, Turn
 
-CARD_LEAD_S = 0.8  # shown before the card lands
+LEAD_S = 0.8  # shown before the card lands, or a hand covers a horse
 MOVE_LEAD_S = 2.5  # and before the first horse is seen on its new space, if that comes first
 TAIL_S = 1.2  # shown after the last
 OVERLAP_S = 3.0  # the next card may land this long before the last horse is seen
@@ -78,18 +78,20 @@ def _cut(journal: Journal, turn: Turn, stays: Sequence[Stay], earlier: Turn | No
     final = _runs(turn.before, turn.positions, turn.standing, stays, after, ruled, [run.horse for run in runs])
     runs = sorted([*runs, *final], key=lambda run: run.arrives)
     seen = [run.arrives for run in runs if run.reached and run.arrives > after]
-    begins = [time - MOVE_LEAD_S for time in seen] + ([turn.played_at - CARD_LEAD_S] if turn.seen else [])
+    begins = [time - MOVE_LEAD_S for time in seen] + ([turn.played_at - LEAD_S] if turn.seen else [])
     known = [*seen, *([turn.played_at] if turn.seen else [])]
     known += [ruled] if ruled < next_card or (len(seen) < len(runs) and ruled < math.inf) else []
     settled = max(known, default=ruled)
     ended_before = min(earlier.decided_at, *known, next_card) if earlier else 0.0
-    start = min(begins, default=ended_before)
+    lifted = [run.left.until - LEAD_S for run in runs if run.left and run.left.until < run.arrives]
+    start = min([*begins, *(time for time in lifted if time > ended_before)], default=ended_before)
+    start = max(start, min(ended_before, start + MOVE_LEAD_S / 2))
     for foul in turn.standing:
         blamed = [run.arrives for run in final if foul in run.fouls and run.reached and run.end != run.start]
         fouls.append((max(blamed or seen, default=settled), foul))
     runs = [_within(run, runs[n + 1 :], settled) for n, run in enumerate(runs)]
     end = max(min(settled + TAIL_S, next_card), settled)
-    return Cut(max(start, min(ended_before, start + MOVE_LEAD_S / 2)), end, tuple(runs), tuple(fouls), settled)
+    return Cut(start, end, tuple(runs), tuple(fouls), settled)
 
 
 def _within(run: Run, later: Sequence[Run], settled: float) -> Run:

@@ -16,7 +16,9 @@ from vision.reading import Array, Frame, Picture
 # and half of 720p is free: the motion test has just made it.
 LIVE_SIDE_PX, SCAN_SIDE_PX = 1280, 960
 FRAME_GAP_S = 0.1  # the least between two frames that are filmed
-BEFORE_S = 2.5  # of frames wait unencoded: a card or a horse is reported about this long after the hand set out
+# Seconds of frames that wait unencoded. A card or a horse is reported about this long after the hand set out, and
+# later if the arm stayed over the track.
+BEFORE_S, BEFORE_BUSY_S = 2.0, 5.0
 AFTER_S = 1.5  # for the hand to leave
 FIDGETING_S = 10.0  # hands that change nothing for this long are only pointing
 SAVE_LIVE_S, SAVE_SCAN_S = 0.5, 10.0  # between writes: live, a foul's clip is asked for at once
@@ -30,20 +32,20 @@ class Filming:
         self._encoder = Encoder(footage.size) if clips_on() else None
         self._waiting: deque[tuple[float, Picture, bytes]] = deque()
         self._unsaved: list[Shot] = []
-        self._seen_at = self._changed_at = self._active_at = self._saved_at = -math.inf
+        self._seen_at = self._busy_at = self._changed_at = self._active_at = self._saved_at = -math.inf
 
     def see(self, frame: Frame, from_board: Array | None, changed: bool, busy: bool) -> None:
         """`from_board` takes the board's own units to the frame. `changed`: a piece has moved or a card has landed."""
         time = frame.time
-        if changed:
-            self._changed_at = time
+        self._changed_at = time if changed else self._changed_at
+        self._busy_at = time if busy else self._busy_at
         if changed or (busy and time - self._changed_at < FIDGETING_S):
             self._active_at = time
         if self._encoder is None or time - self._seen_at < FRAME_GAP_S:
             return
         self._seen_at = time
         self._waiting.append((time, _fitted(frame, self._side_px), _placing(from_board, frame)))
-        while self._waiting[0][0] < time - BEFORE_S:
+        while self._waiting[0][0] < time - (BEFORE_BUSY_S if time - self._busy_at < AFTER_S else BEFORE_S):
             self._waiting.popleft()
         while self._waiting and time - self._active_at <= AFTER_S:
             self._unsaved.append(self._encoder.encode(*self._waiting.popleft()))

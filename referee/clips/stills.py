@@ -7,7 +7,7 @@ takes the one that shows its horses, with its own card on top and the fewest han
 import math
 from collections import deque
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import cv2
@@ -54,6 +54,7 @@ class _Choice:
     frame: Frame
     clutter: float
     showing: tuple[Stay, ...]
+    _wrong: dict[tuple[int, ...], int] = field(default_factory=dict)  # by positions: how much it contradicts them
 
     @cached_property
     def jpeg(self) -> bytes:
@@ -61,12 +62,14 @@ class _Choice:
 
     def rank(self, positions: Positions, start: float, end: float) -> tuple[int, bool, float]:
         """As a picture of the horses standing so, at a time between those two. The least is the best."""
-        wrong = sum(
-            any(stay.is_elsewhere(horse, positions[horse]) for stay in self.showing)
-            + (not any(stay.may_be(horse, positions[horse]) for stay in self.showing))
-            for horse in HORSES
-        )
-        return wrong, not start < self.frame.time <= end, max(self.clutter, CLEAR)
+        spaces = tuple(positions[horse] for horse in HORSES)
+        if spaces not in self._wrong:
+            self._wrong[spaces] = sum(
+                any(stay.is_elsewhere(horse, space) for stay in self.showing)
+                + (not any(stay.may_be(horse, space) for stay in self.showing))
+                for horse, space in zip(HORSES, spaces, strict=True)
+            )
+        return self._wrong[spaces], not start < self.frame.time <= end, max(self.clutter, CLEAR)
 
 
 class Stills:

@@ -3,6 +3,7 @@ from contextlib import closing
 
 import pytest
 
+from engine import Horse
 from referee.clips.footage import Footage
 from referee.journal.journal import Journal, delete_race
 from tests.referee.clips.filmed import FilmedTable, played
@@ -44,6 +45,11 @@ def test_a_repaired_foul_shows_the_foul_and_the_repair_without_the_argument_betw
 
 def test_a_move_that_comes_before_its_card_is_in_the_clip(table):
     table.move(**B_MOVES).lay(B).wait(2).end()
+    assert played(table.clip(2)) == [(1, 6), (1, "hand"), (1, 15), (2, 15)]
+
+
+def test_a_move_that_an_arm_hides_for_long_is_shown_from_its_start(table):
+    table.wait(20).hide(*map(Horse, B_MOVES)).reach().wait(2).put(**B_MOVES).hide().leave().wait(1).lay(B).wait(2).end()
     assert played(table.clip(2)) == [(1, 6), (1, "hand"), (1, 15), (2, 15)]
 
 
