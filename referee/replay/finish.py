@@ -15,7 +15,8 @@ from referee.clips.clip import Clip, clip_of
 from referee.journal.journal import Journal
 from referee.race import Race, Turn
 from referee.replay import story
-from referee.replay.poster import GREEN, write
+from referee.replay.lettering import write
+from referee.replay.poster import GREEN
 
 FPS = 15
 RESULT_S = 2.5  # for which the last picture is held, with the winner's name on it

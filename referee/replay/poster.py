@@ -1,7 +1,6 @@
 """A race's result as one picture for a family chat: the winner, the podium and the evening's score."""
 
 import io
-import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,17 +14,16 @@ from editions.artwork.horse import draw_racehorse
 from editions.artwork.pen import Pen
 from engine import Horse
 from language import _, horse_name, place_name
-from language.fonts import font_for
 from referee.paints import INK, PAINT
 from referee.people.score import PlayerScore, place_of
 from referee.race import Race
 from referee.replay import story, words
+from referee.replay.lettering import write
 
 # In px. Chats show a picture whole up to about 4 by 5.
 WIDTH, MARGIN = 1080, 60
 HEAD_HEIGHT, PODIUM_FOOT, STEP_DROP, ROW_HEIGHT = 270, 740, 48, 58
 MOST_ROWS = 8
-LONGEST_TEXT = 200  # characters: more would not fit at any size
 GREEN, PAPER, TEXT, QUIET, LINE = "#17603f", "#f7f3ea", "#1f2a24", "#5d675f", "#d9d1bf"
 _OVERSAMPLING = 2  # Pillow draws shapes with hard edges
 
@@ -63,18 +61,6 @@ def poster_bytes(race: Race, score: Sequence[PlayerScore]) -> bytes:
     return _drawn(_Poster(story.title(race), story.headline(race), steps, footnote, (headings, *rows) if rows else ()))
 
 
-def write(
-    draw: ImageDraw.ImageDraw, xy: Any, text: str, size: int, width: float, colour: str, anchor: str = "mm"
-) -> None:
-    """One bold line. If it is too wide it is made smaller, down to half, and then cut short."""
-    text = "".join(letter for letter in " ".join(text[:LONGEST_TEXT].split()) if unicodedata.category(letter)[0] != "C")
-    natural = font_for(text, size, bold=True).getlength(text)
-    font = font_for(text, max(size // 2, min(size, int(size * width / max(natural, 1)))), bold=True)
-    while font.getlength(text) > width + 1 and len(text) > 1:
-        text = f"{text[:-2]}…"
-    draw.text(xy, text, colour, font, anchor)
-
-
 @lru_cache(maxsize=4)  # a page asks again with each redraw
 def _drawn(poster: _Poster) -> bytes:
     height = PODIUM_FOOT + 90 + (len(poster.table) * ROW_HEIGHT + 50 if poster.table else 0)
@@ -98,9 +84,9 @@ def _drawn(poster: _Poster) -> bytes:
     for number, (place, player, *counts) in enumerate(poster.table):
         y = PODIUM_FOOT + 125 + number * ROW_HEIGHT
         size, colour = (40, GREEN if place == "1" else TEXT) if number else (28, QUIET)
-        write(draw, (MARGIN, y), place, size, 50, QUIET, "lm")
-        write(draw, (MARGIN + 50 * bool(number), y), player, size, 400, colour, "lm")
-        for count, x, width in zip(counts, (600, 780, 955), (150, 190, 130), strict=True):
+        write(draw, (MARGIN, y), place, size, 50, QUIET, left=True)
+        write(draw, (MARGIN + 50 * bool(number), y), player, size, 350, colour, left=True)
+        for count, x, width in zip(counts, (545, 725, 920), (150, 190, 190), strict=True):
             write(draw, (x, y), count, size, width, colour)
         draw.line((MARGIN, y + ROW_HEIGHT / 2, WIDTH - MARGIN, y + ROW_HEIGHT / 2), LINE, 2)
     png = io.BytesIO()

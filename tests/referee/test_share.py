@@ -21,9 +21,9 @@ def written(monkeypatch):
     """Each line of text that is drawn, with the box that it takes."""
     lines, text = {}, poster.ImageDraw.ImageDraw.text
 
-    def noting(draw, xy, line, colour, font, anchor):
+    def noting(draw, xy, line, colour, font, anchor, **more):
         lines[line] = draw.textbbox(xy, line, font, anchor)
-        text(draw, xy, line, colour, font, anchor)
+        text(draw, xy, line, colour, font, anchor, **more)
 
     monkeypatch.setattr(poster.ImageDraw.ImageDraw, "text", noting)
     poster._drawn.cache_clear()
@@ -49,8 +49,13 @@ def test_nobody_is_named_before_the_winner_is_revealed(written):
 @pytest.mark.parametrize("name", ["Ő" * 10_000, "花子" * 40, "a\x00\u202eb"])
 def test_any_name_stays_in_its_column(written, name):
     poster.poster_bytes(whole_race().race(), [PlayerScore(name, wins=77)])
-    (box,) = (box for line, box in written.items() if line.startswith(name[0]) and line[1] in name)
+    (box,) = (box for line, box in written.items() if line[:1] == name[0] and line[1] in name)
     assert box[2] < written["77"][0]
+
+
+def test_a_hungarian_name_in_a_japanese_sentence_has_its_own_font(written):
+    poster.poster_bytes(whole_race().race(), [PlayerScore("Győzőさん")])
+    assert written["Győző"][2] == pytest.approx(written["さん"][0], abs=5)
 
 
 def test_the_video_shows_the_first_horse_home_and_then_the_result():
