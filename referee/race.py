@@ -26,6 +26,8 @@ from engine import (
 from engine.horses import listed
 from language import N_, _
 
+IMPORTED = "Imported race"  # the name of a race whose record gave none
+
 Verdict = Literal["legal", "foul", "corrected", "unsure", "playing"]
 
 
@@ -181,8 +183,9 @@ class Race:
     def named(self) -> bool:
         """People gave it its name."""
         with suppress(ValueError):
-            return self.name not in ("", first_name(datetime.fromisoformat(self.created_at)))
-        return bool(self.name)
+            if self.name == first_name(datetime.fromisoformat(self.created_at)):
+                return False
+        return self.name not in ("", IMPORTED)
 
     @property
     def begun(self) -> bool:

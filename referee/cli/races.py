@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from referee.cli.output import FILE, json_option, save, say, say_json, warn
+from referee.cli.output import FILE, json_option, progress, save, say, say_json, warn
 from referee.cli.report import listing, report
 from referee.race import Race
 from referee.record.writer import to_record
@@ -131,7 +131,10 @@ def export(race_id: str, output: Path | None, as_json: bool) -> None:
         raise click.UsageError("Give either --json or --output.")
     if kind is None:
         raise click.UsageError(f"The file's name must end in one of .{', .'.join(EXPORTS)}.")
-    save(output, kind.make(Journal.open(race_id)))
+    journal = Journal.open(race_id)
+    with progress("Exporting") as on_progress:
+        data = kind.make(journal, lambda done: on_progress(done, 1))
+    save(output, data)
 
 
 @click.command("import")

@@ -3,8 +3,9 @@
 from engine.ranking import ordinal
 from referee.cli.output import say
 from referee.journal.folder import ENDING
-from referee.race import Race
+from referee.race import Race, first_name
 from referee.replay import words
+from referee.replay.story import early_end
 from referee.summary import Summary
 
 _COLOURS = {"foul": "red", "corrected": "yellow", "unsure": "yellow"}
@@ -12,7 +13,7 @@ _COLOURS = {"foul": "red", "corrected": "yellow", "unsure": "yellow"}
 
 def listing(race: Summary) -> str:
     """One line of `derby races`."""
-    dated = f", {race.began:%Y-%m-%d %H:%M}" if race.named and race.began else ""
+    dated = f", {race.began:%Y-%m-%d %H:%M}" if race.began and race.name != first_name(race.began) else ""
     said = [
         words.winners(race).removesuffix("."),
         words.outcome(race),
@@ -35,8 +36,8 @@ def report(race: Race) -> None:
             say(f"{'':8}{remark}", colour)
     say()
     say(f"{words.outcome(race)}. {words.tally(race).capitalize()}.")
-    if race.ended_early:
-        say("The race was ended early: the horses still running rank as they stood.")
+    if ended := early_end(race):
+        say(ended)
     placed = [f"{ordinal(n)} {horse}" for horse, n in race.places.items() if race.over or horse in race.ranking]
     if placed:
         say(f"Ranking: {', '.join(placed)}")

@@ -1,7 +1,7 @@
 """Saved races, grouped by the evening on which they were played."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from referee.journal.summaries import summaries
@@ -42,8 +42,8 @@ def evening_of(race: Race) -> Evening:
     """With this race as it is given, even if it is not on the disk yet."""
     this = Summary.of(race)
     saved = {other.id: other for other in summaries()[0] if _date(other) == _date(this)}
-    if not (race.id in saved and saved[race.id].copy):
-        saved[race.id] = this
+    filed = saved.get(race.id, this)
+    saved[race.id] = replace(this, file=filed.file, copy=filed.copy)
     return Evening(_date(this), tuple(in_order_of_play(saved.values())))
 
 

@@ -13,7 +13,7 @@ from referee.journal.journal import Journal
 from referee.journal.projection import project
 from referee.journal.seating import with_names_as_spelt
 from referee.people.names import as_spelt
-from referee.race import Question, Race, SeenTurn
+from referee.race import IMPORTED, Question, Race, SeenTurn
 from referee.record import shape
 from referee.record.writer import FORMAT, to_record
 from storage.checking import ShapeError, checked
@@ -44,7 +44,7 @@ def import_record(source: Path | bytes) -> Journal:
     created, *events = _read(source)[1]
     assert isinstance(created, ev.Created)
     when = created.created_at or datetime.now().astimezone().isoformat()
-    journal = Journal.of([replace(created, name=created.name or N_("Imported race"), created_at=when), *events])
+    journal = Journal.of([replace(created, name=created.name or IMPORTED, created_at=when), *events])
     journal.save()
     return Journal.open(journal.id)
 

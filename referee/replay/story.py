@@ -9,6 +9,7 @@ from language import _, percent
 from referee.race import Race
 from referee.replay import words
 from referee.replay.progress import Progress, reporting
+from referee.summary import Summary
 
 Chances = dict[Horse, float]
 
@@ -39,7 +40,7 @@ def title(race: Race) -> str:
     return race.name if race.named else words.when(race)
 
 
-def headline(race: Race) -> str:
+def headline(race: Race | Summary) -> str:
     """The person who won, or else the horse."""
     return (words.winners(race) if race.winners else words.outcome(race)).rstrip(".。")
 

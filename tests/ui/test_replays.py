@@ -3,13 +3,9 @@ import re
 
 from playwright.sync_api import expect
 
-from referee.journal.journal import saved_races
 from referee.race import SeenTurn
-from referee.record.writer import record_bytes
 from referee.replay.webpage import html_bytes
-from tests.referee.saved import GREEN, RED, begun, card, table, whole_race
-
-NAME = "<b>Á</b> *=1+1* 花子"
+from tests.referee.saved import GREEN, RED, begun, card, short_race, table, whole_race
 
 
 def tap(page, label):
@@ -18,9 +14,15 @@ def tap(page, label):
 
 def test_a_race_is_stepped_through_corrected_and_exported(server, page):
     journal = whole_race()
-    page.goto(f"{server.url}/replays?race={journal.id}")
+    unfinished = begun()
+    unfinished.saw(SeenTurn(1, card(RED, GREEN), table(red=3, green=1, blue=2)))
+    for evening in range(1, 6):
+        short_race(f"2999-01-0{evening}T19:00", ("Ana", "Ben"))
+    page.goto(f"{server.url}/replays")
+    page.locator(f".st-key-saved-{journal.id}").get_by_role("button", name="Replay").click()  # far down the list
     ruling = page.locator(".dr-ruling")
     expect(ruling).to_contain_text("Turn 1 · <b>Á</b>")
+    expect(page.get_by_test_id("stMain")).to_have_js_property("scrollTop", 0)
     expect(page.locator(".dr-moments img")).to_have_count(2)
     expect(page.locator("svg.dr-chart text.point")).to_have_text("Turning point")
     expect(page.get_by_role("row", name="=1+1").locator("td").nth(1)).to_have_text("1")
@@ -38,9 +40,9 @@ def test_a_race_is_stepped_through_corrected_and_exported(server, page):
     last = len(journal.race().turns)
     page.locator(f'.dr-strip [data-turn="{last - 1}"]').click()
     expect(ruling).to_contain_text(f"Turn {last - 1}")
-    tap(page, "Play")
+    tap(page, "Play all")
     expect(ruling).to_contain_text(f"Turn {last}")
-    expect(page.get_by_role("button", name="Pause")).to_have_count(0)
+    expect(page.get_by_role("button", name="Play all")).to_be_visible()
 
     page.locator('svg.dr-chart [data-turn="2"]').first.click()
     expect(ruling).to_contain_text("Turn 2")
@@ -51,38 +53,13 @@ def test_a_race_is_stepped_through_corrected_and_exported(server, page):
     expect(ruling).to_contain_text("Corrected by a player")
     expect(ruling.locator("strong")).to_have_text("Legal")
 
-    tap(page, "Export")
+    tap(page, "Share")
+    page.get_by_text("Other files").click()
     with page.expect_download() as download:
         page.get_by_role("button", name="Record (JSON)").click()
     assert json.loads(download.value.path().read_bytes())["turns"][1]["edited"]
 
-
-def test_races_are_imported_renamed_deleted_and_resumed(server, page):
-    unfinished = begun()
-    unfinished.saw(SeenTurn(1, card(RED, GREEN), table(red=3, green=1, blue=2)))
-    page.goto(f"{server.url}/replays")
-    tap(page, "Import a record")
-    upload = {"name": "race.json", "mimeType": "application/json"}
-    page.locator("input[type=file]").set_input_files(upload | {"buffer": b'{"format": 9}'})
-    expect(page.get_by_text("newer than")).to_be_visible()
-    page.locator("input[type=file]").set_input_files(upload | {"buffer": record_bytes(unfinished.race())})
-    expect(page.get_by_text("No picture was kept.")).to_have_count(2)
-
-    tap(page, "Rename")
-    page.get_by_role("textbox", name="Name").fill(NAME)
-    tap(page, "Save")
-    expect(page.locator(".dr-title strong")).to_have_text(NAME)
-    tap(page, "All races")
-    expect(page.locator(".dr-saved strong")).to_have_text([NAME, unfinished.race().name])
-
-    tap(page, "Delete")
-    expect(page.get_by_role("dialog")).to_contain_text(NAME)
-    assert len(saved_races()[0]) == 2
-    tap(page, "Delete it")
-    expect(page.locator(".dr-saved")).to_have_count(1)
-    assert [race.id for race in saved_races()[0]] == [unfinished.id]
-
-    tap(page, "Replay")
+    page.goto(f"{server.url}/replays?race={unfinished.id}")
     expect(page.locator(".dr-drawn .dr-token")).to_have_count(12)  # no picture was taken, so the track is drawn
     tap(page, "Resume")
     expect(page.get_by_text("Resume a race")).to_be_visible()

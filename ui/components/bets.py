@@ -9,10 +9,11 @@ from engine.dealing import MIN_PLAYERS
 from language import _, horse_name, moment, place_name, translated
 from referee.journal.journal import Journal
 from referee.markup import macros
+from referee.paints import SYMBOL
 from referee.race import Race
 from referee.replay import words
 from referee.summary import Summary
-from ui.components.drawings import SYMBOL, podium_html
+from ui.components.drawings import podium_html
 from ui.components.fields import command, field
 from ui.components.players import pick_players
 from ui.components.text import md
@@ -125,7 +126,7 @@ def _dialog() -> None:
         st.error(md(translated(error)))
     else:
         race = Summary.of(journal.race())
-        about = [translated(race.name) if race.named else "", moment(race.began) if race.began else ""]
+        about = [race.name if race.named else "", moment(race.began) if race.began else ""]
         st.html(macros(_PARTS).result(" · ".join(filter(None, about)), podium_html(race.places) if race.over else ""))
         bets_form(journal, announce=True)
     with st.container(horizontal_alignment="right"):

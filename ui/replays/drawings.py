@@ -1,86 +1,99 @@
-"""The parts of a replay as HTML. Their looks are in `assets/replays.css`."""
+"""The parts of the Replays page as HTML. They are laid out in `parts.html`, and their looks in `assets/replays.css`."""
 
 from statistics import fmean
+from typing import Any
 
-from engine import HORSES, Horse, Positions
+from markupsafe import Markup
+
+from engine import HORSES, Positions
+from language import _, clock, translated
 from referee.journal.events import TrackOutlines
+from referee.journal.folder import ENDING
 from referee.journal.journal import Journal, Moment
+from referee.markup import macros
+from referee.paints import SYMBOL
 from referee.race import Race, Turn
 from referee.replay import words
-from referee.replay.story import fouls_by_player
+from referee.replay.story import fouls_by_player, headline
+from referee.summary import Summary
 from ui.components.drawings import card_html, chip, picture_html, podium_html, ranking_html
-from ui.components.text import html
 
 
-def token(horse: Horse) -> str:
-    return f'<span class="dr-token dr-{horse}" role="img" aria-label="{horse}">{horse[0].upper()}</span>'
+def parts() -> Any:
+    return macros("ui/replays/parts.html")
 
 
-def panel(title: str, inside: str, footnote: str = "") -> str:
-    note = f'<p class="dr-footnote">{html(footnote)}</p>' if footnote else ""
-    return f'<div class="dr-panel dr-story"><div class="dr-label">{html(title)}</div>{inside}{note}</div>'
+def name(race: Summary, number: int) -> str:
+    """`number` is its place in its evening."""
+    return race.name if race.named else _("Race {number}").format(number=number)
 
 
-def strip(race: Race, here: int) -> str:
-    buttons = "".join(
-        f'<button data-turn="{turn.number}" class="dr-is-{turn.verdict}"'
-        f' aria-current="{str(turn.number == here).lower()}"'
-        f' title="Turn {turn.number}: {words.headline(turn)}">{turn.number}</button>'
-        for turn in race.turns
-    )
-    return f'<div class="dr-strip" style="--turns:{len(race.turns)}">{buttons}</div>'
+def full_name(race: Summary, number: int) -> str:
+    return f"{name(race, number)} ({when})" if (when := words.when(race)) else name(race, number)
 
 
-def ruling(turn: Turn) -> str:
-    player = f" · <bdi>{html(turn.player)}</bdi>" if turn.player else ""
-    moves = " ".join(chip(horse, f"{turn.before[horse]} → {turn.positions[horse]}") for horse in turn.moves)
-    said = "".join(f"<p>{html(remark)}</p>" for remark in words.remarks(turn))
-    if provenance := words.provenance(turn):
-        said += f'<p class="dr-quiet">{html(provenance)}</p>'
-    return (
-        f'<div class="dr-ruling dr-is-{turn.verdict}"><header>{card_html(turn.card, small=True)}'
-        f"<div><span>Turn {turn.number}{player}</span><strong>{words.headline(turn)}</strong></div></header>"
-        f"<p>{moves or 'No horse moved.'}</p>{said}</div>"
-    )
+def row(race: Summary, number: int) -> Markup:
+    """The date is in its evening's heading."""
+    facts = _facts(race, clock(race.began) if race.began else "")
+    horses = [(horse, SYMBOL[horse]) for horse in race.ranking]
+    return parts().row(name(race, number), facts, headline(race), bool(race.winners), horses)
 
 
-def before_and_after(journal: Journal, turn: Turn) -> str:
-    figures = (_figure(journal, turn, "before", turn.before), _figure(journal, turn, "after", turn.positions))
-    return f'<div class="dr-moments">{"".join(figures)}</div>'
+def title(race: Summary, number: int) -> Markup:
+    return parts().title(name(race, number), headline(race) if race.winners else "", _facts(race, words.when(race)))
 
 
-def _figure(journal: Journal, turn: Turn, moment: Moment, positions: Positions) -> str:
+def _facts(race: Summary, when: str) -> list[str]:
+    file = _("A copy, in {file}") if race.copy else _("In {file}")
+    facts = [
+        when,
+        words.setting(race),
+        words.counts(race.turns, race.fouls, race.repaired, race.unsure),
+        _("Ended early") if race.ended_early else "",
+        file.format(file=race.file + ENDING) if race.file else "",
+    ]
+    return list(filter(None, facts))
+
+
+def strip(race: Race, here: int) -> Markup:
+    return parts().strip([(turn, words.headline(turn)) for turn in race.turns], here)
+
+
+def ruling(turn: Turn, with_card: bool) -> Markup:
+    moves = [chip(horse, f"{turn.before[horse]} → {turn.positions[horse]}") for horse in turn.moves]
+    card = card_html(turn.card, small=True) if with_card else ""
+    return parts().ruling(turn, card, words.headline(turn), moves, words.remarks(turn), words.provenance(turn))
+
+
+def stills(journal: Journal, turn: Turn) -> Markup:
+    """Before and after, and between them the foul if it was repaired."""
+    figures = [(_("Before"), _still(journal, turn, "before", turn.before))]
+    if len(turn.fouls) > len(turn.standing) and (jpeg := journal.jpeg(turn.key, "foul")):
+        figures.append((_("The foul"), picture_html(jpeg, _("The table before the foul was repaired"))))
+    figures.append((_("After"), _still(journal, turn, "after", turn.positions)))
+    return parts().stills(figures)
+
+
+def _still(journal: Journal, turn: Turn, moment: Moment, positions: Positions) -> Markup | None:
     if jpeg := journal.jpeg(turn.key, moment):
-        picture: str = picture_html(jpeg, f"The table {moment} turn {turn.number}")
-    elif board := journal.board():
-        picture = _drawn_table(*board, positions)
-    else:
-        picture = '<p class="dr-quiet">No picture was kept.</p>'
-    return f"<figure>{picture}<figcaption>{moment.title()}</figcaption></figure>"
+        sentence = _("The table before turn {turn}") if moment == "before" else _("The table after turn {turn}")
+        return picture_html(jpeg, sentence.format(turn=turn.number))
+    board = journal.board()
+    return _drawn_table(*board, positions) if board else None
 
 
-def _drawn_table(layout: TrackOutlines, jpeg: bytes, positions: Positions) -> str:
+def _drawn_table(layout: TrackOutlines, jpeg: bytes, positions: Positions) -> Markup:
     """Stands in for a picture that the camera never took: the race's copy of its track, with the horses on it."""
-    width, height = layout.wh
-    groups = ""
+    groups = []
     for space in sorted(set(positions.values())):
-        x, y = (fmean(axis) for axis in zip(*layout.spaces[space], strict=True))
-        tokens = "".join(token(horse) for horse in HORSES if positions[horse] == space)
-        groups += f'<div style="left:{x / width:.1%};top:{y / height:.1%}">{tokens}</div>'
-    return f'<div class="dr-drawn">{picture_html(jpeg, "The track")}{groups}</div>'
-
-
-def summary(race: Race) -> str:
-    rows = "".join(
-        f"<tr><th>{html(row.player)}</th><td>{row.turns}</td><td>{row.standing}</td><td>{row.repaired}</td></tr>"
-        for row in fouls_by_player(race)
-    )
-    head = "<thead><tr><th>Player</th><td>Turns</td><td>Fouls</td><td>Repaired</td></tr></thead>"
-    result = str(podium_html(race.places) if race.over else ranking_html(race.ranking))
-    if race.fates:
-        result += f"<p><b>{html(words.winners(race))}</b></p>" + "".join(
-            f'<p><bdi>{html(fate.bet.player)}</bdi>: {fate.bet}. <span class="dr-quiet">{fate.sentence}</span></p>'
-            for fate in race.fates
+        x, y = (
+            fmean(axis) / size for axis, size in zip(zip(*layout.spaces[space], strict=True), layout.wh, strict=True)
         )
-    fouls = panel("Fouls by player", f"<table>{head}<tbody>{rows}</tbody></table>")
-    return f'<div class="dr-summary">{fouls}{panel(words.outcome(race), result)}</div>'
+        groups.append((f"left:{x:.1%};top:{y:.1%}", [(h, SYMBOL[h]) for h in HORSES if positions[h] == space]))
+    return parts().drawn_table(picture_html(jpeg, _("The track")), groups)
+
+
+def summary(race: Race) -> Markup:
+    result = podium_html(race.places) if race.over else ranking_html(race.ranking)
+    fates = [(fate.bet.player, words.bet(fate.bet), translated(fate.sentence)) for fate in race.fates]
+    return parts().summary(fouls_by_player(race), words.outcome(race), result, words.winners(race), fates)
