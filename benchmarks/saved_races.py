@@ -16,6 +16,7 @@ from streamlit.testing.v1 import AppTest
 
 import samples
 from referee.journal.folder import race_files
+from referee.journal.summaries import COARSEST_CLOCK_S
 from referee.record.reader import import_record
 
 PLAYERS = ("Ana", "Ben", "Zoë", "花子")
@@ -63,6 +64,8 @@ def main() -> None:
         os.environ["DERBY_HOME"] = home
         save_races(options.races)
         print(f"{len(race_files())} races; seconds of CPU, median of {options.runs}")
+        time.sleep(COARSEST_CLOCK_S)
+        print(f"derby races, the first time: {command_s('races'):.2f}")
         for name in ("races", "standings"):
             print(f"derby {name}: {statistics.median(command_s(name) for _ in runs):.2f}")
         page = AppTest.from_string("from ui.replays.page import page; page()", default_timeout=600)

@@ -4,7 +4,7 @@ import json
 import math
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -29,6 +29,11 @@ edition_option = click.option(
 
 def say(line: str = "", colour: str | None = None) -> None:
     click.secho(_plain(line).rstrip(), fg=colour)
+
+
+def say_lines(lines: Iterable[str]) -> None:
+    """In one write, which is quicker for hundreds."""
+    click.echo("\n".join(map(_plain, lines)))
 
 
 def warn(line: str) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from referee.cli.output import FILE, json_option, progress, save, say, say_json, warn
+from referee.cli.output import FILE, json_option, progress, save, say, say_json, say_lines, warn
 from referee.cli.report import listing, report
 from referee.race import Race
 from referee.record.writer import to_record
@@ -68,8 +68,7 @@ def races(as_json: bool) -> None:
     if as_json:
         say_json([{key: getattr(race, key) for key in _LISTED} for race in saved])
     elif saved:
-        for race in saved:
-            say(listing(race))
+        say_lines(map(listing, saved))
     else:
         say("No race is saved yet. `derby demo` plays one.")
     _say_left_out(unreadable)

@@ -5,7 +5,6 @@ from referee.cli.output import say
 from referee.journal.folder import ENDING
 from referee.race import Race, first_name
 from referee.replay import words
-from referee.replay.story import early_end
 from referee.summary import Summary
 
 _COLOURS = {"foul": "red", "corrected": "yellow", "unsure": "yellow"}
@@ -36,8 +35,8 @@ def report(race: Race) -> None:
             say(f"{'':8}{remark}", colour)
     say()
     say(f"{words.outcome(race)}. {words.tally(race).capitalize()}.")
-    if ended := early_end(race):
-        say(ended)
+    if race.ended_early:
+        say("The race was ended early. Horses that had not finished rank as they stood.")
     placed = [f"{ordinal(n)} {horse}" for horse, n in race.places.items() if race.over or horse in race.ranking]
     if placed:
         say(f"Ranking: {', '.join(placed)}")

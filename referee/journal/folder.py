@@ -3,7 +3,6 @@
 import errno
 import os
 import re
-import tempfile
 import zlib
 from pathlib import Path
 
@@ -44,6 +43,8 @@ def find_race(name: str) -> tuple[str, Path]:
 
 def check_home() -> None:
     """Raises if no race could be saved, so that this is known before one is played."""
+    import tempfile  # a tenth of the start-up of `derby races`, which has no use for it
+
     folder = races_folder()
     try:
         folder.mkdir(parents=True, exist_ok=True)

@@ -1,36 +1,73 @@
-"""The quick list of saved races. A race's events are read only if its file holds no summary of them all."""
+"""The quick list of saved races.
 
+A race's events are read only if its file holds no summary of them all. And since opening 500 files is most of what is
+left, the summaries of files that have not changed are gathered in one more, which may be deleted at any time.
+"""
+
+import json
 import sqlite3
-from collections import Counter
+import time
 from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
 from referee.journal.folder import FORMAT, JournalError, race_files, races_folder
 from referee.summary import Summary
+from storage.files import write_bytes
+from storage.home import derby_home
 
-_KEPT = """SELECT data FROM summary, pragma_user_version
-           WHERE up_to = (SELECT max(seq) FROM events) AND user_version <= ?"""
+COARSEST_CLOCK_S = 2.0  # a file system's: a file that is younger may change again and keep its time
+_KEPT = "SELECT data FROM summary WHERE up_to = (SELECT max(seq) FROM events)"
 
 
 def summaries() -> tuple[list[Summary], dict[str, str]]:
     """The saved races, newest first, and by its id the reason for each one that can't be read."""
     _clear_drafts()
-    found, unreadable = [], {}
+    found, unreadable, gathered, unchanged = [], {}, _gathered(), {}
     for race_id, path in race_files().items():
-        try:
-            summary = _kept(race_id, path) or _worked_out(race_id)
-        except JournalError as error:
-            unreadable[race_id] = str(error)
-        else:
-            found.append(summary if path.stem == race_id else replace(summary, file=path.stem))
+        stamp = _stamp(path)
+        summary = Summary.from_text(text, race_id) if (text := gathered.get(stamp)) else None
+        if not (summary and text):
+            try:
+                summary = _kept(race_id, path) or _worked_out(race_id)
+            except JournalError as error:
+                unreadable[race_id] = str(error)
+                continue
+            text = summary.as_text()
+        unchanged |= {stamp: text} if stamp else {}
+        found.append(summary if path.stem == race_id else replace(summary, file=path.stem))
+    if unchanged != gathered:
+        with suppress(OSError):
+            write_bytes(_gathering(), json.dumps({"format": FORMAT, "summaries": unchanged}).encode())
     return sorted(_copies_marked(found), key=_saved_at, reverse=True), unreadable
+
+
+def _gathering() -> Path:
+    return derby_home() / "summaries.json"
+
+
+def _gathered() -> dict[str, str]:
+    with suppress(OSError, LookupError, TypeError, ValueError):
+        saved = json.loads(_gathering().read_bytes())
+        if saved["format"] == FORMAT:
+            return dict(saved["summaries"])
+    return {}
+
+
+def _stamp(path: Path) -> str:
+    """It changes whenever the file does. Empty if that can't be relied on."""
+    with suppress(OSError):
+        file = path.stat()
+        if time.time() - file.st_mtime > COARSEST_CLOCK_S:
+            return f"{path.name} {file.st_size} {file.st_mtime_ns} {file.st_ctime_ns}"
+    return ""
 
 
 def _kept(race_id: str, path: Path) -> Summary | None:
     with suppress(sqlite3.Error), closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as db:
-        row = db.execute(_KEPT, (FORMAT,)).fetchone()
-        return row and Summary.from_text(row[0], race_id)
+        db.execute("BEGIN")  # so that the file is locked once
+        if db.execute("PRAGMA user_version").fetchone()[0] <= FORMAT and (row := db.execute(_KEPT).fetchone()):
+            return Summary.from_text(row[0], race_id)
     return None
 
 
@@ -50,11 +87,10 @@ def _clear_drafts() -> None:
 
 def _copies_marked(races: list[Summary]) -> list[Summary]:
     """A file that was copied in is a copy if another race began in the same microsecond."""
-    seen: Counter[str] = Counter()
-    marked = []
+    marked, seen = [], set()
     for race in sorted(races, key=lambda race: (bool(race.file), race.id)):
-        marked.append(replace(race, copy=True) if race.file and seen[race.created_at] else race)
-        seen[race.created_at] += 1
+        marked.append(replace(race, copy=True) if race.file and race.created_at in seen else race)
+        seen.add(race.created_at)
     return marked
 
 

@@ -1,6 +1,7 @@
 """The folder of saved races on bad days, and its quick list."""
 
 import errno
+import os
 import shutil
 import sqlite3
 import subprocess
@@ -136,6 +137,24 @@ def test_the_list_reads_a_race_once_after_each_change(monkeypatch):
     for change, times in ((journal.close, 0), (lambda: journal.remove(2), 1)):
         change()
         assert summaries() == summaries() == ([Summary.of(journal.race())], {}) and len(opened) == times
+
+
+def test_files_that_have_not_changed_are_not_opened_again(saved, derby_home, monkeypatch):
+    def age():
+        os.utime(saved.file, (0, saved.file.stat().st_mtime - 60))
+
+    age()
+    listed = summaries()
+    with monkeypatch.context() as patch:
+        patch.delattr(sqlite3, "connect")
+        assert summaries() == listed
+    saved.rename("Ours")
+    age()
+    assert summaries()[0][0].name == "Ours"
+    (derby_home / "summaries.json").write_text("[1")
+    assert summaries()[0][0].name == "Ours"
+    delete_race(saved.id)
+    assert summaries() == ([], {}) and "Ours" not in (derby_home / "summaries.json").read_text()
 
 
 @pytest.mark.parametrize("data", ["{", "[]", '{"format": 99}', '{"format": 1}'])
