@@ -17,7 +17,7 @@ from benchmarks.outlines import rough_click
 from editions.edition import Edition, Track
 from editions.folder import load_edition
 from editions.pictures import read_picture
-from editions.teach.deck.checking import keep_photo, read_photos
+from editions.teach.deck.checking import keep_photo, read_cards
 from editions.teach.draft import Draft, kept_picture
 from editions.teach.track.marking import mark_side, take_photo
 from referee.record.writer import to_record
@@ -45,7 +45,7 @@ def teach_from_photos(folder: Path, supplied: Edition) -> Edition:
     draft = Draft()
     for file in sorted(folder.glob("deck-*")):
         keep_photo(draft, read_picture(file), file.name)
-    read_photos(draft)
+    read_cards(draft)
     for index, track in enumerate(supplied.tracks):
         take_photo(draft, index, read_picture(folder / f"board-{track.name}.jpg"))
         mark_side(draft, index, {"do": "go", "stage": "spaces"})

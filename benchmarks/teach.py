@@ -3,6 +3,7 @@
 python -m benchmarks.teach shared ../shared
 python -m benchmarks.teach simulated --decks 20
 python -m benchmarks.teach held-out FONTS --decks 20
+python -m benchmarks.teach checked --decks 20   (how straight dark cards are cut from a checked cloth)
 """
 
 import argparse
@@ -10,24 +11,29 @@ import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import permutations
+from itertools import count, permutations
 from pathlib import Path
 from random import Random
 
 import cv2
+import numpy as np
 
-from editions.edition import EditionError
+from editions.edition import Edition, EditionError
 from editions.folder import load_edition
 from editions.pictures import read_picture
 from editions.teach.deck.proposal import Proposal, propose_cards
+from editions.teach.deck.quads import sides
+from editions.teach.deck.spread import find_spread
 from engine import HORSES, Card, Move
 from simulator.artwork import random_edition
 from simulator.deck_photos import photograph_spread
 from training.numbers.cards import WHITE, Stock, Style
-from vision.reading import Picture
+from vision.reading import Array, Picture
 
 Deck = tuple[str, Sequence[Card], list[Picture]]  # its name, its true cards and its photos
 RANGES = ((0, 12), (1, 5), (1, 6), (0, 9))
+DARK_PAPER = 70  # grey level
+CROOKED = 0.06  # of a card's short side: a corner this far out shows in the picture
 
 
 @dataclass(frozen=True)
@@ -81,6 +87,35 @@ def held_out_decks(fonts: Path, seeds: range) -> Iterator[Deck]:
         yield f"held-out-{seed}", cards, photos_of(pictures, seed)
 
 
+def dark_editions(seed: int) -> Iterator[Edition]:
+    editions = (random_edition(each, tracks=0) for each in count(seed))
+    return (one for one in editions if np.median(next(iter(one.card_pictures.values()))) < DARK_PAPER)
+
+
+def slip(quad: Array, true: Sequence[Array]) -> float:
+    """How far an outline's worst corner is from the nearest card's, as a share of that card's short side."""
+    return min(
+        np.linalg.norm(np.roll(quad, turn, 0) - card, axis=1).max() / sides(card).min()
+        for card in true
+        for turn in range(4)
+    )
+
+
+def report_cuts(seeds: range) -> None:
+    """One photo of ten cards from each deck."""
+    tally: Counter[str] = Counter()
+    for seed, edition in zip(seeds, dark_editions(seeds.start), strict=False):
+        photo, true = photograph_spread(list(edition.card_pictures.values())[:10], seed, table="checks")
+        spread = find_spread(photo)
+        cuts = list(zip(spread.quads, spread.askew, strict=True)) if spread else []
+        tally["missed"] += max(0, len(true) - len(cuts))
+        tally.update(
+            ("crooked" if slip(quad, true) > CROOKED else "straight") + (" and marked" if askew else "")
+            for quad, askew in cuts
+        )
+    print(", ".join(f"{cards} {outcome}" for outcome, cards in tally.most_common()))
+
+
 def report(decks: Iterator[Deck]) -> None:
     scores = []
     for name, cards, photos in decks:
@@ -104,7 +139,7 @@ def report(decks: Iterator[Deck]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("artwork", choices=("shared", "simulated", "held-out"))
+    parser.add_argument("artwork", choices=("shared", "simulated", "held-out", "checked"))
     parser.add_argument("folder", type=Path, nargs="?", default=Path("../shared"))
     parser.add_argument("--decks", type=int, default=20)
     parser.add_argument("--seed", type=int, default=2_000_000)
@@ -113,6 +148,8 @@ def main() -> None:
     seeds = range(arguments.seed, arguments.seed + arguments.decks)
     if arguments.artwork == "shared":
         report(shared_decks(arguments.folder))
+    elif arguments.artwork == "checked":
+        report_cuts(seeds)
     else:
         report(simulated_decks(seeds) if arguments.artwork == "simulated" else held_out_decks(arguments.folder, seeds))
 

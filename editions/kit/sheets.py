@@ -12,7 +12,9 @@ from engine import Horse
 from language import N_, _, pgettext
 
 OVERLAP = 1.5  # mm printed beyond each cut
-MARK = (2.0, 5.0)  # mm from the corner of a cut to the two ends of its mark
+# mm from the corner of a cut to the two ends of its mark. Many printers leave a quarter of an inch blank.
+MARK = (0.5, 3.3)
+CAPTION_OFFSET, CAPTION_SIZE = 2.9, 2.4  # mm, for a margin that is under 10 mm wide
 
 _CAPTIONS = {
     "card": N_("Race cards. Cut from mark to mark. Leave the backs blank."),
@@ -43,7 +45,15 @@ def draw_sheet(pen: Pen, parts: list[Part]) -> None:
     ys = sorted({round(part.rectangle[1] + side * part.rectangle[3], 3) for part in parts for side in (0, 1)})
     if kind in _CAPTIONS:
         pen.box((xs[0] - OVERLAP, ys[0] - OVERLAP, xs[-1] - xs[0] + 2 * OVERLAP, ys[-1] - ys[0] + 2 * OVERLAP), PAPER)
-        write(pen, xs[0] + 3, ys[0] - (3.4 if kind == "card" else 9), _(_CAPTIONS[kind]), 2.8, SLATE, STRONG)
+        write(
+            pen,
+            xs[0] + 3,
+            ys[0] - (CAPTION_OFFSET if kind == "card" else 9),
+            _(_CAPTIONS[kind]),
+            CAPTION_SIZE,
+            SLATE,
+            STRONG,
+        )
     for part in parts:
         with pen.at(*part.rectangle[:2]):
             _draw_part(pen, part)
@@ -96,12 +106,23 @@ def _tile(pen: Pen, part: Part) -> None:
             pen.canvas.doForm(part.name)
     title = next(course.title for course in COURSES if course.name == part.name)
     # The caption takes the outer margin, and the joining notes the two inner ones.
-    outer, inner = (height + 3.6, -3.6) if part.row else (-3.6, height + 3.6)
-    write(pen, 3, outer, f"{title}: {_(_QUARTERS[part.row][part.column])}", 2.8, SLATE, STRONG)
+    outer, inner = (
+        (height + CAPTION_OFFSET, -CAPTION_OFFSET) if part.row else (-CAPTION_OFFSET, height + CAPTION_OFFSET)
+    )
+    write(pen, 3, outer, f"{title}: {_(_QUARTERS[part.row][part.column])}", CAPTION_SIZE, SLATE, STRONG)
     joins = _("joins the {corner} sheet")
-    write(pen, width / 2, inner, joins.format(corner=_(_QUARTERS[1 - part.row][part.column])), 2.8, SLATE, STRONG, 0.5)
-    with pen.at(-3.6 if part.column else width + 3.6, height / 2, turn=-90):
-        write(pen, 0, 0, joins.format(corner=_(_QUARTERS[part.row][1 - part.column])), 2.8, SLATE, STRONG, 0.5)
+    write(
+        pen,
+        width / 2,
+        inner,
+        joins.format(corner=_(_QUARTERS[1 - part.row][part.column])),
+        CAPTION_SIZE,
+        SLATE,
+        STRONG,
+        0.5,
+    )
+    with pen.at(-CAPTION_OFFSET if part.column else width + CAPTION_OFFSET, height / 2, turn=-90):
+        write(pen, 0, 0, joins.format(corner=_(_QUARTERS[part.row][1 - part.column])), CAPTION_SIZE, SLATE, STRONG, 0.5)
 
 
 def _cut_marks(pen: Pen, xs: list[float], ys: list[float]) -> None:

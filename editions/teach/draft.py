@@ -53,13 +53,17 @@ class DraftCard:
     left_out: str = ""  # why it is not part of the deck
     photo: str = ""  # what its picture was cut from, if that is known
     corners: list[Xy] = field(default_factory=list)  # in the photo, clockwise from the card's top left
-    corrected: bool = False  # the owner has changed its values or put it back
+    typed: bool = False  # the owner has set one of its values
+    corrected: bool = False  # its values have changed since the photos were read, or it was put back
     twin_accepted: bool = False  # the owner says that the box has two cards with these values
 
     @classmethod
     def of(cls, key: str, card: Card, picture: Picture, doubts: tuple[str, ...] = ()) -> "DraftCard":
-        horses, steps = [card.left.horse, card.right.horse], [card.left.steps, card.phantom, card.right.steps]
-        return cls(key, keep_picture(picture), list(map(str, horses)), steps, list(doubts), card.id)
+        return cls(key, keep_picture(picture), *cls.values_of(card), list(doubts), card.id)
+
+    @staticmethod
+    def values_of(card: Card) -> tuple[list[str], list[int]]:
+        return [str(card.left.horse), str(card.right.horse)], [card.left.steps, card.phantom, card.right.steps]
 
     def as_card(self, id: str | None = None) -> Card:
         left, right = map(Horse, self.horses)
@@ -124,6 +128,7 @@ class Draft:
     undo: dict[str, list[dict[str, Any]]] = field(default_factory=dict)  # by side: its earlier states, oldest first
     heard: dict[str, int] = field(default_factory=dict)  # by page: the number of its last click that was taken in
     stamp: str = field(default_factory=lambda: secrets.token_hex(4))  # keeps out clicks meant for an earlier draft
+    cropping: str = ""  # the key of the card whose crop is being adjusted
     saved_version: str = ""  # of the edition that it was opened from, when it was last compared with it
     saved_cards: list[DraftCard] = field(default_factory=list)  # what that edition held then
     saved_sides: list[Side] = field(default_factory=list)

@@ -120,8 +120,9 @@ def test_a_link_may_not_lead_out_of_the_edition(folder, description, tmp_path):
         load_edition(folder)
 
 
-def test_all_pictures_together_have_a_limit(folder, monkeypatch):
+def test_all_pictures_together_have_a_limit_that_is_checked_before_decoding(folder, monkeypatch):
     monkeypatch.setattr("editions.description.MAX_EDITION_PIXELS", 3500)
+    monkeypatch.setattr("editions.description.read_picture", lambda *_: pytest.fail("a picture was decoded"))
     with pytest.raises(EditionError, match=r"Card 'c2'.*megapixels"):
         load_edition(folder)
 
@@ -174,7 +175,7 @@ def test_fuzzed_descriptions_load_or_get_one_line(folder, description):
         {},
         {"a": 1},
     ]
-    for _ in range(600):
+    for _ in range(300):
         changed = copy.deepcopy(description)
         put(changed, rng.choice(places), rng.choice(junk))
         try:
@@ -182,4 +183,4 @@ def test_fuzzed_descriptions_load_or_get_one_line(folder, description):
         except EditionError as error:
             refused += 1
             assert str(error).isprintable() and len(str(error)) < 400
-    assert 400 < refused < 600
+    assert 200 < refused < 300

@@ -9,6 +9,7 @@ from editions.library import (
     add_card,
     default_edition,
     delete_edition,
+    follow_edition,
     list_editions,
     open_edition,
     rename_edition,
@@ -74,3 +75,13 @@ def test_a_card_added_to_the_built_in_edition_goes_into_a_copy(tiny):
     assert (len(open_edition().cards), len(default_edition().cards), names()) == (31, 30, [BUILT_IN_NAME])
     delete_edition(BUILT_IN_NAME)
     assert len(open_edition().cards) == 30
+
+
+def test_a_renamed_edition_is_still_found_by_the_races_that_knew_it(tiny):
+    store_edition(tiny)
+    rename_edition("Tiny", "Small")
+    rename_edition("Small", "Wee")
+    assert open_edition("tiny").name == follow_edition("Small").name == "Wee"
+    assert add_card("Tiny", tiny.cards[0], tiny.card_pictures["c1"]).name == "Wee"
+    store_edition(replace(tiny, cards=()))
+    assert (open_edition("Tiny").cards, len(open_edition("Wee").cards)) == ((), 3)

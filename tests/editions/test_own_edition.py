@@ -76,6 +76,16 @@ def test_the_kit_has_every_part_clear_of_the_margins(paper):
 
 
 @pytest.mark.parametrize("paper", PAPERS)
+def test_no_ink_is_where_printers_leave_the_paper_blank(paper):
+    px_per_mm, pdf = 4, pypdfium2.PdfDocument(kit_pdf(paper))
+    for number in sorted({part.kind: part.page for part in kit_parts(paper)}.values()):
+        page = pdf[number].render(scale=px_per_mm / PT_PER_MM).to_numpy()[..., :3].copy()
+        rim = 21  # px, a little over 5 mm
+        page[rim:-rim, rim:-rim] = 255
+        assert page.min() > 240, number
+
+
+@pytest.mark.parametrize("paper", PAPERS)
 def test_the_kit_cut_up_is_the_edition_at_true_size(edition, paper):
     pdf = pypdfium2.PdfDocument(kit_pdf(paper))
     assert len(pdf) == 17 and "phantom" in pdf[0].get_textpage().get_text_range()

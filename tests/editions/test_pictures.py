@@ -3,9 +3,11 @@ import io
 import numpy as np
 import pillow_heif
 import pytest
-from PIL import Image
+from PIL import Image, ImageCms, ImageFile
+from reportlab.pdfgen.canvas import Canvas
 
 from editions.edition import EditionError
+from editions.photos import PHOTO_SIDE, read_photos
 from editions.pictures import read_picture
 
 
@@ -51,3 +53,49 @@ def test_bad_pictures_are_refused_with_the_cause(tmp_path):
     ]:
         with pytest.raises(EditionError, match=cause):
             read_picture(source)
+
+
+def test_a_very_large_photo_is_never_decoded_at_full_size(monkeypatch):
+    photo, load, decoded = saved(Image.new("L", (16_320, 12_240), 99), "JPEG"), ImageFile.ImageFile.load, []
+    monkeypatch.setattr(ImageFile.ImageFile, "load", lambda image: decoded.append(image.width) or load(image))
+    ((_, picture),) = read_photos(photo)
+    assert picture.shape == (PHOTO_SIDE * 3 // 4, PHOTO_SIDE, 3) and picture[9, 9].tolist() == [99] * 3
+    assert max(decoded) < 2 * PHOTO_SIDE
+
+
+@pytest.mark.parametrize("format", ["JPEG", "PNG", "HEIF"])
+def test_a_colour_profile_is_honoured_and_a_broken_one_is_passed_over(format):
+    srgb = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    swapped = srgb.replace(b"rXYZ", b"????").replace(b"bXYZ", b"rXYZ").replace(b"????", b"bXYZ")
+    red = Image.new("RGB", (32, 32), (200, 40, 40))
+    assert np.allclose(read_picture(saved(red, format, icc_profile=swapped))[9, 9], (200, 40, 40), atol=5)
+    assert np.allclose(read_picture(saved(red, format, icc_profile=b"junk" * 40))[9, 9], (40, 40, 200), atol=5)
+
+
+def scan(colours, **options):
+    file = io.BytesIO()
+    canvas = Canvas(file, (300, 30), **options)
+    for colour in colours:
+        canvas.setFillColor(colour)
+        canvas.rect(0, 0, 300, 30, fill=1)
+        canvas.showPage()
+    canvas.save()
+    return file.getvalue()
+
+
+def test_each_page_of_a_pdf_is_a_photo():
+    pages = {name: picture[99, 99].tolist() for name, picture in read_photos(scan(["red", "blue"]), "scan.pdf")}
+    assert pages == {"scan.pdf, page 1": [0, 0, 255], "scan.pdf, page 2": [255, 0, 0]}
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda: scan(["red"])[:300], "cut short"),
+        (lambda: scan(["red"], encrypt="secret"), "password"),
+        (lambda: scan(["red"] * 41), "limit of 40 pages"),
+    ],
+)
+def test_a_bad_pdf_is_refused_with_the_cause(make, cause):
+    with pytest.raises(EditionError, match=rf"scan\.pdf .*{cause}"):
+        list(read_photos(make(), "scan.pdf"))

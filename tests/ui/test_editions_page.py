@@ -1,14 +1,16 @@
 import io
+import json
 import zipfile
 
 from playwright.sync_api import expect
 
 from editions.library import BUILT_IN_NAME, list_editions
+from ui.race.choices import remember
 
 NAME = "<b>Á</b> *花子*"
 
 
-def test_an_edition_is_exported_imported_renamed_edited_and_deleted(server, page):
+def test_an_edition_is_exported_imported_renamed_edited_and_deleted(start_server, page, derby_home):
     def download(label):
         with page.expect_download() as started:
             page.get_by_role("button", name=label).click()
@@ -19,7 +21,8 @@ def test_an_edition_is_exported_imported_renamed_edited_and_deleted(server, page
             {"name": "box.zip", "mimeType": "application/zip", "buffer": data}
         )
 
-    page.goto(f"{server.url.rstrip('/')}/editions")
+    remember(edition=f"{BUILT_IN_NAME} (2)")
+    page.goto(f"{start_server().url.rstrip('/')}/editions")
     assert download("Letter PDF").startswith(b"%PDF")
     exported = download("Export")
     assert "edition.json" in zipfile.ZipFile(io.BytesIO(exported)).namelist()
@@ -35,6 +38,7 @@ def test_an_edition_is_exported_imported_renamed_edited_and_deleted(server, page
     page.get_by_role("textbox", name="Name").fill(NAME)
     page.get_by_role("button", name="Save").click()
     expect(page.locator(".dr-edition strong")).to_have_text([BUILT_IN_NAME, NAME])
+    assert json.loads((derby_home / "choices.json").read_bytes())["edition"] == NAME
 
     page.get_by_role("button", name="Edit", exact=True).last.click()
     expect(page.get_by_role("heading", name="Editing")).to_contain_text("*花子*")

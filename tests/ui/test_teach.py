@@ -3,15 +3,11 @@
 import numpy as np
 import pytest
 from playwright.sync_api import expect
-from streamlit.testing.v1 import AppTest
 
-import samples
 from benchmarks.taught_races import score_with, where_to_click
 from editions.folder import load_edition
 from editions.library import BUILT_IN_NAME, default_edition, open_edition
 from editions.teach.draft import Draft, kept_picture, load_draft, save_draft
-from engine import Horse
-from vision.capture.video import VideoFile
 
 MAX_CLICKS = 60
 NAME = "<b>Á</b> *花子*"
@@ -103,20 +99,11 @@ def test_a_box_taught_in_60_clicks_referees_as_well_as_the_supplied_edition(shar
         assert taught.extra_turns <= usual.extra_turns
 
 
-def test_cards_and_outlines_are_corrected_and_then_tried_live(server, page):
+def test_outlines_are_corrected(server, page):
     draft = Draft.of(default_edition())
-    draft.cards[7].doubts = ["Check the left number."]
     save_draft(draft)
     owner = Owner(page)
-    page.goto(f"{server.url.rstrip('/')}/teach")
-    owner.sees("30 cards, 1 to check")
-    first = page.locator("main li").first
-    expect(first).to_contain_text("Check the left number.")
-    first.locator("[data-place=left]").click()
-    owner.press("12", within=first)
-    expect(first).to_contain_text("Checked")
-    assert load_draft().cards[7].steps[0] == 12
-
+    page.goto(f"{server.url.rstrip('/')}/teach?edit={BUILT_IN_NAME}")
     owner.press("Next: the track")
     owner.sees("Check the outlines")
     space = draft.sides[0].spaces[3]
@@ -132,72 +119,3 @@ def test_cards_and_outlines_are_corrected_and_then_tried_live(server, page):
     owner.press("Use this outline")
     owner.settle()
     assert np.ptp(load_draft().sides[0].spaces[3].outline, axis=0) == pytest.approx((120, 120), abs=6)
-
-    page.get_by_text("Try it and save").click()
-    page.get_by_text("Demo", exact=True).click()
-    expect(page.get_by_text("It sees track")).to_be_visible()
-    expect(page.get_by_text("Red at the start")).to_be_visible()
-    owner.press("Save the edition")
-    owner.sees("is saved")
-    assert open_edition(BUILT_IN_NAME).cards[7].left.steps == 12
-    assert not load_draft().begun
-
-
-def test_bad_photos_are_named_and_the_live_camera_takes_the_board(server, page, tmp_path):
-    (tmp_path / "notes.jpg").write_text("not a picture")
-    owner = Owner(page)
-    page.goto(f"{server.url.rstrip('/')}/teach")
-    owner.upload(tmp_path / "notes.jpg", samples.EMPTY_BOARD_PHOTO)
-    expect(page.get_by_text("notes.jpg is not a JPEG, PNG or HEIC picture.")).to_be_visible()
-    expect(page.get_by_text("empty-board.jpg shows no race card.")).to_be_visible()
-
-    page.get_by_text("Track", exact=True).click()
-    owner.sees("Show it the empty board")
-    page.get_by_text("Live camera").click()
-    page.get_by_text("Demo", exact=True).click()
-    expect(page.locator("canvas[data-drawn]")).to_be_visible()
-    page.get_by_role("button", name="Take the photo").click()
-    owner.sees("Are these the corners?")
-    side = load_draft().sides[0]
-    assert kept_picture(side.photo).shape == next(VideoFile(samples.RACE).frames(None)).image.shape
-    owner.drag(side.corners[0], (300, 200))
-    assert load_draft().sides[0].corners[0] == pytest.approx((300, 200), abs=4)
-
-
-def teach_the_first_card():
-    import streamlit as st
-
-    from editions.library import default_edition
-    from ui.teach.missing_card import teach_card
-
-    edition = default_edition()
-    upside_down = edition.card_pictures[edition.cards[0].id][::-1, ::-1].copy()
-    if "taught" not in st.session_state:
-        teach_card(edition.name, upside_down, lambda _, card: st.session_state.update(taught=card))
-
-
-def test_a_missing_card_is_taught_with_one_tap():
-    app = AppTest.from_function(teach_the_first_card, default_timeout=120).run()
-    app.button[0].click().run()
-    taught, true = app.session_state["taught"], default_edition().cards[0]
-    assert (taught.left, taught.phantom, taught.right) == (true.left, true.phantom, true.right)
-    assert isinstance(taught.left.horse, Horse)
-    assert open_edition(BUILT_IN_NAME).cards[30] == taught
-
-
-def show_the_page():
-    from ui.teach import page
-
-    page()
-
-
-def test_editing_an_edition_asks_before_it_replaces_unfinished_work():
-    unfinished = Draft.of(default_edition())
-    unfinished.edits, unfinished.step, unfinished.sides[0].stage = "", 1, "photo"
-    save_draft(unfinished)
-    app = AppTest.from_function(show_the_page, default_timeout=120)
-    app.session_state["teach_edition"] = BUILT_IN_NAME
-    assert "unfinished" in app.run().warning[0].value
-    assert load_draft() == unfinished
-    app.button[1].click().run()
-    assert load_draft().edits == BUILT_IN_NAME

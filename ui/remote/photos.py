@@ -5,6 +5,7 @@ import threading
 from time import monotonic
 
 from engine import DerbyError
+from language import N_
 
 ASKING_S = 15.0  # the page asks again every second, except while it reads photos
 TAKING_S = 600.0  # a photo that was begun is still taken in this long after the page last asked
@@ -35,9 +36,9 @@ class PhotoInbox:
     def put(self, label: str, photo: bytes) -> None:
         with self._lock:
             if label != self._label or monotonic() - self._asked_at > TAKING_S:
-                raise DerbyError("The laptop is not asking for this photo now.")
+                raise DerbyError(N_("The laptop is not asking for this photo now."))
             if len(self._waiting) >= MAX_WAITING:
-                raise DerbyError("The laptop has not read the last photos yet. Wait a moment.")
+                raise DerbyError(N_("The laptop has not read the last photos yet. Wait a moment."))
             self._waiting.append(photo)
 
     def take(self) -> list[bytes]:

@@ -1,54 +1,111 @@
-"""The first step: photos of the deck, and the grid in which the owner checks the cards."""
+"""The first step: the box's photos, and the grid in which the owner checks the cards."""
+
+from base64 import b64encode
+from typing import Any
 
 import streamlit as st
 
 import samples
-from editions.edition import EditionError
-from editions.teach.deck.checking import REPEAT, keep_photo, read_photos
+from editions.pictures import encode_jpeg
+from editions.teach.deck.checking import REPEAT, to_check, twins
+from editions.teach.deck.cropping import surroundings
 from editions.teach.deck.proposal import count_note, repeats_note
-from editions.teach.deck.repeats import DECK_SIZE
-from editions.teach.draft import Draft, changing_draft
-from engine import HORSES, MAX_STEPS
+from editions.teach.draft import Draft, DraftCard, changing_draft
+from editions.teach.sorting import add_photos
+from engine import DECK_SIZE, HORSES, MAX_STEPS
+from language import N_, _, horse_name, ngettext, pgettext, sentences, translated
 from ui.teach.photos import Photos, ask_for_photos, problems_with
-from ui.teach.taps import picture_url, show
+from ui.teach.taps import SHOWN_QUALITY, picture_url, show
 
 TILE_PX = 400  # a card's long side in the grid, sharp on a dense screen
-LABEL = "Photos of the race cards"
+LABEL = N_("Photos of the race cards and the board")
 
 
 def deck_step(draft: Draft) -> None:
     if not draft.cards:
-        st.subheader("Show it the 30 race cards")
+        st.subheader(_("Show it the 30 race cards"))
         st.write(
-            "Lay them face up on a plain table, a finger's width apart and any way round. "
-            "Photograph them from above, about ten at a time. Leave the betting cards in the box."
+            _(
+                "Lay them face up on a plain table, a finger's width apart and any way round. "
+                "Photograph them from above, about ten at a time, or scan them. Leave the betting cards in the box."
+            )
         )
+        if any(side.photo for side in draft.sides):
+            st.success(_("The board's photo is in. Now for the cards."))
+        else:
+            st.write(_("Add a photo of each side of the empty board, and give them all at once."))
         ask_for_photos(LABEL, _take, many=True, example=samples.DECK_PHOTOS[0])
         return
     repeats = sum(card.left_out == REPEAT for card in draft.cards)
     wanted = len(draft.cards) - repeats < DECK_SIZE or bool(problems_with(LABEL))
-    with st.expander("Add more photos", expanded=wanted, icon=":material/add_a_photo:"):
+    with st.expander(_("Add more photos"), expanded=wanted, icon=":material/add_a_photo:"):
         ask_for_photos(LABEL, _take, many=True)
     # A card keeps its place once it is checked, so that nothing moves under the finger.
     ordered = sorted(draft.cards, key=lambda card: (card.left_out == REPEAT, not card.doubts))
-    notes = repeats_note(repeats), count_note(len(draft.deck))
+    alike, notes = twins(draft), (repeats_note(repeats), count_note(len(draft.deck)))
     show(
         "cards",
         draft,
-        cards=[vars(card) | {"picture": picture_url(card.picture, TILE_PX)} for card in ordered],
-        notes=[note for note in notes if note],
+        title=_title(len(draft.deck), len(to_check(draft))),
+        cards=[_tile(card, alike.get(card.key), card.key == draft.cropping) for card in ordered],
+        notes=[translated(note) for note in notes if note],
         horses=list(HORSES),
+        names={**{horse: horse_name(horse, capital=True) for horse in HORSES}, "phantom": _("Phantom")},
         maxSteps=MAX_STEPS,
+        texts=_texts(),
     )
 
 
 def _take(photos: Photos, problems: list[str]) -> None:
     with changing_draft() as draft:
-        before = len(draft.photos)
-        for name, photo in photos:
-            try:
-                keep_photo(draft, photo, name)
-            except EditionError as error:
-                problems.append(str(error))
-        if len(draft.photos) > before:
-            read_photos(draft)
+        add_photos(draft, photos, problems)
+
+
+def _title(count: int, doubtful: int) -> str:
+    if not doubtful:
+        return ngettext("{count} card", "{count} cards", count).format(count=count)
+    return ngettext("{count} card, {doubtful} to check", "{count} cards, {doubtful} to check", count).format(
+        count=count, doubtful=doubtful
+    )
+
+
+def _tile(card: DraftCard, twin: DraftCard | None, cropping: bool) -> dict[str, Any]:
+    doubts = [] if card.checked or card.left_out else list(map(translated, card.doubts))
+    if twin:
+        doubts.append(_("Another card has the same values. If it is this card again, remove one of the two."))
+    tile: dict[str, Any] = {
+        "key": card.key,
+        "horses": card.horses,
+        "steps": card.steps,
+        "picture": picture_url(card.picture, TILE_PX),
+        "doubt": sentences(*doubts),
+        "twin": twin and picture_url(twin.picture, TILE_PX),
+        "checked": card.checked,
+        "leftOut": translated(card.left_out),
+    }
+    if cropping:
+        picture, margin = surroundings(card)
+        url = f"data:image/jpeg;base64,{b64encode(encode_jpeg(picture, SHOWN_QUALITY)).decode()}"
+        tile["crop"] = {"picture": url, "margin": margin.tolist(), "aspect": picture.shape[1] / picture.shape[0]}
+    return tile
+
+
+def _texts() -> dict[str, Any]:
+    return {
+        "help": _("Compare each card with the values under it. Tap a value to correct it."),
+        "next": _("Next: the track"),
+        "correct": [_("Correct the left horse"), _("Correct the phantom"), _("Correct the right horse")],
+        "picture": _("The card as photographed"),
+        "twin": _("The other card with these values"),
+        "confirm": _("It's correct"),
+        "keepBoth": _("The box has both"),
+        "checked": _("Checked"),
+        "turn": pgettext("rotate a picture", "Turn"),
+        "crop": pgettext("verb", "Crop"),
+        "remove": _("Remove"),
+        "restore": _("Put it back"),
+        "cropHelp": _("Drag each dot to a corner of the card."),
+        "corner": _("A corner of the card. The arrow keys move it."),
+        "useCrop": _("Use this crop"),
+        "cancel": _("Cancel"),
+    }

@@ -6,38 +6,43 @@ from typing import Literal
 import streamlit as st
 
 from editions.edition import Edition
-from editions.library import add_card
+from editions.library import add_card, open_edition
 from editions.pictures import encode_jpeg
 from editions.teach.deck.proposal import Proposal, propose_card
-from engine import HORSES, MAX_STEPS, Card, DerbyError, Horse, Move
+from engine import HORSES, MAX_STEPS, Card, Horse, Move
+from language import _, sentences, translated
 from ui.components.drawings import horse_label, picture_html
+from ui.components.fields import command
 from ui.components.text import md
 from vision.reading import Picture
 
 
 def teach_card(edition_name: str, picture: Picture, on_taught: Callable[[Edition, Card], None]) -> None:
     """Opens a dialog with the card's proposed values. `picture` is the card cut out, any way up."""
-    _dialog(edition_name, propose_card(picture), on_taught)
+    known = open_edition(edition_name).cards
+    st.dialog(_("Teach this card"), width="medium")(_form)(edition_name, known, propose_card(picture), on_taught)
 
 
-@st.dialog("Teach this card", width="medium")
-def _dialog(edition_name: str, proposal: Proposal, on_taught: Callable[[Edition, Card], None]) -> None:
-    st.html(picture_html(encode_jpeg(proposal.picture), "The card that the edition lacks"))
-    st.caption(" ".join(proposal.doubts) or "Correct anything that is misread.")
+def _form(
+    edition_name: str, known: tuple[Card, ...], proposal: Proposal, on_taught: Callable[[Edition, Card], None]
+) -> None:
+    st.html(picture_html(encode_jpeg(proposal.picture), _("The card that the edition lacks")))
+    st.caption(sentences(*map(translated, proposal.doubts)) or _("Correct anything that is misread."))
     left, right = proposal.card.left, proposal.card.right
-    left = Move(_horse("Left horse", left.horse), _steps("Left steps", left.steps, "collapsed"))
-    phantom = _steps("Phantom", proposal.card.phantom, "visible")
-    right = Move(_horse("Right horse", right.horse), _steps("Right steps", right.steps, "collapsed"))
+    left = Move(_horse(_("Left horse"), left.horse), _steps(_("Left steps"), left.steps, "collapsed"))
+    phantom = _steps(_("Phantom"), proposal.card.phantom, "visible")
+    right = Move(_horse(_("Right horse"), right.horse), _steps(_("Right steps"), right.steps, "collapsed"))
     if left.horse == right.horse:
-        st.warning("A card's two horses have different colours.")
-    if st.button(md(f"Add it to {edition_name}"), type="primary", width="stretch", disabled=left.horse == right.horse):
-        try:
-            edition = add_card(edition_name, Card(None, left, phantom, right), proposal.picture)
-        except DerbyError as error:
-            st.error(md(error))
-            return
+        st.warning(_("A card's two horses have different colours."))
+    elif any((card.left, card.phantom, card.right) == (left, phantom, right) for card in known):
+        st.warning(_("The edition already has a card with these values. Add this one only if the box has two."))
+
+    def add() -> None:
+        edition = add_card(edition_name, Card(None, left, phantom, right), proposal.picture)
         on_taught(edition, edition.cards[-1])
-        st.rerun()
+
+    label = md(_("Add it to {name}").format(name=edition_name))
+    command(label, "add-card", add, type="primary", width="stretch", disabled=left.horse == right.horse)
 
 
 def _horse(label: str, proposed: Horse) -> Horse:

@@ -1,15 +1,21 @@
 """Getting photos from the owner: files, a phone, or the live camera."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
 from editions.edition import EditionError
-from editions.pictures import MAX_PICTURE_BYTES, read_picture
+from editions.photos import read_photos
+from editions.pictures import MAX_PICTURE_BYTES
+from language import N_, _, translated
 from referee.live.loop import the_live
+from referee.live.sources import Source
 from storage.files import MEGABYTE
+from ui.components.fields import command, field
 from ui.components.picture import live_picture
 from ui.components.text import md
 from ui.race.source_chooser import choose_source
@@ -18,12 +24,13 @@ from ui.remote.camera import CAMERA
 from ui.remote.photos import INBOX
 from vision.reading import Picture
 
-FILE_TYPES = ["jpg", "jpeg", "png", "heic", "heif", "webp"]
-PHONE = "Use a phone"
+FILE_TYPES = ["jpg", "jpeg", "png", "heic", "heif", "webp", "pdf"]
+WAYS = {"files": N_("Photo files"), "phone": N_("Use a phone"), "camera": N_("Live camera")}
 EXAMPLE_PX = 440
-RACE_IS_ON = "A race is being refereed, and the camera stays with it until it ends."
+RACE_IS_ON = N_("A race is being refereed, and the camera stays with it until it ends.")
 
 Photos = Iterator[tuple[str, Picture]]  # each with what to call it in a message
+Given = list[tuple[str, bytes | Picture]]  # files, or the camera's pictures
 
 
 def ask_for_photos(
@@ -31,31 +38,37 @@ def ask_for_photos(
 ) -> None:
     """Calls `take` with new photos and a list to add problems to, then reruns the page."""
     for problem in problems_with(label):
-        st.error(md(problem))
-    way = st.pills(
-        "Photos from",
-        ["Photo files", PHONE, "Live camera"],
-        default="Photo files",
+        st.error(md(translated(problem)))
+    way, names = st.session_state.get("teach-photos-from", "files"), {way: _(name) for way, name in WAYS.items()}
+    st.pills(
+        _("Photos from"),
+        list(WAYS),
+        default=way,
+        format_func=names.__getitem__,
         required=True,
-        key="teach-photos-from",
-        on_change=_change_way,
         label_visibility="collapsed",
+        **field("teach-way", way, _change_way),
     )
-    taken = st.session_state.setdefault("teach-photos-taken", 0)
-    problems: list[str] = []
-    if way == "Live camera":
-        photos = _from_camera(problems)
+    # What the phone or the camera gave waits here until it is read, since a redraw may cut this run short.
+    given: Given = st.session_state.setdefault("teach-photos-given", {}).setdefault(label, [])
+    if way == "camera":
+        _from_camera(given)
+    elif way == "phone":
+        _from_phone(label, given)
     else:
-        files = _from_phone(label) if way == PHONE else _from_files(label, f"upload-{taken}", many)
-        photos = _read(files, problems) if files else None
-    if photos is None:
-        if example and way != "Live camera":
-            st.image(example, "Like this rendered example", width=EXAMPLE_PX)
+        given = _from_files(label, many)
+    if not given:
+        if example and way != "camera":
+            st.image(example, _("Like this rendered example"), width=EXAMPLE_PX)
         return
-    with st.spinner("Looking at the photos…" if many else "Looking for the board…"):
-        take(photos, problems)
-        st.session_state["teach-photo-problems"] = {label: problems}
-        st.session_state["teach-photos-taken"] += 1  # a fresh widget, so that the files leave memory
+    problems: list[str] = []
+    outcome, counts = st.session_state.setdefault("teach-photo-problems", {}), _uploads()
+    with st.spinner(_("Looking at the photos…") if many else _("Looking for the board…")):
+        take(_read(given, problems) if many else _only(_read(given, problems), problems), problems)
+        given.clear()
+        outcome.clear()
+        outcome[label] = problems
+        counts[label] += 1  # a fresh widget, so that the files leave memory
     st.rerun()
 
 
@@ -64,24 +77,36 @@ def problems_with(label: str) -> list[str]:
     return st.session_state.get("teach-photo-problems", {}).get(label, [])
 
 
-def _change_way() -> None:
-    if st.session_state["teach-photos-from"] == PHONE:
+def own_table() -> Source | None:
+    """The chosen source, unless it is the demo, which shows our box and not the owner's."""
+    source = choose_source()
+    if source and source.kind == "demo":
+        st.info(_("Choose a camera or a phone that sees your own table."))
+        return None
+    return source
+
+
+def _uploads() -> Counter[str]:
+    return st.session_state.setdefault("teach-uploads", Counter())
+
+
+def _change_way(way: str) -> None:
+    st.session_state["teach-photos-from"] = way
+    if way == "phone":
         panels.start(CAMERA)
     else:
         INBOX.stop_asking()
 
 
-def _from_phone(label: str) -> list[tuple[str, bytes]]:
+def _from_phone(label: str, given: Given) -> None:
     if the_live().racing:
-        st.info(RACE_IS_ON)
-        return []
-    if not panels.phone_panel():
-        return []
-    st.caption("Press **Take a photo** on the phone. Each one shows here by itself.")
-    if INBOX.ask(label):
-        return [("The phone's photo", photo) for photo in INBOX.take()]
-    _wait_for_a_photo(label)
-    return []
+        st.info(_(RACE_IS_ON))
+    elif panels.phone_panel():
+        st.caption(_("Press **Take a photo** on the phone. Each one shows here by itself."))
+        if INBOX.ask(label):
+            given += [(N_("The phone's photo"), photo) for photo in INBOX.take()]
+        else:
+            _wait_for_a_photo(label)
 
 
 @st.fragment(run_every=panels.CHECK_EVERY_S)
@@ -90,39 +115,57 @@ def _wait_for_a_photo(label: str) -> None:
         st.rerun()
 
 
-def _from_files(label: str, key: str, many: bool) -> list[tuple[str, bytes]]:
+def _from_files(label: str, many: bool) -> Given:
     chosen: Any = st.file_uploader(
-        label,
+        translated(label),
         FILE_TYPES,
         accept_multiple_files=many,
-        key=f"teach-{key}-{label}",
+        key=f"teach-upload-{_uploads()[label]}-{label}",
         max_upload_size=MAX_PICTURE_BYTES // MEGABYTE,
     )
     return [(file.name, file.getvalue()) for file in (chosen if many else [chosen]) if file]
 
 
-def _read(files: list[tuple[str, bytes]], problems: list[str]) -> Photos:
-    for name, content in files:
+def _from_camera(given: Given) -> None:
+    def take_still() -> None:
+        still = the_live().screen.still()
+        if still is None or the_live().snapshot().status.state in ("opening", "lost"):
+            raise EditionError(N_("The camera has no picture yet."))
+        given.append((N_("The camera's picture"), still))
+
+    table, form = st.columns([3, 2], gap="medium")
+    with form:
+        if the_live().racing:
+            st.info(_(RACE_IS_ON))
+        else:
+            source = own_table()
+            the_live().preview(source, hold=True)
+            if source is None:
+                return
+        command(
+            _("Take the photo"),
+            "take-photo",
+            take_still,
+            type="primary",
+            icon=":material/photo_camera:",
+            width="stretch",
+        )
+    with table:
+        live_picture("teach-camera")
+
+
+def _read(given: Given, problems: list[str]) -> Photos:
+    for name, content in given:
         try:
-            yield name, read_picture(content, name)
+            yield from read_photos(content, name) if isinstance(content, bytes) else [(name, content)]
         except EditionError as error:
             problems.append(str(error))
 
 
-def _from_camera(problems: list[str]) -> Photos | None:
-    table, form = st.columns([3, 2], gap="medium")
-    with form:
-        if the_live().racing:
-            st.info(RACE_IS_ON)
-        else:
-            the_live().preview(choose_source(), hold=True)
-        pressed = st.button("Take the photo", type="primary", icon=":material/photo_camera:", width="stretch")
-    with table:
-        live_picture("teach-camera")
-    if not pressed:
-        return None
-    still = the_live().screen.still()
-    if still is None or the_live().snapshot().status.state in ("opening", "lost"):
-        problems.append("The camera has no picture yet.")
-        return iter([])
-    return iter([("The camera's picture", still)])
+def _only(photos: Photos, problems: list[str]) -> Photos:
+    """Where one photo is wanted, a scan of several pages must not have each replace the one before."""
+    first = list(islice(photos, 2))
+    if len(first) > 1:
+        problems.append(N_("One photo is needed here. Give a scan of several pages in the Deck step."))
+    else:
+        yield from first

@@ -1,33 +1,44 @@
-"""The frame around the steps: which one is open, and which edition is being taught."""
+"""The frame around the steps: which one is open, and which edition is being taught.
+
+The address says what is meant: `?edit=NAME` edits an edition, `?saved=NAME` follows saving, and neither is a new box.
+"""
 
 import streamlit as st
 
 from editions.edition import EditionError
-from editions.library import open_edition
-from editions.teach.deck.repeats import DECK_SIZE
-from editions.teach.draft import Draft, changing_draft, discard_draft, load_draft, save_draft
+from editions.library import Listed, follow_edition
+from editions.teach.draft import Draft, discard_draft
+from editions.teach.editing import begin_editing, current_draft, has_work
+from engine import DECK_SIZE
+from language import _, translated
+from ui.components.fields import command, field
 from ui.components.text import md
+from ui.navigation import go_to
 from ui.teach.deck_step import deck_step
+from ui.teach.saving import open_step, saved_notice
 from ui.teach.taps import take_in_taps
 from ui.teach.track_step import track_step
-from ui.teach.trial_step import saved_notice, trial_step
-
-TO_EDIT = "teach_edition"  # the Editions page puts an edition's name under this key
+from ui.teach.trial_step import trial_step
 
 
 def page() -> None:
     try:
         take_in_taps()
-        draft = load_draft()
+        draft = current_draft()
     except EditionError as error:
-        st.error(md(error))
-        st.button("Throw it away and start again", on_click=discard_draft)
-        return
-    if TO_EDIT in st.session_state:
-        _open_for_editing(draft, st.session_state[TO_EDIT])
+        st.error(md(translated(error)))
+        command(_("Throw it away and start again"), "discard-damaged", _throw_away)
         return
     if not draft.begun and saved_notice():
         return
+    st.query_params.pop("saved", None)
+    wanted = follow_edition(st.query_params["edit"]) if "edit" in st.query_params else None
+    if (wanted.name if wanted else "") != draft.edits:
+        if has_work(draft):
+            _ask_before_replacing(draft, wanted)
+            return
+        _begin(wanted)
+        draft = current_draft()
     _heading(draft)
     if draft.step == 0:
         deck_step(draft)
@@ -38,44 +49,55 @@ def page() -> None:
 
 
 def _heading(draft: Draft) -> None:
-    def go() -> None:
-        with changing_draft() as changed:
-            changed.step = st.session_state["teach-step"]
-
-    names = ["Deck", "Track", "Other side", *(f"Track {number}" for number in range(3, len(draft.sides) + 1))]
-    done = [len(draft.deck) == DECK_SIZE, *(side.usable for side in draft.sides)]
-    labels = [f"{':material/check:' if ready else ''} {name}".strip() for name, ready in zip(names, done, strict=True)]
-    labels.append("Try it and save")
+    more = (_("Track {count}").format(count=number) for number in range(3, len(draft.sides) + 1))
+    names = [_("Deck"), _("Track"), _("Other side"), *more]
+    done = [len(draft.deck) == DECK_SIZE, *(side.usable and not side.doubts for side in draft.sides)]
+    labels = [f"{':material/check:' if ready else ''} {name}".strip() for name, ready in zip(names, done, strict=False)]
+    labels.append(_("Try it and save"))
+    step = min(draft.step, len(labels) - 1)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.header(md(f"Editing {draft.edits}") if draft.edits else "Teach your box")
-        st.session_state["teach-step"] = draft.step
+        st.header(md(_("Editing {name}").format(name=draft.edits)) if draft.edits else _("Teach your box"))
         st.segmented_control(
-            "Step",
+            _("Step"),
             range(len(labels)),
+            default=step,
             format_func=labels.__getitem__,
             required=True,
-            key="teach-step",
-            on_change=go,
             label_visibility="collapsed",
+            **field("teach-step", step, open_step),
         )
         if draft.begun:
-            with st.popover("Stop editing" if draft.edits else "Start again", type="tertiary"):
-                st.write("Everything here that is not saved will be lost.")
-                st.button("Throw it away", on_click=discard_draft)
+            with st.popover(_("Stop editing") if draft.edits else _("Start again"), type="tertiary"):
+                st.write(_("Everything here that is not saved will be lost."))
+                command(_("Throw it away"), f"discard-{draft.stamp}", _throw_away)
 
 
-def _open_for_editing(draft: Draft, name: str) -> None:
-    """Unfinished work is never replaced without asking."""
-    if draft.edits != name:
-        if draft.begun:
-            st.warning(md(f"You have unfinished teaching. Editing {name} throws it away."))
-            with st.container(horizontal=True):
-                st.button("Carry on with it", type="primary", on_click=lambda: st.session_state.pop(TO_EDIT, None))
-                if not st.button(md(f"Throw it away and edit {name}")):
-                    return
-        del st.session_state[TO_EDIT]
-        edition = open_edition(name)
+def _throw_away() -> None:
+    discard_draft()
+    if "edit" in st.query_params:
+        go_to("editions")
+
+
+def _begin(wanted: Listed | None) -> None:
+    if wanted:
+        begin_editing(wanted)
+    else:
         discard_draft()
-        save_draft(Draft.of(edition))
-    st.session_state.pop(TO_EDIT, None)
-    st.rerun()
+
+
+def _ask_before_replacing(draft: Draft, wanted: Listed | None) -> None:
+    def carry_on() -> None:
+        st.query_params.from_dict({"edit": draft.edits} if draft.edits else {})
+
+    if draft.edits:
+        st.warning(md(_("You have unsaved changes to {name}.").format(name=draft.edits)))
+    else:
+        st.warning(_("You have unfinished teaching."))
+    instead = (
+        md(_("Throw that away and edit {name}").format(name=wanted.name))
+        if wanted
+        else _("Throw that away and teach a new box")
+    )
+    with st.container(horizontal=True):
+        command(_("Carry on with that"), f"carry-on-{draft.stamp}", carry_on, type="primary")
+        command(instead, f"replace-{draft.stamp}", _begin, wanted)

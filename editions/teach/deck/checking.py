@@ -3,45 +3,58 @@
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
+
 from editions.edition import EditionError
+from editions.photos import MAX_PHOTOS, PHOTO_SIDE
 from editions.pictures import shrink
-from editions.teach.deck.proposal import HOW_TO_SPREAD, propose_card, read_deck
+from editions.teach.deck.cropping import crop
+from editions.teach.deck.proposal import ASKEW, NoCardsError, propose_card, read_deck
 from editions.teach.deck.reader import turned
 from editions.teach.deck.spread import Spread, find_spread
-from editions.teach.draft import Draft, DraftCard, keep_picture, kept_picture
-from engine import MAX_STEPS, Horse
+from editions.teach.draft import Draft, DraftCard, keep_picture, kept_picture, points
+from engine import DECK_SIZE, MAX_STEPS, Horse
+from language import N_
 from vision.reading import Picture
 
-PHOTO_SIDE = 3200  # px: even with the whole deck in one photo, a card keeps all the detail that is stored
-MAX_PHOTOS = 40  # one for each card, and some to spare
-REPEAT = "Photographed twice"
+REPEAT = N_("Photographed twice")
+REMOVED = N_("Removed")
+READ_AGAIN = N_("It was read again: is it right now?")
+BACK = N_("It was taken for a second photo of another card, so check it.")
 
 
 def keep_photo(draft: Draft, photo: Picture, name: str) -> None:
-    """Add a photo of cards to the draft. `read_photos` then reads them."""
+    """Add a photo of cards to the draft. `read_cards` then reads them."""
     if len(draft.photos) >= MAX_PHOTOS:
-        raise EditionError(f"{name} is over the limit of {MAX_PHOTOS} photos for one deck.")
+        raise EditionError(
+            N_("{what} is over the limit of {count} photos for one deck.").format(what=name, count=MAX_PHOTOS)
+        )
     kept = keep_picture(shrink(photo, PHOTO_SIDE))
     if kept in draft.photos:
-        raise EditionError(f"{name} has been added already.")
+        raise EditionError(N_("{what} has been added already.").format(what=name))
     if _spread(kept) is None:
-        raise EditionError(f"{name} shows no race card. {HOW_TO_SPREAD}")
+        raise NoCardsError(N_("{what} shows no race card.").format(what=name))
     draft.photos.append(kept)
 
 
-def read_photos(draft: Draft) -> None:
+def read_cards(draft: Draft) -> None:
     """Read all the photos together, since each card helps to read the others. The owner's changes stand."""
     reading = read_deck(list(map(kept_picture, draft.photos)), list(map(_spread, draft.photos)))
     edited = [card for card in draft.cards if card.id]
     settled = {card.key: card for card in draft.cards if card.touched}
     draft.cards = list(edited)
     for proposal in (*reading.cards, *reading.repeats):
-        key = f"{draft.photos[proposal.photo]}-{proposal.place}"
-        card = settled.get(key) or DraftCard.of(key, proposal.card, proposal.picture, proposal.doubts)
-        if key not in settled and proposal in reading.repeats:
+        photo = draft.photos[proposal.photo]
+        key = f"{photo}-{proposal.place}"
+        if key in settled:
+            draft.cards.append(settled[key])
+            continue
+        card = DraftCard.of(key, proposal.card, proposal.picture, proposal.doubts)
+        card.photo, card.corners = photo, points(proposal.corners)
+        if proposal in reading.repeats:
             card.left_out = REPEAT
-        if key not in settled and any(old.as_card() == proposal.card and not old.left_out for old in edited):
-            card.doubts.append("The edition already has one just like it.")
+        if any(old.as_card() == proposal.card and not old.left_out for old in edited):
+            card.doubts.append(N_("The edition already has one just like it."))
         draft.cards.append(card)
 
 
@@ -50,36 +63,86 @@ def check_card(draft: Draft, action: dict[str, Any]) -> None:
     card = next((card for card in draft.cards if card.key == action["card"]), None)
     if card is None:  # another tab has started again
         return
-    card.touched = True
+    before = card.as_card(), card.left_out
     match action:
         case {"do": "steps", "place": 0 | 1 | 2 as place, "value": int(steps)} if 0 <= steps <= MAX_STEPS:
             card.steps[place] = steps
-            card.checked |= len(card.doubts) <= 1
+            _typed(card)
         case {"do": "horse", "place": 0 | 2 as place, "value": colour} if colour in list(Horse):
             this, other = place // 2, 1 - place // 2
             if card.horses[other] == colour:  # no card shows a colour twice
                 card.horses[other] = card.horses[this]
             card.horses[this] = colour
-            card.checked |= len(card.doubts) <= 1
+            _typed(card)
         case {"do": "confirm"}:
             card.checked = True
+            for twin in _alike(draft, card) if card.key in twins(draft) else []:
+                twin.twin_accepted = twin.touched = True
         case {"do": "remove"}:
-            card.left_out = "Removed"
+            card.left_out, draft.cropping = REMOVED, ""
         case {"do": "restore"}:
             card.left_out = ""
         case {"do": "turn"}:
-            _turn(card)
+            card.picture = keep_picture(turned(kept_picture(card.picture), -1))
+            card.corners = card.corners[-1:] + card.corners[:-1]
+            _read_again(card, keeping=[ASKEW])
+        case {"do": "open-crop" | "close-crop" as way}:
+            draft.cropping = card.key if way == "open-crop" else ""
+            return
+        case {"do": "crop", "corners": corners} if draft.cropping == card.key:
+            crop(card, np.array(corners, float))
+            draft.cropping = ""
+            _read_again(card, keeping=[])
+    card.touched = True
+    if (card.as_card(), card.left_out) != before:
+        card.corrected, card.twin_accepted = True, False
+        _bring_back_repeats(draft)
 
 
-def _turn(card: DraftCard) -> None:
-    """A quarter turn clockwise. Values that were read the wrong way up mean nothing, so they are read again."""
-    picture = turned(kept_picture(card.picture), -1)
-    card.picture = keep_picture(picture)
+def twins(draft: Draft) -> dict[str, DraftCard]:
+    """By key, the cards that may be a second picture of another, each with that other.
+
+    A box may really have two cards alike, so it takes a correction, or too many cards, to raise the question.
+    """
+    found = {}
+    for card in draft.deck:
+        alike = _alike(draft, card)
+        suspect = len(draft.deck) > DECK_SIZE or any(one.corrected for one in alike)
+        if len(alike) > 1 and suspect and not all(one.twin_accepted for one in alike):
+            found[card.key] = next(one for one in alike if one is not card)
+    return found
+
+
+def to_check(draft: Draft) -> list[DraftCard]:
+    alike = twins(draft)
+    return [card for card in draft.deck if card.key in alike or (card.doubts and not card.checked)]
+
+
+def _typed(card: DraftCard) -> None:
+    """Setting a value settles a card that had no other doubt."""
+    card.typed = True
+    card.checked |= len(card.doubts) <= 1 and ASKEW not in card.doubts
+
+
+def _alike(draft: Draft, card: DraftCard) -> list[DraftCard]:
+    return [other for other in draft.deck if (other.horses, other.steps) == (card.horses, card.steps)]
+
+
+def _bring_back_repeats(draft: Draft) -> None:
+    """A card that was left out as a second picture is needed after all if its first was misread, or is removed."""
+    for card in draft.cards:
+        if card.left_out == REPEAT and len(draft.deck) < DECK_SIZE and not _alike(draft, card):
+            card.left_out, card.doubts, card.touched = "", [*card.doubts, BACK], True
+
+
+def _read_again(card: DraftCard, keeping: list[str]) -> None:
+    """Values that were read the wrong way up, or from a bad cut, mean nothing. The owner's own stand."""
+    kept = [doubt for doubt in card.doubts if doubt in keeping]
     if not card.checked and not card.id:
-        proposal = propose_card(picture, upright=True)
-        read = DraftCard.of(card.key, proposal.card, picture)
-        card.horses, card.steps = read.horses, read.steps
-        card.doubts = list(proposal.doubts) or ["It was read again: is it right now?"] * bool(card.doubts)
+        proposal = propose_card(kept_picture(card.picture), upright=True)
+        if not card.typed:
+            card.horses, card.steps = DraftCard.values_of(proposal.card)
+        card.doubts = [*kept, *proposal.doubts] or [READ_AGAIN] * bool(card.doubts)
 
 
 @lru_cache(maxsize=MAX_PHOTOS)

@@ -57,24 +57,26 @@ def table_plane(quads: Array, photo_wh: tuple[int, int]) -> Array:
     return homography(camera)
 
 
-def squared_up(photo: Picture, quads: list[Array]) -> tuple[Array, Array, float]:
-    """Outlines of one photo's cards, moved on to their edges and each starting along a long side.
-
-    Also gives them as seen from straight above, in card lengths, and the cards' long side over their short one.
-    """
-    photo_wh = (photo.shape[1], photo.shape[0])
-    plane = table_plane(np.array(quads), photo_wh)
-    lengths = sides(warp(np.array(quads), plane))
-    quads = [np.roll(quad, int(side[0] < side[1]), 0) for quad, side in zip(quads, lengths, strict=True)]
-    sizes = sides(warp(np.array(quads), plane)).reshape(-1, 2, 2).mean(1)
+def squared_up(photo: Picture, quads: list[Array]) -> Array:
+    """Outlines of one photo's cards, moved on to their edges."""
+    lying, flat, _ = from_above(photo, np.array(quads))
+    sizes = sides(flat).reshape(-1, 2, 2).mean(1)
     size = np.percentile(sizes, 65, 0)  # more outlines fall inside the edge, on a printed frame, than outside
     wh = (round(WORK_SIDE * size[0] / size[1]), WORK_SIDE)
-    snapped = np.array(
-        [_snapped(photo, _resized(photo, quad, wh, size / own), wh) for quad, own in zip(quads, sizes, strict=True)]
+    return np.array(
+        [_snapped(photo, _resized(photo, quad, wh, size / own), wh) for quad, own in zip(lying, sizes, strict=True)]
     )
-    flat = warp(snapped, table_plane(snapped, photo_wh))
+
+
+def from_above(photo: Picture, quads: Array) -> tuple[Array, Array, float]:
+    """The outlines, each starting along a long side; the same as seen from straight above, in card lengths; and the
+    cards' long side over their short one."""
+    plane = table_plane(quads, (photo.shape[1], photo.shape[0]))
+    lengths = sides(warp(quads, plane))
+    lying = np.array([np.roll(quad, int(side[0] < side[1]), 0) for quad, side in zip(quads, lengths, strict=True)])
+    flat = warp(lying, plane)
     long, short = np.median(sides(flat).reshape(-1, 2), 0)
-    return snapped, flat / long, float(long / short)
+    return lying, flat / long, float(long / short)
 
 
 def _steps(patch: Picture, axis: int) -> Array:
@@ -83,7 +85,8 @@ def _steps(patch: Picture, axis: int) -> Array:
     return np.linalg.norm(cv2.Sobel(smooth, cv2.CV_32F, 1 - axis, axis), axis=2)
 
 
-def _back(corners: Array, quad: Array, wh: tuple[int, int]) -> Array:
+def in_photo(corners: Array, quad: Array, wh: tuple[int, int]) -> Array:
+    """Points of the picture that `cut` gives, as points of the photo."""
     return warp(corners, cv2.getPerspectiveTransform(rectangle(*wh), quad.astype(np.float32)))
 
 
@@ -101,7 +104,7 @@ def _resized(photo: Picture, quad: Array, wh: tuple[int, int], growth: Array) ->
         start = starts[(profile[starts] + profile[starts + length]).argmax()] - margin
         spans.append((start, length))
     (x, width), (y, height) = spans
-    return _back(rectangle(width, height) + np.array((x, y)), quad, wh)
+    return in_photo(rectangle(width, height) + np.array((x, y)), quad, wh)
 
 
 def _snapped(photo: Picture, quad: Array, wh: tuple[int, int]) -> Array:
@@ -119,4 +122,4 @@ def _snapped(photo: Picture, quad: Array, wh: tuple[int, int]) -> Array:
             weights = (strength / strength.max()) ** 6
             points.append((edge + 0.5 + weights @ offsets / weights.sum(), stretch.mean()))
         lines.append(np.array(points)[:, :: 1 - 2 * axis])
-    return _back(meet(lines), quad, wh)
+    return in_photo(meet(lines), quad, wh)

@@ -1,7 +1,7 @@
 """From photos of a spread deck to proposed cards."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -12,18 +12,27 @@ from editions.teach.deck.cutting import cut
 from editions.teach.deck.numerals import step_chances
 from editions.teach.deck.quads import sides
 from editions.teach.deck.reader import read, stand_upright, turned
-from editions.teach.deck.repeats import DECK_SIZE, repeats
+from editions.teach.deck.repeats import repeats
 from editions.teach.deck.spread import Spread, find_spread
 from editions.teach.deck.strips import Arrangement
-from engine import HORSES, Card, Move
+from engine import DECK_SIZE, HORSES, Card, Move
+from language import N_
 from vision.reading import Array, Picture
 
 CARD_LENGTH = 528  # px, the long side of a card's picture
 SURE = 0.9  # the chance below which a colour or number is doubtful
 RACE_CARD = 0.05  # the reader's chance below which the picture may be no race card at all
 MIN_LENGTH = 110  # px in the photo: on a shorter card, pips run together
-PLACES = ("left", "middle", "right-hand")
-HOW_TO_SPREAD = "Lay them face up on a plain table, not touching, and photograph them from above."
+ODD_SHAPE = 0.08  # natural log; a photo whose cards are this much longer or squarer than the deck's is cut wrongly
+
+HOW_TO_SPREAD = N_("Lay them face up on a plain table, not touching, and photograph them from above.")
+ASKEW = N_("Check that it is cut along its edges.")
+_COLOUR_DOUBTS = (N_("Check the left colour."), N_("Check the right-hand colour."))
+_NUMBER_DOUBTS = (N_("Check the left number."), N_("Check the middle number."), N_("Check the right-hand number."))
+
+
+class NoCardsError(EditionError):
+    """A photo, or all of them, without a race card."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +42,7 @@ class Proposal:
     doubts: tuple[str, ...] = ()  # short sentences
     photo: int = 0  # which photo it is in, from 0
     place: int = 0  # its place among that photo's cards
+    corners: Array = field(default_factory=lambda: np.zeros((0, 2)))  # in the photo, clockwise from its top left
 
     @property
     def doubtful(self) -> bool:
@@ -59,17 +69,20 @@ class DeckReading:
 
 def repeats_note(count: int) -> str:
     if count == 1:
-        return "1 card was photographed twice, and counts once."
-    return f"{count} cards were photographed twice, and count once." if count else ""
+        return N_("1 card was photographed twice, and counts once.")
+    return N_("{count} cards were photographed twice, and count once.").format(count=count) if count else ""
 
 
 def count_note(count: int) -> str:
     if count == DECK_SIZE:
         return ""
-    found = f"{count} {'card' if count == 1 else 'cards'} found, and a deck has {DECK_SIZE}"
+    if count == 1:
+        return N_("1 card found, and a deck has 30: add a photo of the rest.")
     if count < DECK_SIZE:
-        return f"{found}: add a photo of the rest."
-    return f"{found}: look for betting cards, or cards photographed twice."
+        return N_("{count} cards found, and a deck has 30: add a photo of the rest.").format(count=count)
+    return N_("{count} cards found, and a deck has 30: look for betting cards, or cards photographed twice.").format(
+        count=count
+    )
 
 
 def propose_cards(photos: Sequence[Picture]) -> list[Proposal]:
@@ -82,10 +95,11 @@ def read_deck(photos: Sequence[Picture], spreads: Sequence[Spread | None] | None
     found = dict(enumerate(map(find_spread, photos) if spreads is None else spreads))
     filled = {photo: spread for photo, spread in found.items() if spread}
     if not filled:
-        raise EditionError(f"No race card was found. {HOW_TO_SPREAD}")
+        raise NoCardsError(f"No race card was found. {HOW_TO_SPREAD}")
     places = [(photo, place) for photo, spread in filled.items() for place in range(len(spread.quads))]
     in_photo = [photo for photo, _ in places]
-    wh = (CARD_LENGTH, round(CARD_LENGTH / np.median([filled[photo].aspect for photo in in_photo])))
+    aspect = np.median([filled[photo].aspect for photo in in_photo])
+    wh = (CARD_LENGTH, round(CARD_LENGTH / aspect))
     quads = [filled[photo].quads[place] for photo, place in places]
     pictures = [cut(photos[photo], quad, wh) for photo, quad in zip(in_photo, quads, strict=True)]
     turns, layout = stand_upright(pictures)
@@ -96,13 +110,17 @@ def read_deck(photos: Sequence[Picture], spreads: Sequence[Spread | None] | None
     reading = DeckReading([], [], [photo for photo in found if photo not in filled])
     for index, (proposal, (photo, place)) in enumerate(zip(proposals, places, strict=True)):
         doubts = proposal.doubts
+        if filled[photo].askew[place] or abs(np.log(filled[photo].aspect / aspect)) > ODD_SHAPE:
+            doubts += (ASKEW,)
         if sides(quads[index]).max() < MIN_LENGTH:
-            doubts += ("It is very small in the photo.",)
+            doubts += (N_("It is very small in the photo."),)
         twin = next((other for other in reading.cards if other.card == proposal.card and other.photo != photo), None)
         if twin and index not in again:
-            doubts += (f"Photo {twin.photo + 1} has one just like it: was it photographed twice?",)
+            doubts += (
+                N_("Photo {count} has one just like it: was it photographed twice?").format(count=twin.photo + 1),
+            )
         (reading.repeats if index in again else reading.cards).append(
-            replace(proposal, doubts=doubts, photo=photo, place=place)
+            replace(proposal, doubts=doubts, photo=photo, place=place, corners=np.roll(quads[index], -turns[index], 0))
         )
     return reading
 
@@ -126,10 +144,7 @@ def _proposal(picture: Picture, colours: Array, steps: Array, likeness: float) -
     numbers = steps.argmax(1).tolist()
     card = Card(None, Move(HORSES[left], numbers[0]), numbers[1], Move(HORSES[right], numbers[2]))
     if likeness < RACE_CARD:
-        return Proposal(card, picture, ("Is this a race card, whole and the right way up?",))
-    hues = ((PLACES[0], colours[0, left]), (PLACES[2], colours[1, right]))
-    doubts = [f"Check the {side} colour." for side, chance in hues if chance < SURE]
-    doubts += [
-        f"Check the {place} number." for place, chance in zip(PLACES, steps.max(1), strict=True) if chance < SURE
-    ]
+        return Proposal(card, picture, (N_("Is this a race card, whole and the right way up?"),))
+    chances = (colours[0, left], colours[1, right], *steps.max(1))
+    doubts = [doubt for doubt, chance in zip(_COLOUR_DOUBTS + _NUMBER_DOUBTS, chances, strict=True) if chance < SURE]
     return Proposal(card, picture, tuple(doubts))

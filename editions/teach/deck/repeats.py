@@ -5,9 +5,9 @@ from itertools import combinations
 
 import numpy as np
 
+from engine import DECK_SIZE
 from vision.reading import Array
 
-DECK_SIZE = 30
 SAME_PLACE = 0.12  # card lengths, plus a twentieth of the distance, within which a card has not moved between photos
 
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from editions.teach.deck.cutting import cut, squared_up, table_plane, warp
+from editions.teach.deck.cutting import cut, from_above, squared_up, table_plane, warp
 from editions.teach.deck.missed import Print
 from editions.teach.deck.quads import area, find_quads, shared_area, sides
 from editions.teach.deck.reader import SIDE_BY_SIDE, STACKED, read, turned
+from editions.teach.deck.straightening import straightened
 from editions.teach.deck.strips import Arrangement
 from vision.reading import Array, Picture
 
@@ -30,6 +31,7 @@ class Spread:
     quads: Array  # (n, 4, 2) in the photo
     flat: Array  # (n, 4, 2) as seen from straight above, in card lengths
     aspect: float  # long side over short
+    askew: Array  # (n,) whether the outline may have missed the card's edge
 
 
 def find_spread(photo: Picture) -> Spread | None:
@@ -51,8 +53,12 @@ def _spread_in(photo: Picture, quads: list[Array], layouts: Sequence[Arrangement
     misfit = np.abs(sizes - usual).max(1)
     fitting = np.flatnonzero((misfit < SAME_SIZE) | ((misfit < 2 * SAME_SIZE) & (chances > 0.5)))
     cards = _apart([quads[index] for index in sorted(fitting, key=lambda index: misfit[index] - chances[index] / 4)])
-    cards = _completed(photo, list(squared_up(photo, cards)[0]), layouts) if cards else []
-    return Spread(*squared_up(photo, _in_reading_order(cards))) if cards else None
+    cards = _completed(photo, list(squared_up(photo, cards)), layouts) if cards else []
+    if not cards:
+        return None
+    upright = _glanced(photo, list(squared_up(photo, _in_reading_order(cards))), layouts)[0]
+    straight, askew = straightened(photo, np.array(upright))
+    return Spread(*from_above(photo, straight), askew)
 
 
 def _completed(photo: Picture, quads: list[Array], layouts: Sequence[Arrangement]) -> list[Array]:

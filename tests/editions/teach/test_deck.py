@@ -1,16 +1,20 @@
+import json
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import samples
-from benchmarks.teach import score
+from benchmarks.teach import CROOKED, dark_editions, score, slip
 from editions.edition import EditionError
 from editions.folder import load_edition
 from editions.library import default_edition
+from editions.photos import read_photos
 from editions.pictures import read_picture
 from editions.teach.deck.proposal import count_note, propose_card, propose_cards, read_deck
 from editions.teach.deck.repeats import repeats
+from editions.teach.deck.spread import find_spread
+from editions.teach.deck.straightening import straightened
 from simulator.artwork import random_edition
 from simulator.deck_photos import photograph_spread
 
@@ -99,3 +103,36 @@ def test_a_picture_that_is_no_card_is_doubtful():
 def test_photos_without_cards_are_refused(photo):
     with pytest.raises(EditionError, match="No race card was found"):
         propose_cards([read_picture(samples.EMPTY_BOARD_PHOTO) if photo is None else photo])
+
+
+def test_a_flatbeds_pdf_is_read(shared):
+    true = json.loads((shared / "inputs/flatbed-scan.cards.json").read_bytes())
+    proposals = propose_cards([photo for _, photo in read_photos(shared / "inputs/flatbed-scan.pdf")])
+    read = [{key: proposal.to_json()[key] for key in true[0]} for proposal in proposals]
+    assert sorted(read, key=str) == sorted(true, key=str)
+
+
+@pytest.fixture(scope="module")
+def dark():
+    """Dark cards on a checked cloth, with their true corners."""
+    pictures = list(next(dark_editions(3_000_020)).card_pictures.values())
+    photo, corners = photograph_spread(pictures[:8], 3, table="checks")
+    return photo, np.array(corners)
+
+
+def test_dark_cards_on_a_checked_cloth_are_cut_straight(dark):
+    photo, true = dark
+    spread = find_spread(photo)
+    assert len(spread.quads) == len(true)
+    assert max(slip(quad, true) for quad in spread.quads) < CROOKED
+    assert not spread.askew.any()
+
+
+def test_a_crooked_outline_is_straightened_and_a_hopeless_one_is_doubtful(dark):
+    photo, true = dark
+    quads, short = true.copy(), np.linalg.norm(true[0, 0] - true[0, 3])
+    quads[0, :2] += np.array([(0.12, -0.08), (-0.05, 0.1)]) * short
+    quads[1] += 0.45 * (true[1, 3] - true[1, 0])
+    straight, askew = straightened(photo, quads)
+    assert slip(straight[0], true) < CROOKED < slip(quads[0], true)
+    assert askew.tolist() == [False, True] + [False] * 6

@@ -6,7 +6,7 @@ import pytest
 
 from editions.edition import EditionError
 from editions.library import default_edition
-from editions.teach.deck.checking import check_card, keep_photo, read_photos
+from editions.teach.deck.checking import check_card, keep_photo, read_cards
 from editions.teach.draft import Draft, changing_draft, kept_picture, load_draft, save_draft
 from editions.teach.track.marking import mark_side
 from engine import HORSES
@@ -36,7 +36,12 @@ def test_an_edition_comes_back_from_a_saved_draft_unchanged(edition, draft):
 
 @pytest.mark.parametrize(
     ("saved", "complaint"),
-    [({"format": 2}, "newer"), ({"format": 1}, "damaged"), ([], "damaged"), ({"format": 1, "cards": [3]}, "damaged")],
+    [
+        ({"format": 3}, "from a newer"),
+        ({"format": 1}, "is damaged"),
+        ([], "is damaged"),
+        ({"format": 1, "cards": [3]}, "is damaged"),
+    ],
 )
 def test_a_newer_or_damaged_draft_is_refused_and_left_alone(derby_home, saved, complaint):
     path = derby_home / "teaching" / "draft.json"
@@ -59,13 +64,13 @@ def test_corrections_outlive_more_photos():
     pictures, draft = list(default_edition().card_pictures.values()), Draft()
     first, second = (photograph_spread(some, 1, table="wood")[0] for some in (pictures[:3], pictures[3:5]))
     keep_photo(draft, first, "one.jpg")
-    read_photos(draft)
+    read_cards(draft)
     check_card(draft, {"do": "steps", "card": draft.cards[0].key, "place": 1, "value": 11})
     check_card(draft, {"do": "remove", "card": draft.cards[1].key})
     with pytest.raises(EditionError, match=r"again\.jpg has been added already"):
         keep_photo(draft, first, "again.jpg")
     keep_photo(draft, second, "two.jpg")
-    read_photos(draft)
+    read_cards(draft)
     cards = draft.as_edition("Mine").cards
     assert [card.id for card in cards] == ["c01", "c02", "c03", "c04"]
     assert cards[0].phantom == 11

@@ -1,0 +1,70 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from editions.edition import EditionError
+from editions.library import default_edition
+from editions.teach.deck.checking import REPEAT, check_card, to_check
+from editions.teach.deck.cutting import cut, rectangle
+from editions.teach.deck.proposal import ASKEW
+from editions.teach.draft import Draft, DraftCard, keep_picture, kept_picture
+
+
+@pytest.fixture(scope="module")
+def edition():
+    return default_edition()
+
+
+def described(cards):
+    return Draft(cards=[DraftCard(str(key), "", *DraftCard.values_of(card)) for key, card in enumerate(cards)])
+
+
+def tap(draft, key, do, **more):
+    check_card(draft, {"card": key, "do": do, **more})
+    return [card.key for card in to_check(draft)]
+
+
+def test_a_card_corrected_into_a_copy_marks_both_until_that_is_settled(edition):
+    draft = described([*edition.cards[:5], replace(edition.cards[2], phantom=11)])
+    same = {"place": 1, "value": edition.cards[2].phantom}
+    assert tap(draft, "5", "steps", **same) == ["2", "5"]
+    assert tap(draft, "2", "remove") == []
+    assert tap(draft, "2", "restore") == ["2", "5"]
+    assert tap(draft, "5", "confirm") == []
+    assert tap(draft, "5", "steps", place=1, value=9) == []
+    assert tap(draft, "5", "steps", **same) == ["2", "5"]
+
+
+def test_cards_that_were_read_alike_are_marked_only_if_the_deck_has_too_many(edition):
+    assert to_check(described([*edition.cards[:29], edition.cards[0]])) == []
+    assert [card.key for card in to_check(described([*edition.cards, edition.cards[0]]))] == ["0", "30"]
+
+
+def test_a_supposed_second_photo_comes_back_when_the_first_proves_misread(edition):
+    draft = described([*edition.cards[:3], edition.cards[0]])
+    draft.cards[3].left_out = REPEAT
+    assert tap(draft, "0", "steps", place=1, value=11) == ["3"]
+
+
+@pytest.mark.parametrize("turns", [0, 1])
+def test_a_crop_is_adjusted_in_the_photo_and_read_again(edition, turns):
+    true, picture = edition.cards[4], edition.card_pictures[edition.cards[4].id]
+    height, width = picture.shape[:2]
+    photo = np.pad(picture, ((200, 200), (200, 200), (0, 0)), constant_values=60)
+    slipped = rectangle(width, height) + np.array((200 + width / 4, 200)) - 0.5
+    card = DraftCard.of("k", replace(edition.cards[9], id=None), cut(photo, slipped, (width, height)), (ASKEW,))
+    card.photo, card.corners = keep_picture(photo), slipped.tolist()
+    draft = Draft(cards=[card])
+    for _ in range(turns):
+        tap(draft, "k", "turn")
+    corners = (rectangle(1, 1) - np.roll((0.25, 0), turns)).tolist()
+    tap(draft, "k", "open-crop")
+    with pytest.raises(EditionError, match="nearest corner"):
+        tap(draft, "k", "crop", corners=corners[::-1])
+    for _ in range(2):  # a double click crops once
+        tap(draft, "k", "crop", corners=corners)
+    for _ in range(-turns % 4):
+        tap(draft, "k", "turn")
+    assert np.abs(kept_picture(card.picture).astype(int) - picture).mean() < 5
+    assert card.as_card(true.id) == true and ASKEW not in card.doubts

@@ -1,0 +1,111 @@
+"""The ways into and out of teaching, without a browser."""
+
+from dataclasses import replace
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from editions.library import BUILT_IN_NAME, default_edition, delete_edition, open_edition, store_edition
+from editions.teach.draft import changing_draft, load_draft
+from engine import Horse
+from referee.live.loop import Live
+
+
+@pytest.fixture(scope="module")
+def small():
+    whole = default_edition()
+    return replace(whole, name="Mine", tracks=whole.tracks[:1], cards=whole.cards[:2])
+
+
+@pytest.fixture
+def previewed(small, monkeypatch):
+    store_edition(small)
+    sources = []
+    monkeypatch.setattr("vision.capture.cameras.list_cameras", list)
+    monkeypatch.setattr(Live, "preview", lambda self, source, *_, **__: sources.append(source))
+    for step in ("deck_step", "track_step"):  # their scripts need a browser
+        monkeypatch.setattr(f"ui.teach.steps.{step}", lambda *_: None)
+    return sources
+
+
+def show_the_page():
+    from ui.teach import page
+
+    page()
+
+
+def visit(**query):
+    app = AppTest.from_function(show_the_page, default_timeout=120)
+    app.query_params.update(query)
+    assert not app.run().exception
+    return app
+
+
+def press(app, label):
+    next(button for button in app.button if button.label.startswith(label)).click().run()
+    assert not app.exception
+
+
+def change(**changes):
+    with changing_draft() as draft:
+        vars(draft).update(changes)
+
+
+def test_an_edit_that_was_only_opened_does_not_take_over_teaching_a_new_box(previewed):
+    assert visit(edit="Mine").header[0].value == "Editing Mine"
+    assert visit().header[0].value == "Teach your box"
+    assert not load_draft().begun
+
+
+@pytest.mark.parametrize(("query", "edits"), [({}, ""), ({"edit": BUILT_IN_NAME}, BUILT_IN_NAME)])
+def test_unsaved_work_is_replaced_only_after_asking(previewed, query, edits):
+    visit(edit="Mine")
+    change(name="Mine too")
+    app = visit(**query)
+    assert "unsaved changes to Mine" in app.warning[0].value
+    press(app, "Carry on")
+    assert (app.header[0].value, load_draft().name) == ("Editing Mine", "Mine too")
+    press(visit(**query), "Throw that away")
+    assert load_draft().edits == edits
+
+
+def test_with_no_camera_the_trial_plays_nothing_and_the_edition_is_saved_with_its_names(previewed):
+    visit(edit="Mine")
+    change(step=3)
+    app = visit(edit="Mine")
+    assert previewed == [None]
+    app.text_input[1].set_value("<b>Á</b>")
+    press(app, "Save the edition")
+    assert app.header[0].value == "Mine is saved"
+    assert open_edition("Mine").tracks[0].name == "<b>Á</b>"
+    delete_edition("Mine")
+    assert app.run().header[0].value == "Teach your box"
+
+
+def test_it_no_longer_says_saved_once_something_else_was_begun(previewed):
+    app = visit(saved="Mine")
+    assert app.header[0].value == "Mine is saved"
+    visit(edit="Mine")
+    assert app.run().header[0].value == app.run().header[0].value == "Teach your box"
+
+
+def teach_the_first_card():
+    import streamlit as st
+
+    from editions.library import default_edition
+    from ui.teach.missing_card import teach_card
+
+    edition = default_edition()
+    upside_down = edition.card_pictures[edition.cards[0].id][::-1, ::-1].copy()
+    if "taught" not in st.session_state:
+        teach_card(edition.name, upside_down, lambda _, card: st.session_state.update(taught=card))
+
+
+def test_a_missing_card_is_taught_with_one_tap():
+    app = AppTest.from_function(teach_the_first_card, default_timeout=120).run()
+    assert "already has a card with these values" in app.warning[0].value
+    app.button[0].click().run()
+    taught, true = app.session_state["taught"], default_edition().cards[0]
+    assert (taught.left, taught.phantom, taught.right) == (true.left, true.phantom, true.right)
+    assert isinstance(taught.left.horse, Horse)
+    assert open_edition(BUILT_IN_NAME).cards[30] == taught

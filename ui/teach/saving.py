@@ -1,0 +1,126 @@
+"""Naming the edition and its tracks, and saving it."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from editions.description import MAX_NAME_LENGTH
+from editions.library import follow_edition, free_name
+from editions.teach.deck.checking import to_check
+from editions.teach.deck.proposal import count_note
+from editions.teach.draft import Draft, Side, changing_draft, load_draft
+from editions.teach.editing import finish
+from language import _, ngettext, sentences, translated
+from ui.components.fields import command, field
+from ui.components.text import md
+from ui.navigation import go_to
+from ui.race.choices import choices, remember
+
+Typed = dict[str, Callable[[str], None]]  # by a text field's key, what takes its text in
+
+
+def save_form(draft: Draft) -> None:
+    st.subheader(_("Save it"))
+    for gap in _gaps(draft):
+        st.warning(md(gap))
+    name = draft.name or free_name(_("My box"))
+    typed: Typed = {}
+
+    def text_field(label: str, key: str, value: str, take: Callable[[str], None]) -> None:
+        tied = field(f"{key}-{draft.stamp}", value, take)
+        st.text_input(label, value, max_chars=MAX_NAME_LENGTH, **tied)
+        typed[tied["key"]] = take
+
+    text_field(_("Name of this edition"), "edition-name", name, _name_edition)
+    if draft.edits and name != draft.edits:
+        st.caption(md(_("It is saved as a copy, and {name} stays as it was.").format(name=draft.edits)))
+    for index, side in enumerate(draft.sides):
+        if side.left_out or draft.finished_side(index):
+            with st.container(horizontal=True, vertical_alignment="bottom"):
+                label = _("Name of track {count}").format(count=index + 1)
+                text_field(label, f"track-name-{index}", side.name, partial(_name_track, index))
+                tied = field(f"leave-out-{index}-{draft.stamp}", side.left_out, partial(_leave_out, index))
+                st.checkbox(_("Leave it out"), side.left_out, **tied)
+    command(
+        _("Save the edition"), f"save-{draft.stamp}", _save, draft.stamp, name, typed, type="primary", width="stretch"
+    )
+    untaught = next((number for number, side in enumerate(draft.sides, 1) if not side.photo), None)
+    if untaught:
+        label = _("Teach the other side") if draft.tracks else _("Teach the track")
+        command(label, "teach-side", open_step, untaught, width="stretch")
+
+
+def saved_notice() -> bool:
+    """Says so if an edition has just been saved, and is still there."""
+    listed = follow_edition(st.query_params["saved"]) if "saved" in st.query_params else None
+    if listed is None or listed.built_in:
+        return False
+    st.header(md(_("{name} is saved").format(name=listed.name)))
+    chosen = _("It is chosen for your next race.") if choices().edition == listed.name else ""
+    st.write(sentences(chosen, _("Under Editions you can edit it, or export it for another owner.")))
+    with st.container(horizontal=True):
+        command(_("Start a race"), "race-with-saved", go_to, "race", type="primary")
+        command(_("Teach another box"), "teach-another", st.query_params.clear)
+    return True
+
+
+def open_step(step: int) -> None:
+    with changing_draft() as draft:
+        draft.step = step
+
+
+def _name_edition(name: str) -> None:
+    with changing_draft() as draft:
+        draft.name = name
+
+
+def _name_track(index: int, name: str) -> None:
+    with changing_draft() as draft:
+        draft.name_side(index, name)
+
+
+def _leave_out(index: int, left_out: bool) -> None:
+    with changing_draft() as draft:
+        draft.sides[index].left_out = left_out
+
+
+def _save(stamp: str, name: str, typed: Typed) -> None:
+    if load_draft().stamp != stamp:  # another tab has saved it, or thrown it away
+        return
+    for key, take in typed.items():  # a name may arrive together with the press
+        if key in st.session_state:
+            take(st.session_state[key])
+    name = finish(load_draft().name or name)
+    remember(edition=name)
+    st.query_params.from_dict({"saved": name})
+
+
+def _gaps(draft: Draft) -> list[str]:
+    gaps = [translated(count_note(len(draft.deck)))]
+    if count := len(to_check(draft)):
+        gaps.append(
+            ngettext(
+                "{count} doubtful card is not checked yet.", "{count} doubtful cards are not checked yet.", count
+            ).format(count=count)
+        )
+    if not draft.tracks:
+        gaps.append(_("No track is taught yet, and a race needs one."))
+    gaps += [_gap(side, draft.finished_side(index)) for index, side in enumerate(draft.sides) if side.photo]
+    return [gap for gap in gaps if gap]
+
+
+def _gap(side: Side, saved: Side | None) -> str:
+    if side.left_out:
+        return _("Track {name} will be left out.").format(name=side.name)
+    if saved is None:
+        return _("Track {name} is unfinished, and will be left out.").format(name=side.name)
+    if saved != side:
+        return _("Your changes to track {name} are unfinished, so it is saved as it was before them.").format(
+            name=side.name
+        )
+    if side.doubts:
+        return _("Track {name} is doubtful, and not checked yet.").format(name=side.name)
+    if side.ranking_unfinished:
+        return _("The ranking table of track {name} is unfinished, and will be left out.").format(name=side.name)
+    return ""
