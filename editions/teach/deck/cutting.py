@@ -9,6 +9,7 @@ from vision.reading import Array, Picture
 USUAL_FOCAL_LENGTH = 0.8  # of the photo's long side: a phone's main camera, or a webcam
 SIZE_SLIP = 0.035  # an outline this much off the others' size has caught the wrong edge
 SNAP_REACH = 0.03  # of the card's short side: how far an outline is moved on to an edge
+SETTLED = 1e-3  # radians of tilt, or share of the focal length: a smaller step moves no corner by a pixel
 WORK_SIDE = 160  # px, the card's short side while its edges are sought
 
 
@@ -20,13 +21,15 @@ def rectangle(width: float, height: float) -> Array:
     return np.array([(0, 0), (width, 0), (width, height), (0, height)], np.float32)
 
 
-def cut(photo: Picture, quad: Array, wh: tuple[int, int], margin: int = 0) -> Picture:
+def cut(
+    photo: Picture, quad: Array, wh: tuple[int, int], margin: int = 0, interpolation: int = cv2.INTER_CUBIC
+) -> Picture:
     """The quadrilateral as a picture of size `wh`, its first corner at the top left, with a margin around it."""
     finer = int(np.clip(np.ceil(sides(quad).max() / max(wh) - 0.2), 1, 4))  # warping alone would alias
     size = (wh[0] + 2 * margin, wh[1] + 2 * margin)
     homography = cv2.getPerspectiveTransform(quad.astype(np.float32), (rectangle(*wh) + margin) * finer - 0.5)
     large = cv2.warpPerspective(
-        photo, homography, (size[0] * finer, size[1] * finer), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
+        photo, homography, (size[0] * finer, size[1] * finer), flags=interpolation, borderMode=cv2.BORDER_REPLICATE
     )
     return cv2.resize(large, size, interpolation=cv2.INTER_AREA)
 
@@ -53,7 +56,10 @@ def table_plane(quads: Array, photo_wh: tuple[int, int]) -> Array:
         now = errors(camera)
         weights = 1 / np.sqrt(1 + (now / 0.02) ** 2)  # a card with a wrong edge must not tilt the table
         slopes = np.stack([(errors(camera + nudge) - now) / 1e-4 for nudge in np.eye(3) * 1e-4], 1)
-        camera -= np.clip(np.linalg.lstsq(slopes * weights[:, None], now * weights, rcond=None)[0], -0.2, 0.2)
+        step = np.clip(np.linalg.lstsq(slopes * weights[:, None], now * weights, rcond=None)[0], -0.2, 0.2)
+        camera -= step
+        if np.abs(step).max() < SETTLED:
+            break
     return homography(camera)
 
 

@@ -80,7 +80,9 @@ def _as_cards(photo: Picture, quads: Array) -> Array:
 
 def _seen(photo: Picture, quad: Array, wh: tuple[int, int], margin: int = RIM_PX) -> Array:
     """Where the print has edges, whatever their colours."""
-    steps = cv2.morphologyEx(cut(photo, quad, wh, margin), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)).max(2)
+    steps = cv2.morphologyEx(
+        cut(photo, quad, wh, margin, cv2.INTER_LINEAR), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)
+    ).max(2)
     return np.sqrt(steps.astype(np.float32))
 
 
@@ -104,12 +106,19 @@ def _laid_on(stack: Array, photo: Picture, quad: Array, wh: tuple[int, int]) -> 
 def _to_the_edge(photo: Picture, quads: Array) -> Array:
     """All the outlines, moved alike to the outermost straight edge that nearly every card has."""
     wh, margin = _size(photo, quads, EDGE_PX), round(BAND_REACH * EDGE_PX)
-    patches = np.array([cv2.GaussianBlur(cut(photo, quad, wh, margin).astype(np.float32), (0, 0), 1) for quad in quads])
+    patches = np.array(
+        [
+            cv2.GaussianBlur(cut(photo, quad, wh, margin, cv2.INTER_LINEAR).astype(np.float32), (0, 0), 1)
+            for quad in quads
+        ]
+    )
     on_end = patches.swapaxes(1, 2)
     left, right, top, bottom = (
         _outward(np.ascontiguousarray(way), margin)
         for way in (patches, patches[:, :, ::-1], on_end, on_end[:, :, ::-1])
     )
+    if np.abs((left, right, top, bottom)).max() < EDGE_BLUR_PX + 1:  # so near, an edge can't be told from its frame
+        return quads
     corners = rectangle(wh[0] + left + right, wh[1] + top + bottom) - np.array((left, top))
     grown = np.array([in_photo(corners, quad, wh) for quad in quads])
     crowded = any(shared_area(a, b) > MAX_OVERLAP * area(a) for a, b in combinations(grown, 2))
