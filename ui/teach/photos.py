@@ -13,7 +13,6 @@ from editions.photos import read_photos
 from editions.pictures import MAX_PICTURE_BYTES
 from language import N_, _, translated
 from referee.live.loop import the_live
-from referee.live.sources import Source
 from storage.files import MEGABYTE
 from ui.components.fields import command, field
 from ui.components.picture import live_picture
@@ -77,15 +76,6 @@ def problems_with(label: str) -> list[str]:
     return st.session_state.get("teach-photo-problems", {}).get(label, [])
 
 
-def own_table() -> Source | None:
-    """The chosen source, unless it is the demo, which shows our box and not the owner's."""
-    source = choose_source()
-    if source and source.kind == "demo":
-        st.info(_("Choose a camera or a phone that sees your own table."))
-        return None
-    return source
-
-
 def _uploads() -> Counter[str]:
     return st.session_state.setdefault("teach-uploads", Counter())
 
@@ -138,7 +128,7 @@ def _from_camera(given: Given) -> None:
         if the_live().racing:
             st.info(_(RACE_IS_ON))
         else:
-            source = own_table()
+            source = choose_source(demo=False)
             the_live().preview(source, hold=True)
             if source is None:
                 return

@@ -11,7 +11,8 @@ from referee.markup import render
 from referee.observe.view import HorseSeen, TableView
 from ui.components.drawings import card_html, chip
 from ui.components.picture import live_picture
-from ui.teach.photos import RACE_IS_ON, own_table
+from ui.race.source_chooser import choose_source
+from ui.teach.photos import RACE_IS_ON
 from ui.teach.saving import save_form
 
 
@@ -28,7 +29,7 @@ def trial_step(draft: Draft) -> None:
             st.info(_(RACE_IS_ON))
             return
         st.write(_("Point the camera at your table, and see that the referee follows."))
-        source = own_table()
+        source = choose_source(demo=False)  # the demo shows our box, not the owner's
         the_live().preview(source, _edition(draft) if source else None)
         if source:
             _seen()
