@@ -72,6 +72,11 @@ class Steadier:
         self._double = _warp(double, self._shift_at(double.shape[1]), self._double)
         return LazyFrame(time, frame.wh, partial(self._put_back, frame, self.to_camera)), halved(self._double)
 
+    def take_as_fixed(self) -> None:
+        """The board has been pushed. Against the old key frame, board and table would pull two ways."""
+        self._renew(_warp(self._last, self._shift, self._key), self._followed_at)
+        self._mark(self._last)
+
     def _shift_at(self, width: int) -> Array:
         zoom = self._key.shape[1] / width
         to_small = np.array([[zoom, 0, zoom / 2 - 0.5], [0, zoom, zoom / 2 - 0.5], [0, 0, 1]])

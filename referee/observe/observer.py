@@ -64,6 +64,7 @@ class Observer:
         self._spaces = self._disturbed = np.zeros(0, int)
         self._seen_until, self._restart = since, since is not None
         self._sinces: set[float] = set()
+        self._lined_up: Board | None = None  # as it lay in the last frame
         self._gap: Gap | None = None
         self._look: Look | None = None
         self._checked_at, self._frame_gap_s = -math.inf, FRAME_GAP_S
@@ -108,6 +109,9 @@ class Observer:
         board = self._boards.board
         if board is None or self._boards.lost:
             return []
+        if self._lined_up not in (None, board):
+            self._steadier.take_as_fixed()
+        self._lined_up = board
         if self.track is None or self.track.name != board.name:
             self.track = self._edition.track(board.name)
             self._spaces = space_cells(self.track, board)

@@ -22,6 +22,21 @@ def test_a_camera_on_a_stand_is_left_alone_while_an_arm_crosses_the_table(table)
         assert steadier.steady(frame)[0] is frame
 
 
+def test_a_board_that_has_been_pushed_does_not_pull_the_picture_to_and_fro(table):
+    pushed, half = table.copy(), table.shape[1] // 2
+    pushed[:, :half] = np.roll(table, 6, axis=0)[:, :half]
+    steadier, shifts = Steadier(), []
+    for tick in range(12):
+        image = (pushed if tick else table).copy()
+        if tick > 2:  # an arm hides the one and then the other
+            image[:, half * (tick % 2) :][:, : half * 4 // 5] = 90
+        steadier.steady(Frame(tick / 8, image))
+        if tick == 2:
+            steadier.take_as_fixed()
+        shifts.append(project(steadier.to_camera, np.array([half, 300]))[0])
+    assert np.ptp(shifts[2:], axis=0).max() < 1
+
+
 def test_a_hand_held_camera_shows_a_table_that_holds_still(table):
     height, width = table.shape[:2]
     corners = np.float32([[0, 0], [width, 0], [width, height], [0, height]])

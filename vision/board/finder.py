@@ -1,6 +1,7 @@
 """Finds the board and which side is up, and keeps hold of it."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, partial
 
 import cv2
 import numpy as np
@@ -15,6 +16,7 @@ from vision.reading import Array, Picture
 
 PRINT_SIDE_PX = 560  # root of the area at which a print's features are taken
 FRAME_SIDE_PX = 800  # the same for a frame: 1067x600 for a wide one
+ROUGH_SHARE = 0.55  # of those sides, at which most boards are found in a third of the time
 # Shares of a print's landmarks. The other side of a board, or a mirror of it, shares its frame and title at most.
 FOUND_AGREEMENT = 0.4
 FAIR_AGREEMENT = 0.6  # below this, the costly guess from lines is tried too
@@ -36,7 +38,7 @@ SLIGHT_SLIP = 0.012  # share of the board's length: well under the narrowest spa
 class BoardFinder:
     def __init__(self, pictures: Mapping[str, Picture]) -> None:
         self._prints = {name: Print(name, picture) for name, picture in pictures.items()}
-        self._features: dict[str, list[Features]] = {}
+        self._features: dict[tuple[str, float, bool], list[Features]] = {}
         self._look_alikes: dict[str, list[Array]] = {}
 
     def find(self, image: Picture) -> Board | None:
@@ -113,15 +115,15 @@ class BoardFinder:
 
     def _guesses(self, image: Picture, grey: Array) -> Iterator[list[tuple[str, Array]]]:
         """Batches of guesses, the cheapest first."""
-        scale = min(1.5, FRAME_SIDE_PX / float(np.sqrt(grey.size)))
-        seen = Features.of(grey, scale)
-        for tilted in (False, True):
+        seen_at = cache(partial(Features.of, grey))
+        for share, tilted in ((ROUGH_SHARE, False), (1, False), (1, True)):
+            scale = share * min(1.5, FRAME_SIDE_PX / float(np.sqrt(grey.size)))
             backed = [
                 (inliers, name, plane)
                 for name in self._prints
-                for printed in self._features_of(name, tilted)
+                for printed in self._features_of(name, share, tilted)
                 for mirrored in (False, True)
-                for inliers, plane in guesses.from_features(printed, seen, 4 / scale, mirrored)
+                for inliers, plane in guesses.from_features(printed, seen_at(scale), 4 / scale, mirrored)
                 if plausible(self._board(name, plane, grey))
             ]
             backed.sort(key=lambda guess: -guess[0])
@@ -129,13 +131,14 @@ class BoardFinder:
         for quad in guesses.outlines(image):
             yield [(name, plane) for name, side in self._prints.items() for plane in guesses.onto(side.picture, quad)]
 
-    def _features_of(self, name: str, tilted: bool) -> list[Features]:
-        known = self._features.setdefault(name, [])
-        if len(known) < 1 + tilted:
+    def _features_of(self, name: str, share: float, tilted: bool) -> list[Features]:
+        if (key := (name, share, tilted)) not in self._features:
             grey = cv2.cvtColor(self._prints[name].picture, cv2.COLOR_BGR2GRAY)
-            scale = PRINT_SIDE_PX / float(np.sqrt(grey.size))
-            known += [Features.of(grey, scale, squash) for squash in (guesses.tilts() if tilted else [None])]
-        return known[1:] if tilted else known[:1]
+            scale = share * PRINT_SIDE_PX / float(np.sqrt(grey.size))
+            self._features[key] = [
+                Features.of(grey, scale, squash) for squash in (guesses.tilts() if tilted else [None])
+            ]
+        return self._features[key]
 
     def _board(self, name: str, plane: Array, grey: Array) -> Board:
         return Board(name, self._prints[name].picture, plane, (grey.shape[1], grey.shape[0]))

@@ -1,5 +1,6 @@
 """Keeps hold of the board from frame to frame: checks that it has not slipped, and searches for it once it is lost."""
 
+import cv2
 import numpy as np
 
 from vision.board.finder import BoardFinder
@@ -15,6 +16,29 @@ NEW_SCENE = 0.02
 SMEARED = 0.35
 # A board that is not where it was is most often under arms. It is searched for only after this long.
 COVERED_S = 1.0
+# A board has not moved if this share of its print's corners is within so many small px of where they were.
+UNMOVED_SHARE, UNMOVED_PX = 0.5, 0.2
+CORNERS, LEAST_CORNERS, WINDOW_PX = 60, 20, 9
+
+
+class _Glance:
+    """The small frame in which the board was last lined up: comparing with it is far cheaper than with the print."""
+
+    def __init__(self, motion: Motion, board: Board) -> None:
+        self.board, self._grey = board, cv2.extractChannel(motion.small, 1)
+        outline = np.round(board.corners_xy * motion.scale).astype(np.int32)
+        inside = cv2.fillConvexPoly(np.zeros_like(self._grey), outline, (1,))
+        inside = cv2.erode(inside, np.ones((WINDOW_PX, WINDOW_PX), np.uint8))  # the table stays when the board slips
+        spacing = np.sqrt(cv2.countNonZero(inside) / CORNERS) / 2
+        self._corners = cv2.goodFeaturesToTrack(self._grey, CORNERS, 0.01, spacing, mask=inside)
+
+    def holds(self, motion: Motion) -> bool:
+        if self._corners is None or len(self._corners) < LEAST_CORNERS:
+            return False
+        grey, window = cv2.extractChannel(motion.small, 1), (WINDOW_PX, WINDOW_PX)
+        xy, found, _ = cv2.calcOpticalFlowPyrLK(self._grey, grey, self._corners, None, winSize=window, maxLevel=0)
+        unmoved = (found > 0) & (np.linalg.norm(xy - self._corners, axis=2) < UNMOVED_PX)
+        return bool(unmoved.mean() >= UNMOVED_SHARE)
 
 
 class BoardWatcher:
@@ -23,6 +47,7 @@ class BoardWatcher:
         self.board: Board | None = None  # where it was last seen
         self.lost = True
         self._pinned = False  # a player gave its corners, since its print is too bare to be found
+        self._glance: _Glance | None = None
         self._searched: Picture | None = None
         self._searched_at = -np.inf
         self._doubted_at = np.inf
@@ -55,7 +80,7 @@ class BoardWatcher:
         """Is the board in view and lined up, so that it can be read?"""
         if self.board is None or self.lost:
             return False
-        if self._pinned or self._finder.holds(frame.image, self.board):
+        if self._pinned or self._holds(frame, motion, self.board):
             self._doubted_at = np.inf
             return True
         self._doubted_at = min(self._doubted_at, frame.time)
@@ -66,6 +91,13 @@ class BoardWatcher:
             self._settle(frame, motion, self._finder.follow(frame.image, self.board))
             return not self.lost
         return False
+
+    def _holds(self, frame: Frame, motion: Motion, board: Board) -> bool:
+        if self._glance and self._glance.board is board and self._glance.holds(motion):
+            return True
+        if held := self._finder.holds(frame.image, board):
+            self._glance = _Glance(motion, board)
+        return held
 
     def _settle(self, frame: Frame, motion: Motion, board: Board | None) -> None:
         self.lost, self._doubted_at = board is None, np.inf

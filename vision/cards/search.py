@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+import cv2
 import numpy as np
 
 from vision.cards.deck import Deck
@@ -38,14 +39,15 @@ def guess_poses(image: Picture, where: Array, table: Plane, length: float, deck:
     scale = max(where.shape) / max(image.shape[:2])
     if not deck.faces:
         return []
-    rows, columns = np.nonzero(where)
-    if not len(rows):
+    left, top, width, height = cv2.boundingRect(where.view(np.uint8))
+    if not width:
         return []
-    middle = np.array([[columns.mean(), rows.mean()]]) / scale
+    mass = cv2.moments(where[top : top + height, left : left + width].view(np.uint8), binaryImage=True)
+    middle = np.array([[left + mass["m10"] / mass["m00"], top + mass["m01"] / mass["m00"]]]) / scale
     # The step follows the table's foreshortening along each axis of the frame.
     step_x, step_y = np.linalg.norm(table.axes(middle)[0], axis=1) * length * STEP * scale
-    x = np.arange(columns.min() + min(step_x, np.ptp(columns)) / 2, columns.max() + 0.5, step_x)
-    y = np.arange(rows.min() + min(step_y, np.ptp(rows)) / 2, rows.max() + 0.5, step_y)
+    x = np.arange(left + min(step_x, width - 1) / 2, left + width - 0.5, step_x)
+    y = np.arange(top + min(step_y, height - 1) / 2, top + height - 0.5, step_y)
     down, across = np.nonzero(where[np.ix_(np.round(y).astype(int), np.round(x).astype(int))])
     if not len(down):
         return []

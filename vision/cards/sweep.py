@@ -43,6 +43,7 @@ class Sweeper:
         self._angles = np.arange(ANGLES) * 2 * np.pi / ANGLES
         around = np.stack([np.cos(self._angles), np.sin(self._angles)], axis=1)
         self._offsets = (radii[:, None, None] * around).reshape(-1, 2).astype(np.float32)
+        self._homogeneous = np.vstack([self._offsets.T, np.ones(len(self._offsets), np.float32)])
         weights = (np.abs(self._offsets) <= half).all(axis=1).reshape(RINGS, ANGLES) * radii[:, None]
         weights = (weights / weights.sum()).astype(np.float32)
         self._turned_weights = np.stack([np.roll(weights, turn, axis=1).ravel() for turn in range(ANGLES)], axis=1)
@@ -92,9 +93,12 @@ class Sweeper:
 
     def _rings(self, prepared: Array, zoom: Array, centres_xy: Array, axes: Array) -> Array:
         """(3, places, samples)."""
-        xy = self._offsets @ (axes * zoom[:, None]).astype(np.float32).transpose(0, 2, 1)
-        x, y = (xy[..., i] + ((centres_xy[:, i, None] + 0.5) * zoom[i] - 0.5).astype(np.float32) for i in (0, 1))
-        return np.stack(cv2.split(cv2.remap(prepared, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)))
+        moves = np.dstack([axes * zoom[:, None], (centres_xy + 0.5) * zoom - 0.5]).astype(np.float32)
+        x, y = (moves[:, axis] @ self._homogeneous for axis in (0, 1))
+        rings = np.empty((3, *x.shape), np.float32)
+        for channel, out in zip(prepared, rings, strict=True):
+            cv2.remap(channel, x, y, cv2.INTER_LINEAR, out, cv2.BORDER_REPLICATE)
+        return rings
 
     def _scores(self, rings: Array) -> Array:
         """(places, ANGLES): the best card's correlation."""
@@ -120,4 +124,4 @@ def _prepare(image: Picture, length_px: float, pale: bool) -> tuple[Array, Array
     if pale:  # leave only the ink: shadows, hands and bare table all turn blank
         reach = round(SWEPT_PX * PAPER_REACH_PX / LENGTH_PX) | 1
         levels = -cv2.morphologyEx(levels, cv2.MORPH_BLACKHAT, np.ones((reach, reach), np.uint8))
-    return cv2.GaussianBlur(cv2.transform(levels, OPPONENT), (0, 0), BLUR * SWEPT_PX), small_size / size
+    return cv2.split(cv2.GaussianBlur(cv2.transform(levels, OPPONENT), (0, 0), BLUR * SWEPT_PX)), small_size / size
