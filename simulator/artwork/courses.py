@@ -1,6 +1,7 @@
 """The shapes of tracks, in millimetres on the board."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.random import Generator
@@ -25,13 +26,16 @@ class Course:
     ranking_length: float
     title_xy: Point
 
-    def at(self, along: Array | float, across: Array | float) -> Array:
-        """Points `along` the band (0 to 1) and `across` it (-0.5 to 0.5)."""
+    @cached_property
+    def _samples(self) -> Array:
+        """Rows: how far along, the middle's x and y, and those of the way across."""
         heading = np.gradient(self.centre_xy, axis=0)
         side = heading[:, ::-1] * [-1, 1] / np.linalg.norm(heading, axis=1, keepdims=True)
-        x, y, side_x, side_y = (
-            np.interp(along, np.linspace(0, 1, len(side)), column) for column in (*self.centre_xy.T, *side.T)
-        )
+        return np.vstack([np.linspace(0, 1, len(side)), self.centre_xy.T, side.T])
+
+    def at(self, along: Array | float, across: Array | float) -> Array:
+        """Points `along` the band (0 to 1) and `across` it (-0.5 to 0.5)."""
+        x, y, side_x, side_y = (np.interp(along, self._samples[0], row) for row in self._samples[1:])
         return np.stack([x + side_x * across * self.width, y + side_y * across * self.width], -1)
 
     def patch(self, start: float, end: float, near: float = -0.5, far: float = 0.5, points: int = 8) -> Array:

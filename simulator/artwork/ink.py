@@ -144,8 +144,10 @@ def stamp(
     left, top = round(centre_xy[0]) - mask.shape[1] // 2, round(centre_xy[1]) - mask.shape[0] // 2
     area = picture[max(top, 0) : max(top + mask.shape[0], 0), max(left, 0) : max(left + mask.shape[1], 0)]
     if area.size:
-        cover = mask[max(-top, 0) :, max(-left, 0) :][: area.shape[0], : area.shape[1], None] * np.float32(1 / 255)
-        area[:] = area + cover * (np.array(colour, np.float32) - area) + 0.5
+        cover = mask[max(-top, 0) :, max(-left, 0) :][: area.shape[0], : area.shape[1]] * np.float32(1 / 255)
+        for channel, level in enumerate(colour):  # NumPy is slow along an axis of three
+            below = area[..., channel].astype(np.float32)
+            area[..., channel] = below + cover * (level - below) + 0.5
 
 
 def fill(picture: Picture, outline_xy: Array, colour: Colour | int) -> None:
