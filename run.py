@@ -88,7 +88,7 @@ def main(arguments: list[str]) -> int:
     python = python_request(sys.platform, platform.machine())
     run = [uv(), "run", "--quiet", "--frozen", "--compile-bytecode", "--python", python, "--project", str(ROOT)]
     if arguments[:1] == ["test"]:
-        return subprocess.call([*run, "pytest", "-n", "2", "--dist", "loadfile", *arguments[1:]], cwd=ROOT)
+        return subprocess.call([*run, "pytest", "-n", "2", "--dist", "worksteal", *arguments[1:]], cwd=ROOT)
     if arguments == ["lint"]:
         return max(subprocess.call([*run, *command], cwd=ROOT) for command in LINT)
     if arguments[:1] in (["app"], ["demo"]):

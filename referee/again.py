@@ -1,6 +1,6 @@
 """Referees a race again from its observations, with no video. What people said of it is left out."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 
 import numpy as np
@@ -20,7 +20,11 @@ PATIENCE_S = 15.0  # after an observation, by when the policy has said all that 
 
 
 def referee_again(
-    events: Iterable[ev.Event], observations: Sequence[Observation], until: float = 0.0, p: Parameters = FITTED
+    events: Iterable[ev.Event],
+    observations: Sequence[Observation],
+    until: float = 0.0,
+    p: Parameters = FITTED,
+    on_frame: Callable[[float, Race], None] | None = None,
 ) -> Race:
     """Nothing is saved. `until` is the second at which the pictures ended, if later than the last observation."""
     known = {type(event): event for event in events}
@@ -34,6 +38,8 @@ def referee_again(
     steward, time = Steward(journal, track, created.deck, p), 0.0
     for time, news in as_frames(observations, until):
         steward.see(news, time)
+        if on_frame:
+            on_frame(time, journal.race())
         if steward.lined_up:
             break
     steward.end(time, cut_short=steward.lined_up)

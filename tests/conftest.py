@@ -1,8 +1,22 @@
+import os
 from pathlib import Path
 
 import pytest
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+# As `derby` does, before NumPy and OpenCV are imported: more threads only spin, and slow the other worker.
+for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
+    os.environ.setdefault(name, "1")
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--scenarios",
+        choices=["stored", "film", "record"],
+        default="stored",
+        help="for scenarios whose observations are stored: use those, film them afresh, or film and store them",
+    )
 
 
 @pytest.fixture(scope="session")

@@ -1,14 +1,20 @@
 """Short staged races, shown to the real referee."""
 
+import json
+import re
 from dataclasses import dataclass
+from functools import lru_cache, partial
+from pathlib import Path
 
-import cv2
 import pytest
 
+from benchmarks import recordings
+from referee.again import referee_again
+from referee.clips.keeping import set_clips_on
 from referee.race import Race
 from referee.record.writer import to_record
 from simulator.artwork import as_photographed, random_edition
-from simulator.filming import PLAIN
+from simulator.filming import PLAIN, film
 from simulator.race import Pace, StagedRace
 from simulator.random_race import TUNING_SEEDS
 from simulator.refereeing import referee_race
@@ -19,6 +25,10 @@ from simulator.table import lay_table
 QUICK = Pace(hand_mm_s=1200, dwell_s=(0.08, 0.16), between_turns_s=(1.0, 1.4), stays=0.8)
 # Everything else about the room is drawn from the seed. A scenario's own mishap should be its only hardship.
 FAIR_ROOM = {"frame_wh": (960, 540), "exposure": 0.95, "noise": 2.0, "blur": 0.6, "tilt": 22, "board_angle": 3}
+RECORDED = Path(__file__).parent / "recorded"
+NAME_LENGTH = 80  # Windows limits a whole path
+
+edition_of = lru_cache(maxsize=1)(random_edition)
 
 
 @dataclass(repr=False)
@@ -49,12 +59,9 @@ class Outcome:
         return "\n".join([f"Missed turns {self.score.missed}. Played: {', '.join(played)}. Refereed:", *lines])
 
 
-@pytest.fixture(scope="package", autouse=True)
-def one_thread():
-    threads = cv2.getNumThreads()
-    cv2.setNumThreads(1)
-    yield
-    cv2.setNumThreads(threads)
+@pytest.fixture(autouse=True)
+def no_clips(derby_home):
+    set_clips_on(False)
 
 
 @pytest.fixture
@@ -63,7 +70,7 @@ def stage():
 
     def stage(number, start=None, edition=None, **setting):
         seed = TUNING_SEEDS + 500 + number
-        edition = edition or random_edition(seed, tracks=1)
+        edition = edition or edition_of(seed, tracks=1)
         return StagedRace(lay_table(edition, seed, **{**FAIR_ROOM, **setting}), start, QUICK)
 
     return stage
@@ -71,7 +78,7 @@ def stage():
 
 @pytest.fixture
 def watch():
-    """Referees a staged race, knowing its edition only from an owner's photos unless another is given."""
+    """Films and referees a staged race, knowing its edition only from an owner's photos unless another is given."""
 
     def watch(race, recording=PLAIN, edition=None):
         race.wait(1)
@@ -81,3 +88,30 @@ def watch():
         return Outcome(race.turns, seen, score_race(race.truth(), to_record(seen)), history)
 
     return watch
+
+
+@pytest.fixture
+def recall(request):
+    """As `watch`, but from the observations stored for this test, unless its race is no longer played as it was.
+
+    For scenarios that are hard to judge but easy to see. `--scenarios=film` films them all the same.
+    """
+    mode, (test, _, case) = request.config.getoption("scenarios"), request.node.name.partition("[")
+    name = re.sub(r"\W+", "_", f"{test.removeprefix('test_')[:NAME_LENGTH]} {case}").strip("_")
+    path = RECORDED / f"{name}{recordings.SUFFIX}"
+
+    def recall(race, edition=None):
+        race.wait(1)
+        truth = json.loads(json.dumps(race.truth()))
+        stored = recordings.load(path) if mode == "stored" and path.exists() else None
+        if stored is None or stored.truth != truth:
+            edition = edition or as_photographed(race.table.edition, race.table.room.seed)
+            stored = recordings.record(name, edition, partial(film, race), truth)
+        if mode == "record":
+            stored.save(RECORDED)
+        history = []
+        events, until = [stored.created, stored.began], race.now
+        seen = referee_again(events, stored.observations, until, on_frame=lambda *moment: history.append(moment))
+        return Outcome(race.turns, seen, score_race(truth, to_record(seen)), history)
+
+    return recall

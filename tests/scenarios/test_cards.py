@@ -9,27 +9,27 @@ from simulator.random_race import TUNING_SEEDS
 from simulator.table import point
 
 
-def test_a_new_deal_is_no_turn_and_its_cards_count_again(stage, watch):
+def test_a_new_deal_is_no_turn_and_its_cards_count_again(stage, recall):
     race = stage(30, piles=1)
     card = race.deck[-1]
     race.turn(card=card)
     mishaps.deal_again(race)
     race.turn(card=card)
-    watch(race).assert_all_right()
+    recall(race).assert_all_right()
 
 
-def test_tidying_the_piles_or_uncovering_an_old_card_is_no_turn(stage, watch):
+def test_tidying_the_piles_or_uncovering_an_old_card_is_no_turn(stage, recall):
     race = stage(31, piles=2)
     race.turn()
     race.turn()
     mishaps.tidy_piles(race)
     mishaps.clear_piles(race, leave=1)
     race.turn()
-    watch(race).assert_all_right()
+    recall(race).assert_all_right()
 
 
 @pytest.mark.parametrize("whose", ["unplayed", "another game's"])
-def test_cards_that_only_show_face_up_are_no_turn(stage, watch, whose):
+def test_cards_that_only_show_face_up_are_no_turn(stage, recall, whose):
     race = stage(32, piles=3)
     first_pile, _, elsewhere = race.table.piles
 
@@ -41,7 +41,7 @@ def test_cards_that_only_show_face_up_are_no_turn(stage, watch, whose):
     shown = race.deck[:2] if whose == "unplayed" else [mishaps.playing_card(1)]
     with mishaps.cards_on_show(race, shown, elsewhere):
         turn()
-    watch(race).assert_all_right()
+    recall(race).assert_all_right()
 
 
 def test_a_card_played_on_the_board_itself_counts(stage, watch):

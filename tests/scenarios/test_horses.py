@@ -62,7 +62,7 @@ def test_a_horse_under_a_resting_hand_keeps_its_space(stage, watch):
     watch(race).assert_all_right()
 
 
-def test_it_asks_when_a_hand_hides_the_horse_that_decides_the_verdict(stage, watch):
+def test_it_asks_when_a_hand_hides_the_horse_that_decides_the_verdict(stage, recall):
     race = stage(23, {**dict.fromkeys(HORSES, 0), Horse.RED: 7})
     card = race.lay(next(card for card in race.deck if card.left.horse == Horse.RED))
     race.move(*(step for step in race.fair_steps(card) if step.horse != Horse.RED))
@@ -72,7 +72,7 @@ def test_it_asks_when_a_hand_hides_the_horse_that_decides_the_verdict(stage, wat
         turn_without(race, Horse.RED)
         race.wait(5)
         still_hidden = race.now
-    seen = watch(race)
+    seen = recall(race)
     seen.assert_nobody_wrongly_blamed()
     question = seen.at(still_hidden).turns[0].question
     assert question, str(seen)
@@ -114,15 +114,15 @@ def finish_both(race, card, order):
 
 
 @pytest.mark.parametrize("order", [(Horse.RED, Horse.BLUE), (Horse.BLUE, Horse.RED)], ids="-".join)
-def test_two_horses_that_finish_on_one_card_rank_as_the_ranking_table_shows(stage, watch, order):
+def test_two_horses_that_finish_on_one_card_rank_as_the_ranking_table_shows(stage, recall, order):
     race, card = near_the_finish(stage, 26, ranking=True)
     finish_both(race, card, order)
-    seen = watch(race)
+    seen = recall(race)
     seen.assert_all_right()
     assert seen.race.ranking == order
 
 
-def test_with_no_ranking_table_a_horse_that_reaches_the_finish_and_is_lifted_off_has_finished(stage, watch):
+def test_with_no_ranking_table_a_horse_that_reaches_the_finish_and_is_lifted_off_has_finished(stage, recall):
     race, _ = near_the_finish(stage, 27, ranking=False)
     for horse in (Horse.BLUE, Horse.RED):
         card = next(card for card in race.deck if (card.left.horse, card.right.horse) == (horse, Horse.ORANGE))
@@ -130,15 +130,15 @@ def test_with_no_ranking_table_a_horse_that_reaches_the_finish_and_is_lifted_off
         race.move(Step(Horse.ORANGE, race.positions[Horse.ORANGE] + card.right.steps), Step(horse, race.finish))
         race.move(Step(Horse.YELLOW, race.positions[Horse.YELLOW] + card.phantom))
         race.end_turn()
-    seen = watch(race)
+    seen = recall(race)
     seen.assert_all_right()
     assert seen.race.ranking == (Horse.BLUE, Horse.RED)
 
 
-def test_with_no_ranking_table_the_order_of_two_finishers_is_right_or_asked_for(stage, watch):
+def test_with_no_ranking_table_the_order_of_two_finishers_is_right_or_asked_for(stage, recall):
     race, card = near_the_finish(stage, 28, ranking=False)
     finish_both(race, card, (Horse.BLUE, Horse.RED))
-    seen = watch(race)
+    seen = recall(race)
     seen.assert_nobody_wrongly_blamed()
     (turn,) = seen.race.turns
     assert (Horse.BLUE, Horse.RED) in (turn.question.orders if turn.question else [turn.finished]), str(seen)

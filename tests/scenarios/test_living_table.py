@@ -31,11 +31,11 @@ def test_scenarios_27_to_29_bets_pointing_held_cards_and_a_pile_for_each_player(
     watch(race).assert_all_right()
 
 
-def test_scenario_30_half_a_minute_of_thought_before_the_card_accuses_nobody(stage, watch):
+def test_scenario_30_half_a_minute_of_thought_before_the_card_accuses_nobody(stage, recall):
     race = stage(52)
     race.turn()
     habits.move_first(race, 1, pause_s=30)
-    seen = watch(race)
+    seen = recall(race)
     seen.assert_all_right()
     assert seen.race.calls == () and not any(so_far.questions for _, so_far in seen.history)
 

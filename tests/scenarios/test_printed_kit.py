@@ -20,6 +20,7 @@ PX_PER_MM = 3  # that of the built-in tracks, so that their outlines hold for th
 SLIPS = {(0, 0): (-0.8, 0.5, 0.2), (1, 0): (1.0, -0.9, -0.2), (0, 1): (0.6, 1.3, -0.3), (1, 1): (-0.7, -0.5, 0.25)}
 
 
+@cache
 def cut_out(paper):
     document = pypdfium2.PdfDocument(kit_pdf(paper))
 
@@ -45,7 +46,8 @@ def joined(tiles):
     return board
 
 
-def test_a_whole_race_on_the_printed_kit_is_refereed_right(stage, watch):
+def race_on_the_kit(stage):
+    """Its first two turns are played."""
     built_in, cuttings = default_edition(), cut_out("a4")
 
     def of_kind(kind):
@@ -70,8 +72,17 @@ def test_a_whole_race_on_the_printed_kit_is_refereed_right(stage, watch):
     )
     race.turn()
     race.turn(FoulKind.PHANTOM_ON_CARD_HORSE)
+    return race
+
+
+def test_the_printed_kit_is_read_right(stage, watch):
+    watch(race_on_the_kit(stage), edition=default_edition()).assert_all_right()
+
+
+def test_a_whole_race_on_the_printed_kit_is_refereed_right(stage, recall):
+    race = race_on_the_kit(stage)
     while not race.over:
         race.turn()
-    seen = watch(race, edition=built_in)
+    seen = recall(race, edition=default_edition())
     seen.assert_all_right()
     assert seen.race.over

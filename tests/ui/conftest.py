@@ -25,7 +25,7 @@ class Server:
             self.process = subprocess.Popen(
                 [sys.executable, "-m", "ui.launch", "--no-browser", "--port", "0", *options],
                 cwd=folder,
-                env={**os.environ, "PYTHONPATH": str(PROJECT), "OMP_NUM_THREADS": "1", "OPENCV_FOR_THREADS_NUM": "1"},
+                env={**os.environ, "PYTHONPATH": str(PROJECT)},
                 stdout=subprocess.PIPE,
                 stderr=log,
                 text=True,

@@ -75,18 +75,18 @@ def test_outlines_need_no_deck_and_cut_card_squares_them(edition):
     assert cv2.matchTemplate(cut[5:-5, 5:-5], expected[5:-5, 5:-5], cv2.TM_CCOEFF_NORMED)[0, 0] > 0.85
 
 
-@pytest.mark.parametrize("folder", ["playing-cards-clutter", "set-webcam-mixed-light"])
-def test_real_cards_are_named_and_never_misnamed(shared, folder):
-    folder = shared / "photos" / folder
-    deck = Deck(load_edition(folder / "edition").card_pictures)
-    right = total = 0
-    for photo in json.loads((folder / "truth.json").read_text(encoding="utf-8"))["photos"][::4]:
-        cards = find_cards(cv2.imread(str(folder / photo["image"])), deck)
-        assert {card.id for card in cards} <= {None, *(card["id"] for card in photo["cards"])}
-        whole = [card for card in photo["cards"] if not card["covered"]]
-        right += sum(card["id"] in lying_at(cards, card["corners"]) for card in whole)
-        total += len(whole)
-    assert right >= 0.8 * total
+def test_real_cards_are_named_and_never_misnamed(shared):
+    named = []
+    for name in ("playing-cards-clutter", "set-webcam-mixed-light"):
+        folder = shared / "photos" / name
+        deck = Deck(load_edition(folder / "edition").card_pictures)
+        for photo in json.loads((folder / "truth.json").read_text(encoding="utf-8"))["photos"][::4]:
+            cards = find_cards(cv2.imread(str(folder / photo["image"])), deck)
+            assert {card.id for card in cards} <= {None, *(card["id"] for card in photo["cards"])}
+            named += [card["id"] in lying_at(cards, card["corners"]) for card in photo["cards"] if not card["covered"]]
+    # Every fourth photo, to be quick. They hold 3 of the few cards that are missed, so one more miss fails.
+    assert len(named) == 50
+    assert sum(named) >= 47
 
 
 def coloured_card(ground, number):
