@@ -8,7 +8,7 @@ SENTENCES = (
     N_("Phantom's distance wrong"),
     N_("Phantom split"),
     N_("Wrong distance"),
-    N_("{moves}, phantom {steps}, {other} {number}"),
+    N_("{moves}, phantom {steps}, {other_horse} {number}"),
     N_("Still to move: {moves}."),
     N_("Still to move: the phantom's {steps} on {horses}."),
     N_("Still to move: {moves} and the phantom's {steps} on {horses}."),

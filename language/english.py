@@ -49,7 +49,7 @@ def _horse(text: str) -> Horse:
 # By a placeholder's name: what it matches, and how that is said.
 _TYPED: dict[str, tuple[str, Callable[[str], str]]] = {
     "horse": (_HORSE, _horse),
-    "other": (_HORSE, _horse),
+    "other_horse": (_HORSE, _horse),
     "horses": _list_of(_HORSE, _horse),
     "moves": _list_of(rf"{_HORSE} \d+", lambda text: move(_horse(text.split()[0]), int(text.split()[1]))),
     "places": _list_of("first|second|third", lambda text: _places()[text]),

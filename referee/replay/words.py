@@ -88,7 +88,7 @@ def provenance(turn: Turn) -> str:
         saw.append(_("the card as {card}").format(card=card(seen.card)) if seen.card else _("the card as unreadable"))
     for horse, space in seen.positions.items():
         if space != turn.positions[horse]:
-            saw.append(_("{horse} on {space}").format(horse=horse, space=space))
+            saw.append(pgettext("what the camera saw", "{horse} on {space}").format(horse=horse, space=space))
     if seen.finished != turn.finished and set(seen.finished) == set(turn.finished):
         saw.append(_("the finishing order as {horses}").format(horses=listed(seen.finished, ",")))
     return _("Corrected by a player. The camera saw {things}.").format(things=listed(saw)) if saw else ""

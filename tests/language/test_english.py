@@ -82,7 +82,7 @@ def test_a_sentence_is_recognised_and_peoples_text_in_it_is_kept(english, hungar
 
 
 def test_every_sentence_that_is_kept_in_english_is_recognised_when_filled_in():
-    values = {"horse": "red", "other": "blue", "horses": "red and blue", "moves": "red 1", "rank": "2nd"}
+    values = {"horse": "red", "other_horse": "blue", "horses": "red and blue", "moves": "red 1", "rank": "2nd"}
     values |= {"places": "first", "decider": "third"}
 
     def filled(english):
