@@ -34,7 +34,7 @@ class Answer:
 
     def drawn(self, draw: Callable[[Part], str]) -> str:
         parts = {name: draw(part) for name, part in self.parts.items()}
-        return str.format(_(self.sentence), **parts) if self.sentence else " › ".join(parts.values())
+        return _(self.sentence).format(**parts) if self.sentence else " › ".join(parts.values())
 
 
 @dataclass(frozen=True)

@@ -108,15 +108,14 @@ def notice(now: Snapshot, race: Race) -> Notice:
 
 
 def headline(race: Race) -> Notice:
-    """What to say once the race is over."""
+    """What to say once the race is over. Nothing hints at the bets until the winner is revealed."""
     first = [horse for horse, place in race.places.items() if place == 1]
     horses, alone = listed(first), len(first) == 1
-    if not race.bets:
+    if not (race.revealed and race.bets):
         title = _("{horses} wins the race!") if alone else _("{horses} share first place!")
-        return Notice("good", title.format(horses=horses), _("Turn the bets over, and tap them in."))
+        next_step = _("Turn the bets over, and tap them in.") if race.awaits_bets else ""
+        return Notice("good", title.format(horses=horses), next_step)
     result = (_("{horses} wins the race.") if alone else _("{horses} share first place.")).format(horses=horses)
-    if not race.winners and set(race.players) - {bet.player for bet in race.bets}:
-        return Notice("plain", _("No winning bet so far"), result)
     if not race.winners:
         return Notice("plain", _("Nobody wins"), sentences(result, _("No bet is left.")))
     title = _("{player} wins!") if len(race.winners) == 1 else _("{players} share the win!")

@@ -13,12 +13,12 @@ from urllib.parse import urlencode, urlsplit
 import psutil
 import pytest
 
-from engine import DerbyError
+from engine import Bet, DerbyError
 from referee.live.loop import Live, Snapshot
 from referee.live.sources import Source
 from referee.observe.view import Advice, TableView
 from referee.race import Question, SeenTurn
-from tests.referee.saved import BLUE, GREEN, RED, begun, card, jpeg, table
+from tests.referee.saved import BLUE, GREEN, RED, begun, card, jpeg, short_race, table
 from ui.remote import credentials, guard, pairing, photos
 from ui.remote import site as site_module
 from ui.remote.camera import CAMERA, MAX_FRAME_BYTES, phone_is_connected
@@ -45,12 +45,13 @@ def sites(monkeypatch):
 @pytest.fixture
 def loop(monkeypatch):
     """What the camera loop would hold."""
-    held = SimpleNamespace(journal=None, view=TableView(), screen=Screen())
+    held = SimpleNamespace(journal=None, view=TableView(), next_race=None, screen=Screen())
     held.feed = PhoneFeed(held.screen)
     monkeypatch.setattr(held.screen, "wants_frame", lambda: True)
 
     def snapshot(self):
-        return Snapshot(Source("phone"), Status("live"), held.view, held.journal, held.journal and held.journal.race())
+        race = held.journal and held.journal.race()
+        return Snapshot(Source("phone"), Status("live"), held.view, held.journal, race, next_race=held.next_race)
 
     monkeypatch.setattr(Live, "snapshot", snapshot)
     monkeypatch.setattr(Live, "feed", held.feed)
@@ -240,6 +241,47 @@ def test_the_scoreboard_answers_a_question_and_keeps_names_as_text(loop):
     assert "&lt;b&gt;Á" in ask(f"{SCOREBOARD.link}news")[1]
     assert press(buttons()["blue on 2"]) == 204
     assert loop.journal.race().turns[0].verdict == "legal"
+
+
+def test_the_scoreboard_follows_the_evening_and_gives_no_winner_away(loop):
+    def shown():
+        parts = json.loads(ask(f"{SCOREBOARD.link}news")[1])["parts"]
+        return [" ".join(unescape(re.sub("<[^>]*>", " ", parts[part])).split()) for part in ("call", "table")]
+
+    SCOREBOARD.start()
+    loop.journal = begun(players=("Ana", "Ben"))
+    assert "Deal 15 cards each" in shown()[1]
+
+    bets = Bet("Ana", GREEN), Bet("Ben", RED)
+    loop.journal = short_race("2026-03-07T20:00", ("Ana", "Ben"), *bets, revealed=False)
+    call, between = shown()
+    assert call == "Red wins the race! Turn the bets over, and tap them in."
+    assert "Ben 1 0 0" in between and "begins by itself. Ben starts." in between
+    loop.journal.reveal()
+    call, between = shown()
+    assert call.startswith("Ben wins!") and "1 Ben 1 1 1" in between
+
+    loop.next_race = begun(players=("Ben", "Ana")).race()
+    call, between = shown()
+    assert call.startswith("Ben wins!")
+    assert all(words in between for words in ("The next race is lined up", "Ben starts. Lay a card", "1 Ben 1 1 1"))
+
+
+def test_each_screen_has_its_own_language(loop):
+    SCOREBOARD.start()
+    CAMERA.start()
+    loop.journal = begun()
+    loop.journal.saw(GREEDY)
+    asking = [{}, {"accept_language": "ja-JP,en"}, {"accept_language": "ja", "cookie": "a=b; derby-language=hu"}]
+    sounds = [json.loads(ask(f"{SCOREBOARD.link}news", **headers)[1])["sound"] for headers in asking]
+    assert [(sound["lang"], sound["text"][:13]) for sound in sounds] == [
+        ("en", "Foul. Red is "),
+        ("ja-JP", "反則です。赤はこのカードの"),
+        ("hu-HU", "Szabálytalan!"),
+    ]
+    assert len({sound["id"] for sound in sounds}) == 1
+    assert '<html lang="ja"' in ask(CAMERA.link, accept_language="ja", cookie="derby-language=../xx")[1]
+    assert ask(f"{CAMERA.origin}/old/", accept_language="hu")[1].startswith("Ez a kód már nem érvényes.")
 
 
 def test_a_photo_is_taken_in_only_for_what_the_laptop_asks():
