@@ -21,7 +21,7 @@ def form(race_id):
     from ui.components.bets import bets_form
     from ui.components.players import whose_turn_picker
 
-    bets_form(Journal.open(race_id), announce=True)
+    bets_form(Journal.open(race_id), in_dialog=True)
     whose_turn_picker(Journal.open(race_id), 1)
 
 
@@ -57,6 +57,19 @@ def test_nobody_is_announced_until_the_winner_is_revealed(show):
     assert "&lt;b&gt;Ben&lt;/b&gt; wins" in text(app)
     tap(app, "Undo revealing the winner")
     assert "ins" not in text(app)
+
+
+def test_a_dialog_of_bets_can_lie_over_a_page_of_bets():
+    def page(race_id):
+        from referee.journal.journal import Journal
+        from ui.components import bets
+
+        bets.bets_form(Journal.open(race_id))
+        bets.open_bets(race_id)
+        bets.bets_dialog()
+
+    app = AppTest.from_function(page, args=(stopped("ABCD").id,), default_timeout=90).run()
+    assert not app.exception and len(app.get("button_group")) == 2 * 4 * 3
 
 
 def test_emptying_a_bet_moves_no_other(show):

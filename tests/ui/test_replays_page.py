@@ -112,6 +112,13 @@ def test_a_race_ended_early_says_so_and_undo_keeps_the_header_true(show):
     assert "Resume" in [button.label for button in app.button]
 
 
+def test_the_header_follows_a_correction_at_once(show):
+    app = show(two_turns())
+    tap(app, "Correct this turn")
+    tap(app, "Remove turn")
+    assert "1 turn" in texts(app, "dr-title")[0]
+
+
 def test_a_correction_to_a_race_that_was_deleted_says_so(show):
     journal = two_turns()
     app = show(journal)

@@ -21,35 +21,36 @@ from ui.components.text import md
 _PARTS = "ui/components/people.html"
 
 
-def bets_form(journal: Journal, announce: bool = False) -> None:
+def bets_form(journal: Journal, in_dialog: bool = False) -> None:
     """Every bet that may be made has its place from the start, so that no tap moves another's.
 
-    `announce` names the winner too, for a page with no banner that does.
+    In a dialog it names the winner too, as no banner does.
     """
     race = journal.race()
-    with st.container(key="bets", gap="xsmall"):
+    form = f"{race.id}-dialog" if in_dialog else race.id  # in every key, since the page below may have a form too
+    with st.container(key=f"betting-{form}", gap="xsmall"):
         if not race.bettors or _seating(race) in st.session_state:
-            _choose_players(journal, race)
+            _choose_players(journal, race, form)
             return
-        with st.container(key="bet-slips"):
+        with st.container(key=f"slips-{form}"):
             for seat, player in enumerate(race.bettors):
                 for number in range(bets_each(len(race.players), race.rules)):
-                    _slip(journal, race, seat, player, number)
-        with st.container(key="bet-commands", horizontal=True, vertical_alignment="center", gap="xsmall"):
-            _commands(journal, race, announce)
+                    _slip(journal, race, form, seat, player, number)
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            _commands(journal, race, form, announce=in_dialog)
 
 
-def _slip(journal: Journal, race: Race, seat: int, player: str, number: int) -> None:
+def _slip(journal: Journal, race: Race, form: str, seat: int, player: str, number: int) -> None:
     bet = race.bet(player, number)
     fates = dict(zip(zip((b.player for b in race.bets), race.bet_numbers, strict=True), race.fates, strict=False))
     fate = fates.get((player, number))
-    with st.container(key=f"slip-{seat}-{number}", gap="xxsmall"):
+    with st.container(key=f"slip-{seat}-{number}-{form}", gap="xxsmall"):
         several = bets_each(len(race.players), race.rules) > 1
         said = translated(fate.sentence) if fate else ""
         st.html(macros(_PARTS).bettor(player, number + 1 if several else 0, said, fate and fate.won, race.settled))
         for place, horse in enumerate(bet.picks):
             pick = partial(journal.set_pick, player, number, place)
-            tied = field(f"pick-{seat}-{number}-{place}-{race.id}-{player}", horse, pick, clearable=True)
+            tied = field(f"pick-{seat}-{number}-{place}-{form}-{player}", horse, pick, clearable=True)
             st.pills(place_name(place + 1), HORSES, default=horse, format_func=_horse, **tied)
 
 
@@ -57,21 +58,21 @@ def _horse(horse: Horse) -> str:
     return f"*{SYMBOL[horse]}* {horse_name(horse, capital=True)}"
 
 
-def _commands(journal: Journal, race: Race, announce: bool) -> None:
+def _commands(journal: Journal, race: Race, form: str, announce: bool) -> None:
     if not race.over:
         st.caption(_("The bets are turned over when the race is over."), width="content")
     elif not race.revealed:
         label = _("Reveal the winner")
-        command(label, f"reveal-{race.id}", journal.reveal, type="primary", disabled=not race.bets)
+        command(label, f"reveal-{form}", journal.reveal, type="primary", disabled=not race.bets)
     elif announce and race.settled:
         st.html(macros(_PARTS).announcement(words.winners(race)), width="content")
-    command(_("Change the players"), f"reseat-{race.id}", _draft_players, race, race.bettors, icon=":material/group:")
+    command(_("Change the players"), f"reseat-{form}", _draft_players, race, race.bettors, icon=":material/group:")
     if race.undo and race.undo.of_bets:
         step = race.undo.step
-        command(md(race.undo.words), f"unbet-{race.id}-{step}", journal.undo, step, icon=":material/undo:")
+        command(md(race.undo.words), f"unbet-{form}-{step}", journal.undo, step, icon=":material/undo:")
 
 
-def _choose_players(journal: Journal, race: Race) -> None:
+def _choose_players(journal: Journal, race: Race, form: str) -> None:
     seated = st.session_state.get(_seating(race), ())
 
     def done(names: tuple[str, ...] | None) -> None:
@@ -81,12 +82,12 @@ def _choose_players(journal: Journal, race: Race) -> None:
 
     if not race.bettors:
         st.markdown(_("To enter the bets, first say who played, with the starting player first."))
-    pick_players(f"race-{race.id}", seated, partial(_draft_players, race))
+    pick_players(f"race-{form}", seated, partial(_draft_players, race))
     with st.container(horizontal=True, gap="xsmall"):
         too_few = len(seated) < MIN_PLAYERS
-        command(_("These are the players"), f"seat-{race.id}", done, seated, type="primary", disabled=too_few)
+        command(_("These are the players"), f"seat-{form}", done, seated, type="primary", disabled=too_few)
         if race.bettors:
-            command(_("Cancel"), f"keep-seats-{race.id}", done, None)
+            command(_("Cancel"), f"keep-seats-{form}", done, None)
 
 
 def _seating(race: Race) -> str:
@@ -128,6 +129,6 @@ def _dialog() -> None:
         race = Summary.of(journal.race())
         about = [race.name if race.named else "", moment(race.began) if race.began else ""]
         st.html(macros(_PARTS).result(" · ".join(filter(None, about)), podium_html(race.places) if race.over else ""))
-        bets_form(journal, announce=True)
+        bets_form(journal, in_dialog=True)
     with st.container(horizontal_alignment="right"):
         command(_("Done"), "close-bets", _close)

@@ -89,8 +89,8 @@ def _order(key: str, seated: tuple[str, ...], on_change: Seat) -> None:
             command(f"**{place + 1}** {md(name)}", f"{key}-earlier-{place}-{name}", on_change, tuple(others))
 
 
-def whose_turn_picker(journal: Journal, turn_key: int | None = None) -> None:
-    """One tap says who played that turn or, with None, whose turn it is now."""
+def whose_turn_picker(journal: Journal, turn_key: int | None = None, key: str = "") -> None:
+    """One tap says who played that turn or, with None, whose turn it is now. `key` tells two on a page apart."""
     race = journal.race()
     turn = None if turn_key is None else race.turn(turn_key)
     if not race.players or (turn_key is not None and turn is None):
@@ -99,5 +99,5 @@ def whose_turn_picker(journal: Journal, turn_key: int | None = None) -> None:
         label, player, say = _("Who played this turn?"), turn.player, partial(journal.set_player, turn.key)
     else:
         label, player, say = _("Whose turn is it?"), race.whose_turn, partial(journal.set_whose_turn)
-    tied = field(f"whose-turn-{race.id}-{turn_key}", player, say)
+    tied = field(f"whose-turn-{race.id}-{turn_key}{key}", player, say)
     st.pills(label, list(dict.fromkeys(race.players)), default=player, format_func=md, required=True, **tied)

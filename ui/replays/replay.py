@@ -59,7 +59,7 @@ def replay(journal: Journal) -> None:
     cut = cut_of(journal, turn)
     _controls(race, cursor)
     with st.container(key="replay", gap="xsmall"):
-        pictures, ruling = st.columns([2, 1], gap="xsmall")
+        pictures, ruling = st.columns([3 if cut else 2, 1], gap="xsmall")
         with pictures:
             if cut:
                 clip_player(journal, turn, "replay-clip")
@@ -132,7 +132,7 @@ def _controls(race: Race, cursor: _Cursor) -> None:
 
 def _corrections(journal: Journal, race: Race, turn: Turn) -> None:
     with st.container(gap="xsmall"):
-        whose_turn_picker(journal, turn.key)
+        whose_turn_picker(journal, turn.key, "-replay")
         with st.container(horizontal=True, gap="xsmall"):
             this = f"{race.id}-{turn.key}"
             command(_("Correct this turn"), f"correct-{this}", open_editor, turn.key, icon=":material/edit_note:")
