@@ -3,17 +3,16 @@
 import io
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 import av
 import numpy as np
 
-from referee.clips.cutting import Cut, cut_of
+from referee.clips.cutting import Cut, cut_of, shown_at_ms
 from referee.clips.footage import Footage, FootageError, Shot
 from referee.journal.journal import Journal
 from referee.race import Turn
 
-LONGEST_FRAME_MS = 280  # a pause that was not filmed passes in this time
 _MILLISECOND = Fraction(1, 1000)
 
 
@@ -39,19 +38,18 @@ def clip_of(journal: Journal, turn: Turn) -> Clip | None:
     try:
         if cut is None or not (shots := Footage(journal).shots(cut.start, cut.end)):
             return None
-        lengths = [min(round((b.time - a.time) * 1000), LONGEST_FRAME_MS) for a, b in pairwise(shots)]
-        shown_at_ms = list(accumulate([*lengths, LONGEST_FRAME_MS], initial=0))
-        return Clip(cut, shots, shown_at_ms, _mp4(shots, shown_at_ms))
+        places = shown_at_ms([shot.time for shot in shots])
+        return Clip(cut, shots, places, _mp4(shots, places))
     except (FootageError, av.FFmpegError):
         return None
 
 
-def _mp4(shots: list[Shot], shown_at_ms: list[int]) -> bytes:
+def _mp4(shots: list[Shot], places_ms: list[int]) -> bytes:
     file = io.BytesIO()
     with av.open(io.BytesIO(shots[0].h264), "r", "h264") as first, av.open(file, "w", "mp4") as video:
         stream = video.add_stream_from_template(first.streams.video[0])
         stream.time_base = _MILLISECOND
-        for shot, (begins, ends) in zip(shots, pairwise(shown_at_ms), strict=True):
+        for shot, (begins, ends) in zip(shots, pairwise(places_ms), strict=True):
             packet = av.Packet(shot.h264)
             packet.stream, packet.time_base, packet.is_keyframe = stream, _MILLISECOND, bool(shot.key)
             packet.pts, packet.dts, packet.duration = begins, begins, ends - begins

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate, pairwise
 
 from engine import HORSES, Foul, Horse, Positions
 from referee.clips.footage import Footage, FootageError
@@ -16,6 +17,7 @@ MOVE_LEAD_S = 2.5  # and before the first horse is seen on its new space, if tha
 TAIL_S = 1.2  # shown after the last
 OVERLAP_S = 3.0  # the next card may land this long before the last horse is seen
 FEWEST_FRAMES = 3
+LONGEST_FRAME_MS = 280  # a pause that was not filmed passes in this time
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,7 @@ class Cut:
     runs: tuple[Run, ...]  # in order of arrival
     fouls: tuple[tuple[float, Foul], ...]  # each with the second from which it shows
     settled: float  # the last horse has arrived
+    seconds: float = 0.0  # that it takes to play
 
 
 def cut_of(journal: Journal, turn: Turn) -> Cut | None:
@@ -50,9 +53,16 @@ def cut_of(journal: Journal, turn: Turn) -> Cut | None:
     after, next_card = earlier.played_at if earlier else -math.inf, later.played_at if later else math.inf
     try:
         cut = _cut(journal, turn, footage.stays(after, next_card + OVERLAP_S), earlier, next_card)
-        return cut if footage.count(cut.start, cut.end) >= FEWEST_FRAMES else None
+        times = footage.times(cut.start, cut.end)
     except FootageError:
         return None
+    return replace(cut, seconds=shown_at_ms(times)[-1] / 1000) if len(times) >= FEWEST_FRAMES else None
+
+
+def shown_at_ms(times: Sequence[float]) -> list[int]:
+    """The place in a video of each frame that was filmed at these seconds, and last the video's end."""
+    lengths = [min(round((later - time) * 1000), LONGEST_FRAME_MS) for time, later in pairwise(times)]
+    return list(accumulate([*lengths, LONGEST_FRAME_MS], initial=0))
 
 
 def _blames(foul: Foul, horse: Horse) -> bool:

@@ -71,9 +71,10 @@ class Footage:
                 for since, foot, spaces, claims, until in db.execute(query, (start, end))
             ]
 
-    def count(self, start: float, end: float) -> int:
+    def times(self, start: float, end: float) -> list[float]:
         with self._opened("rw") as db:
-            return db.execute("SELECT count(*) FROM shots WHERE time BETWEEN ? AND ?", (start, end)).fetchone()[0]
+            query = "SELECT time FROM shots WHERE time BETWEEN ? AND ? ORDER BY time"
+            return [time for (time,) in db.execute(query, (start, end))]
 
     def shots(self, start: float, end: float) -> list[Shot]:
         """From the key frame that `start` needs. If the camera was changed on the way, only the last one's."""

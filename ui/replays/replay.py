@@ -73,7 +73,7 @@ def replay(journal: Journal) -> None:
         _story(race, turn, cursor)
     st.html(draw.summary(race))
     if cursor.playing_since is not None:
-        _play_on(cursor, len(race.turns), SECONDS_A_TURN + (cut.end - cut.start if cut else 0))
+        _play_on(cursor, len(race.turns), SECONDS_A_TURN + (cut.seconds if cut else 0))
 
 
 def _header(journal: Journal, race: Race) -> None:

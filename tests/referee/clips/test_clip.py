@@ -40,7 +40,7 @@ def test_a_repaired_foul_shows_the_foul_and_the_repair_without_the_argument_betw
     wrong, right = (run for run in clip.cut.runs if run.horse == RED)
     assert (wrong.end, bool(wrong.fouls), right.end, right.fouls) == (5, True, 3, ())
     assert wrong.arrives < wrong.until <= right.arrives
-    assert clip.cut.end - clip.cut.start > 60 and clip.shown_at_ms[-1] < 20_000
+    assert clip.cut.end - clip.cut.start > 60 and clip.cut.seconds < 20
 
 
 def test_a_move_that_comes_before_its_card_is_in_the_clip(table):

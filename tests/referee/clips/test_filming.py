@@ -19,7 +19,7 @@ def after_a():
 def test_nothing_is_filmed_while_the_table_is_still_or_hands_only_point():
     table = after_a()
     table.wait(30).reach().wait(30).leave().wait(5).end()
-    assert Footage(table.journal).count(12, table.time) == 0 < Footage(table.journal).count(0, 12)
+    assert 4 < max(Footage(table.journal).times(0, table.time)) < 12
 
 
 def test_a_race_with_no_turn_leaves_no_file():
