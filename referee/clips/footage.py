@@ -97,5 +97,5 @@ class Footage:
                 if db.execute("PRAGMA user_version").fetchone()[0] > FORMAT:
                     raise FootageError(f"{self.path.name} is in a newer format")
                 yield db
-        except (sqlite3.Error, OSError, ValueError) as error:
+        except (sqlite3.Error, OSError, TypeError, ValueError) as error:
             raise FootageError(f"{self.path.name}: {error}") from error

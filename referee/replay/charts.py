@@ -19,7 +19,7 @@ from referee.replay.story import Chances, TurningPoint
 HEIGHT = 236
 LEFT, RIGHT, TOP, BOTTOM = 44, 380, 24, 198
 KEY_LEFT = RIGHT + 26  # where the horses' names start
-LINE_HEIGHT, LETTER_WIDTH = 16, 7  # a Japanese letter is twice as wide
+LINE_HEIGHT, LETTER_WIDTH = 16, 8  # a Japanese letter is twice as wide
 MARKER_WIDTH = 14
 LEVEL_GAP = 1.6  # between the lines of level horses, so that none hides another
 

@@ -1,7 +1,6 @@
 // Plays a turn's clip, and draws its marks with `drawOverlay`, as the live picture does.
 
 const SLOW = 0.3;
-const FRAMES_A_STEP = 1; // the steps are counted out one after another
 const CANVAS_WIDTH = 1600;
 const LEAST_SHOWN_WIDTH = 760; // px on screen. Marks on a smaller picture are drawn larger, to stay readable
 
@@ -17,8 +16,11 @@ function marksAt(clip, frame, shape, atRest) {
   waiting.filter((horse, n) => waiting.findIndex((each) => each.paint === horse.paint) === n).forEach(stand);
   made.forEach((run) => stand(run.horse));
   for (const { from, steps, targets, horse } of fouls.length ? fouls : made) {
-    const counted = atRest ? steps : steps.slice(0, 1 + (frame - from) / FRAMES_A_STEP);
-    seen.steps.push(...counted.map((step) => ({ ...step, paint: horse.paint, ink: horse.ink, point: place(step.point) })));
+    const counted = atRest ? steps : steps.slice(0, 1 + frame - from); // one more in each frame
+    for (const step of counted) {
+      const onRing = horse.foot && step === steps.at(-1) && (horse.foul ? "foul" : "fair");
+      seen.steps.push({ ...step, paint: horse.paint, ink: horse.ink, onRing, point: place(onRing ? horse.foot : step.point) });
+    }
     seen.targets.push(...targets.map((target) => ({ ...target, outline: target.outline.map(place), point: place(target.point) })));
   }
   return seen;

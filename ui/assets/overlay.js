@@ -63,10 +63,21 @@ function drawOverlay(pen, seen) {
     outline(target.outline, "#000a", 1.5, `${target.paint}66`);
     outline(target.outline, "#fff", 0.8);
   }
+  for (const horse of seen.horses.filter((horse) => horse.ringed && !horse.foul)) {
+    ring(at(horse.foot), 4, "#fff", 1);
+    ring(at(horse.foot), 4, horse.paint, 0.55);
+  }
+  for (const horse of seen.horses.filter((horse) => horse.foul)) {
+    ring(at(horse.foot), 5.5, "#fff", 1.7);
+    ring(at(horse.foot), 5.5, ALARM, 1);
+    const [x, y] = at(horse.foot);
+    taken.push([x - 6 * unit, y - 6 * unit, 12 * unit, 12 * unit]);
+  }
   pen.textAlign = "center";
   pen.textBaseline = "middle";
-  for (const { point, text, paint, ink, extra } of seen.steps ?? []) {
-    const [x, y] = at(point);
+  for (const { point, text, paint, ink, extra, onRing } of seen.steps ?? []) {
+    const aside = onRing ? (onRing === "foul" ? 4.6 : 3.6) * unit : 0; // or the last number would hide the horse
+    const [x, y] = [at(point)[0] + aside, at(point)[1] - aside];
     const radius = 2.1 * unit;
     pen.beginPath();
     pen.arc(x, y, radius, 0, 2 * Math.PI);
@@ -77,16 +88,6 @@ function drawOverlay(pen, seen) {
     pen.fillStyle = extra ? "#b3231c" : ink;
     pen.fillText(text, x, y + 0.15 * unit);
     taken.push([x - radius, y - radius, 2 * radius, 2 * radius]);
-  }
-  for (const horse of seen.horses.filter((horse) => horse.ringed && !horse.foul)) {
-    ring(at(horse.foot), 4, "#fff", 1);
-    ring(at(horse.foot), 4, horse.paint, 0.55);
-  }
-  for (const horse of seen.horses.filter((horse) => horse.foul)) {
-    ring(at(horse.foot), 5.5, "#fff", 1.7);
-    ring(at(horse.foot), 5.5, ALARM, 1);
-    const [x, y] = at(horse.foot);
-    taken.push([x - 6 * unit, y - 6 * unit, 12 * unit, 12 * unit]);
   }
   pen.globalAlpha = seen.hand && !seen.targets.length ? 0.45 : 1; // under a hand, these are only where horses were
   for (const target of seen.targets) tag(target.text, at(target.point), "#fff", "#15201a", 5, 7);

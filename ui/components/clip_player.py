@@ -39,7 +39,7 @@ def clip_player(journal: Journal, turn: Turn, key: str, autoplay: bool = True) -
     data = {
         "address": f"/clips/{journal.id}/{turn.key}",
         "state": repr((turn.before, turn.positions, turn.fouls)),
-        "markup": render("ui/components/clip_player.html", card=card_html(turn.card, small=True), photo=photo),
+        "markup": render("ui/components/clip_player.html", card=card_html(turn.card), photo=photo),
         "autoplay": autoplay,
         "texts": {"play": pgettext("verb", "Play"), "pause": _("Pause"), "gone": _("This clip can't be played.")},
     }

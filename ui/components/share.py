@@ -15,7 +15,7 @@ from referee.replay.poster import poster_bytes
 from ui.components.clip_player import has_clip
 from ui.components.drawings import picture_html
 
-PANEL_WIDTH = 320  # px: it fits a phone
+COLUMN_WIDTH = 300  # px: one fits a phone
 MANY_TURNS = 60  # an export of more may take seconds, so it is made first, with a bar, and saved after
 
 
@@ -24,21 +24,23 @@ def share_button(journal: Journal, key: str, **look: object) -> None:
     if not panel.open:
         st.session_state.pop(f"{key}-made", None)
         return
-    with panel, st.container(width=PANEL_WIDTH, gap="xsmall"):
-        _for_a_chat(journal, key)
-        _export(journal, "html", key)
-        with st.expander(_("Other files"), key=f"{key}-other"):
-            for ending in ("csv", "json", "zip"):
-                _export(journal, ending, key)
-        st.caption(_("The video, the replay and the bug report show your table."))
-
-
-def _for_a_chat(journal: Journal, key: str) -> None:
     race = journal.race()
-    if not (race.over or race.ranking):
-        return
-    png = poster_bytes(race, evening_of(race).score)
-    st.html(picture_html(png, _("The result as a picture")))
+    png = poster_bytes(race, evening_of(race).score) if race.over or race.ranking else None
+    with panel, st.container(horizontal=True, width="content"):
+        if png:
+            st.html(picture_html(png, _("The result as a picture")), width=COLUMN_WIDTH)
+        with st.container(width=COLUMN_WIDTH, gap="xsmall"):
+            if png:
+                _for_a_chat(journal, png, key)
+            _export(journal, "html", key)
+            with st.expander(_("Other files"), key=f"{key}-other"):
+                for ending in ("csv", "json", "zip"):
+                    _export(journal, ending, key)
+            st.caption(_("The video, the replay and the bug report show your table."))
+
+
+def _for_a_chat(journal: Journal, png: bytes, key: str) -> None:
+    race = journal.race()
     if race.awaits_bets:
         st.caption(_("Reveal the winner first, to have their name on it."))
     _save(journal, _("Save the picture"), lambda: png, "png", "image/png", key, primary=True)
