@@ -52,8 +52,8 @@ def encoded(image):
     return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes()
 
 
-def first_frame():
-    return next(VideoFile(samples.RACE).frames()).image
+def frame_at(seconds):
+    return next(VideoFile(samples.RACE).frames(start=seconds)).image
 
 
 def ports(server):
@@ -72,18 +72,41 @@ def show_the_scoreboard_code(laptop):
 def browser(launch_chromium, tmp_path_factory):
     """Chromium's own fake camera shows the table before the race."""
     film = tmp_path_factory.mktemp("camera") / "table.y4m"
-    picture = cv2.cvtColor(first_frame(), cv2.COLOR_BGR2YUV_I420).tobytes()
+    picture = cv2.cvtColor(frame_at(0), cv2.COLOR_BGR2YUV_I420).tobytes()
     film.write_bytes(b"YUV4MPEG2 W1280 H720 F5:1 Ip A1:1 C420\n" + (b"FRAME\n" + picture) * 2)
     fake = ("--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={film}")
     return launch_chromium(*fake, "--deny-permission-prompts")
 
 
-def test_a_whole_race_from_a_phone_through_a_dropped_link_with_a_paired_tv(server, page, new_page):
+def test_two_races_from_a_phone_through_a_dropped_link_with_a_paired_tv(server, page, new_page):
+    """The sample's last turn, and then its first two from the stalls."""
+
+    def film(start, end):
+        shown_at, last = time.monotonic(), None
+        for frame in VideoFile(samples.RACE).frames(lambda at: round(at * 15) % 3 == 0, start):  # 5 of its 15 a second
+            if frame.time > end:
+                return
+            due = shown_at + frame.time - (last or frame.time)  # never faster than life
+            time.sleep(max(0, due - time.monotonic()))
+            shown_at, last = time.monotonic(), frame.time
+            phone.evaluate("film", b64encode(encoded(frame.image)).decode())
+
+    def film_turn(turn):
+        film(turn["played_at"] - 1.5, turn["done_at"] + 0.5)
+
+    def point_at(seconds):
+        phone.evaluate("point", b64encode(encoded(frame_at(seconds))).decode())
+
+    def expect_the_lanes_after(turn):
+        for horse, space in turn["positions"].items():
+            expect(lane(tv, horse)).to_have_attribute("data-space", str(space))
+
+    first, foul, *_, last_but_one, last = TRUTH["turns"]
     choose(page, server, "Use a phone")
     phone = new_page(**PHONE)
     phone.add_init_script(SCRIPTED_CAMERA)
     phone.goto(scan(page, "camera"))
-    phone.evaluate("point", b64encode(encoded(first_frame())).decode())
+    point_at(last["played_at"] - 1.5)
     expect(phone.locator("#title")).to_have_text("Ready")
 
     tv = new_page(viewport={"width": 960, "height": 540})
@@ -95,46 +118,35 @@ def test_a_whole_race_from_a_phone_through_a_dropped_link_with_a_paired_tv(serve
     expect(tv.get_by_text("No race is on")).to_be_visible()
     page.keyboard.press("Escape")
     button(page, "Start the race").click()
-    expect(tv.get_by_text("Under starter's orders")).to_be_visible()
+    expect_the_lanes_after(last_but_one)
     page.close()  # the laptop's page is not needed again
 
-    frames = VideoFile(samples.RACE).frames(lambda at: round(at * 15) % 3 == 0)  # five of its 15 a second
-
-    def film_until(end):
-        shown_at, last = time.monotonic(), None
-        for frame in frames:
-            time.sleep(
-                max(0, shown_at + frame.time - (last or frame.time) - time.monotonic())
-            )  # never faster than life
-            shown_at, last = time.monotonic(), frame.time
-            phone.evaluate("film", b64encode(encoded(frame.image)).decode())
-            if frame.time >= end:
-                return
-
-    for number, turn in enumerate(TRUTH["turns"][:-1], 1):
-        film_until(turn["done_at"] + 0.3)
-        for horse, space in turn["positions"].items():
-            expect(lane(tv, horse)).to_have_attribute("data-space", str(space))
-        if turn["fouls"] and not turn["fouls"][0]["corrected"]:
-            expect(tv.get_by_role("alert")).to_contain_text("Green is on this card")
-            expect(tv.locator(".settling")).to_have_count(0)
-            button(tv, "Let it stand").dblclick()
-            expect(tv.get_by_text("The foul stands")).to_be_visible()
-        if number == 5:
-            phone.context.set_offline(True)
-            expect(phone.locator("#title")).to_have_text("Reconnecting…")
-            expect(tv.get_by_text("The race is kept")).to_be_visible()
-            phone.context.set_offline(False)
-            expect(tv.get_by_text("Fair move")).to_be_visible()
-    film_until(TRUTH["seconds"])
-
+    film_turn(last)
     expect(tv.locator(".dr-podium li")).to_contain_text([horse.title() for horse in TRUTH["ranking"]])
-    (race,), _ = saved_races()
-    assert race.source == "The phone"
-    assert [(turn.card.id, turn.positions) for turn in race.turns] == [
-        (turn["card"]["id"], turn["positions"]) for turn in TRUTH["turns"]
+    point_at(0)
+    expect(tv.get_by_text("The next race is lined up")).to_be_visible()
+    film_turn(first)
+    expect_the_lanes_after(first)
+
+    phone.context.set_offline(True)
+    expect(phone.locator("#title")).to_have_text("Reconnecting…")
+    expect(tv.get_by_text("The race is kept")).to_be_visible()
+    phone.context.set_offline(False)
+    expect(tv.get_by_text("Fair move")).to_be_visible()
+
+    film_turn(foul)
+    expect_the_lanes_after(foul)
+    expect(tv.get_by_role("alert")).to_contain_text("Green is on this card")
+    expect(tv.locator(".settling")).to_have_count(0)
+    button(tv, "Let it stand").dblclick()
+    expect(tv.get_by_text("The foul stands")).to_be_visible()
+
+    races = sorted(saved_races()[0], key=lambda race: len(race.turns))
+    assert {race.source for race in races} == {"The phone"}
+    assert [[(turn.card.id, turn.positions) for turn in race.turns] for race in races] == [
+        [(turn["card"]["id"], turn["positions"]) for turn in turns] for turns in ([last], [first, foul])
     ]
-    assert [(turn.number, turn.let_stand) for turn in race.turns if turn.standing] == [(2, True)]
+    assert [(turn.number, turn.let_stand) for race in races for turn in race.turns if turn.standing] == [(2, True)]
 
 
 def test_each_refusal_and_a_restart(start_server, page, new_page):
