@@ -14,6 +14,7 @@ from referee.pipeline import Referee
 from referee.record import to_record
 from referee.replay.exports import EXPORTS
 from vision.capture.video import VideoFile
+from vision.reading import Frame
 
 CUT_SHORT, LEFT_OPEN = "20261225-113242-0ff7", "20261225-115656-d591"
 
@@ -64,7 +65,7 @@ def test_an_unfinished_race_resumes(release, race_id):
     for frame in VideoFile(samples.RACE).frames(lambda time: referee.wants(time + offset), start):
         if frame.time > truth[2]["done_at"] + 1:
             break
-        referee.see(type(frame)(frame.time + offset, frame.image))
+        referee.see(Frame(frame.time + offset, frame.image))
     referee.end()
     turns = to_record(Journal.open(race_id).race())["turns"]
     assert [(t["card"]["id"], t["positions"]) for t in turns] == [(t["card"]["id"], t["positions"]) for t in truth[:3]]

@@ -25,7 +25,7 @@ from ui.remote import panels
 from ui.remote.camera import CAMERA
 from ui.remote.photos import INBOX
 from vision.capture import cameras
-from vision.capture.video import SourceError, VideoFile
+from vision.capture.video import SourceError, VideoFile, printable
 
 KINDS: dict[Kind, str] = {
     "camera": N_("Camera"),
@@ -148,7 +148,7 @@ def _video() -> Source | None:
     path = Path(choices().video)
     if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises for a very long name)
         return None
-    st.caption(md(_("{name} is chosen.").format(name=path.name)))
+    st.caption(md(_("{name} is chosen.").format(name=printable(path.name))))
     return Source("video", str(path))
 
 
