@@ -26,6 +26,7 @@ from engine import (
 from engine.horses import listed
 from language import N_, _
 
+DEMO = N_("The demo race")  # the source of the sample race, which is nobody's own
 IMPORTED = "Imported race"  # the name of a race whose record gave none
 
 Verdict = Literal["legal", "foul", "corrected", "unsure", "playing"]

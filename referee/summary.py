@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from engine import Horse
-from referee.race import Race
+from referee.race import DEMO, Race
 
-FORMAT = 1  # raise it when a field or the judging changes: a summary in another format is worked out again
+FORMAT = 2  # raise it when a field or the judging changes: a summary in another format is worked out again
 
 
 class Part(NamedTuple):
@@ -27,6 +27,7 @@ class Summary:
     name: str
     named: bool
     created_at: str
+    demo: bool
     edition: str
     track: str
     turns: int
@@ -51,6 +52,7 @@ class Summary:
             name=race.name,
             named=race.named,
             created_at=race.created_at,
+            demo=race.source == DEMO,
             edition=race.edition,
             track=race.track,
             turns=len(race.turns),

@@ -82,11 +82,11 @@ def standings(as_json: bool) -> None:
     It gives each player's races, wins, right guesses and fouls, over all the saved races that are over.
     """
     from referee.journal.summaries import summaries
-    from referee.people.evenings import in_order_of_play
-    from referee.people.score import place_of, score
+    from referee.people.evenings import season
+    from referee.people.score import place_of
 
     saved, unreadable = summaries()
-    rows = score(in_order_of_play(saved))
+    rows = season(saved)
     if as_json:
         say_json([{"place": place_of(row, rows), **asdict(row)} for row in rows])
     elif rows:

@@ -23,7 +23,8 @@ _KEPT = "SELECT data FROM summary WHERE up_to = (SELECT max(seq) FROM events)"
 def summaries() -> tuple[list[Summary], dict[str, str]]:
     """The saved races, newest first, and by its id the reason for each one that can't be read."""
     _clear_drafts()
-    found, unreadable, gathered, unchanged = [], {}, _gathered(), {}
+    found, unreadable, gathered = [], {}, _gathered()
+    unchanged: dict[str, str] = {}
     for race_id, path in race_files().items():
         stamp = _stamp(path)
         summary = Summary.from_text(text, race_id) if (text := gathered.get(stamp)) else None

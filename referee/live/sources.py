@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 
 import samples
 from language import N_
+from referee.race import DEMO
 from vision.capture import cameras
 from vision.capture.feeds import BrowserFeed, CaptureFeed, Feed, FileFeed
 from vision.capture.phone import PhoneFeed
@@ -39,7 +40,7 @@ class Source:
             case "video":
                 return printable(Path(self.where).name)
             case "demo":
-                return N_("The demo race")
+                return DEMO
 
     @property
     def recorded(self) -> bool:

@@ -1,6 +1,6 @@
 """Saved races, grouped by the evening on which they were played."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
@@ -18,6 +18,11 @@ class Evening:
     races: tuple[Summary, ...]  # in order of play
 
     @property
+    def demo(self) -> bool:
+        """A day's demo races make an evening of their own."""
+        return self.races[0].demo
+
+    @property
     def score(self) -> list[PlayerScore]:
         return score(self.races)
 
@@ -32,19 +37,24 @@ class Evening:
 
 def evenings(races: Iterable[Summary]) -> list[Evening]:
     """The latest first."""
-    by_date: dict[date | None, list[Summary]] = {}
+    by_date: dict[tuple[date | None, bool], list[Summary]] = {}
     for race in in_order_of_play(races):
-        by_date.setdefault(_date(race), []).append(race)
-    return [Evening(day, tuple(played)) for day, played in reversed(by_date.items())]
+        by_date.setdefault((_date(race), race.demo), []).append(race)
+    return [Evening(day, tuple(played)) for (day, _), played in reversed(by_date.items())]
 
 
 def evening_of(race: Race) -> Evening:
     """With this race as it is given, even if it is not on the disk yet."""
     this = Summary.of(race)
-    saved = {other.id: other for other in summaries()[0] if _date(other) == _date(this)}
+    saved = {other.id: other for other in summaries()[0] if (_date(other), other.demo) == (_date(this), this.demo)}
     filed = saved.get(race.id, this)
     saved[race.id] = replace(this, file=filed.file, copy=filed.copy)
     return Evening(_date(this), tuple(in_order_of_play(saved.values())))
+
+
+def season(races: Sequence[Summary]) -> list[PlayerScore]:
+    """The demo's races stand in only until there is a real one."""
+    return score(in_order_of_play([race for race in races if not race.demo] or races))
 
 
 def in_order_of_play(races: Iterable[Summary]) -> list[Summary]:

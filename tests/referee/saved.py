@@ -67,10 +67,10 @@ def whole_race(**more):
     return journal
 
 
-def short_race(when, players, *bets, revealed=None, over=True):
+def short_race(when, players, *bets, revealed=None, over=True, source=""):
     """One turn, in which the starting player fouls. Red leads green when the players stop."""
     events = [
-        ev.Created(first_name(datetime.fromisoformat(when)), when, EDITION.name, DECK, tuple(players)),
+        ev.Created(first_name(datetime.fromisoformat(when)), when, EDITION.name, DECK, tuple(players), source=source),
         ev.Began(TRACK.name, FINISH, at_the_start()),
         ev.Saw(SeenTurn(1, card(RED, GREEN), table(red=5, green=1))),
         ev.BetsShown(bets, revealed),

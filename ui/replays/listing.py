@@ -5,8 +5,8 @@ import streamlit as st
 from engine import DerbyError
 from language import _, day, translated
 from referee.journal.summaries import summaries
-from referee.people.evenings import Evening, evenings, in_order_of_play
-from referee.people.score import score
+from referee.people.evenings import Evening, evenings, season
+from referee.race import DEMO
 from referee.record.reader import import_record
 from referee.summary import Summary
 from ui.components.clip_player import clip_settings
@@ -35,11 +35,11 @@ def race_list() -> None:
     if not races:
         st.html(draw.parts().nothing(_("No races yet"), _("Every race is saved here as it is played.")))
         return
-    played, season = st.tabs([_("Evenings"), _("Season table")])
+    played, table = st.tabs([_("Evenings"), _("Season table")])
     with played:
         _evenings(evenings(races))
-    with season, st.container(key="season"):
-        st.html(score_html(score(in_order_of_play(races)), _("All saved races")))
+    with table, st.container(key="season"):
+        st.html(score_html(season(races), _("All saved races")))
         st.caption(_("A right guess is a place that a bet named rightly. A foul that was repaired is not counted."))
 
 
@@ -68,8 +68,9 @@ def _evenings(every: list[Evening]) -> None:
 
 
 def _evening(evening: Evening, races: list[Summary]) -> None:
-    with st.container(key=f"evening-{evening.date}", gap="xsmall"):
-        st.html(draw.parts().evening(day(evening.date, weekday=True) if evening.date else _("With no date")))
+    with st.container(key=f"evening-{evening.date}-{evening.demo}", gap="xsmall"):
+        date = day(evening.date, weekday=True) if evening.date else _("With no date")
+        st.html(draw.parts().evening(f"{date} · {_(DEMO)}" if evening.demo else date))
         rows, side = st.columns([5, 2], gap="xsmall")
         with rows.container(gap="xsmall"):
             for race in races:

@@ -5,7 +5,8 @@ from datetime import date
 
 from engine import Bet
 from referee.journal.summaries import summaries
-from referee.people.evenings import evening_of, evenings
+from referee.live.sources import Source
+from referee.people.evenings import evening_of, evenings, season
 from referee.people.score import place_of, score
 from referee.record.reader import import_record
 from tests.referee.saved import BLUE, GREEN, RED, short_race
@@ -35,6 +36,16 @@ def test_tonights_score_counts_each_person_once_and_only_what_is_revealed():
     assert list(map(astuple, evening.score)) == [("Zoë", 3, 2, 3, 1, 0), ("Cy", 2, 1, 1, 1, 0), ("Ben", 2, 0, 1, 1, 0)]
     waiting.reveal()
     assert [row.wins for row in evening_of(waiting.race()).score] == [2, 2, 0]
+
+
+def test_the_demo_does_not_count_with_real_races():
+    demo = short_race("2027-01-02T19:00", ("Player 1", "Player 2"), source=Source("demo").name)
+    assert len(season(summaries()[0])) == 2
+    real = short_race("2027-01-02T20:00", AB)
+    for journal in (demo, real):
+        assert [race.id for race in evening_of(journal.race()).races] == [journal.id]
+    assert [evening.demo for evening in evenings(summaries()[0])] == [False, True]
+    assert tuple(row.player for row in season(summaries()[0])) == AB
 
 
 def test_level_players_share_a_place():
