@@ -6,7 +6,7 @@ from pathlib import Path
 import av
 import cv2
 import numpy as np
-from av.video.reformatter import ColorPrimaries, ColorTrc, VideoReformatter
+from av.video.reformatter import ColorPrimaries, Colorspace, ColorTrc, VideoReformatter
 
 FPS = 30
 BITS_A_SECOND = {1080: 9_000_000, 2160: 25_000_000}  # about what it writes. Decoding costs by the bit
@@ -35,7 +35,7 @@ def as_iphone(video: Path, target: Path, height: int, seconds: float) -> None:
             hdr = reformatter.reformat(
                 frame,
                 format=coder.pix_fmt,
-                dst_colorspace="BT2020",
+                dst_colorspace=Colorspace.BT2020,
                 dst_color_trc=coder.color_trc,
                 dst_color_primaries=coder.color_primaries,
             )
