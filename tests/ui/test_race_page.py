@@ -270,13 +270,21 @@ def test_nobody_is_announced_until_the_winner_is_revealed_and_then_tonights_scor
     assert "ended early" in app.caption[0].value
     pick(app, "pick-1-0-0", GREEN)
     pick(app, "pick-1-1-0", RED)
-    assert "花子 wins" not in text(app) and "dr-leads" not in text(app)
+    pick(app, "pick-0-0-0", BLUE)
+    assert "Red wins the race!" in text(app) and "dr-leads" not in text(app)
     tap(app, "Reveal the winner")
     assert "花子 wins!" in text(app) and "it names green to win" in text(app) and "dr-leads" in text(app)
     journal.set_bets([Bet(player, GREEN) for player in PLAYERS])
     assert "Nobody wins" in text(app.run())
     tap(app, "Play on")
     assert not journal.race().over
+
+
+def test_bets_can_be_entered_before_the_first_turn(show, journal, monkeypatch):
+    monkeypatch.setattr(live.Live, "journal_of", lambda self, race_id: journal)
+    tap(app := show(journal), "Bets")
+    pick(app, "pick-1-0-0", GREEN)
+    assert journal.race().bets == (Bet(PLAYERS[1], GREEN),)
 
 
 def test_the_table_is_walked_through_a_race_that_is_lined_up(show, journal):

@@ -8,6 +8,7 @@ from engine import HORSES, DerbyError, Horse, bets_each
 from engine.dealing import MIN_PLAYERS
 from language import _, horse_name, moment, place_name, translated
 from referee.journal.journal import Journal
+from referee.live.loop import the_live
 from referee.markup import macros
 from referee.paints import SYMBOL
 from referee.race import Race
@@ -122,7 +123,8 @@ def _dialog() -> None:
     if not bets_are_open():
         st.rerun()
     try:
-        journal = Journal.open(st.session_state["betting"])
+        race_id = st.session_state["betting"]
+        journal = the_live().journal_of(race_id) or Journal.open(race_id)  # before its first turn it is not saved
     except DerbyError as error:
         st.error(md(translated(error)))
     else:

@@ -6,6 +6,7 @@ import streamlit as st
 
 from engine import Card, Horse
 from language import _
+from referee.clips.keeping import clips_on
 from referee.journal.journal import Journal
 from referee.race import Race
 from ui.components.clip_player import has_clip
@@ -39,7 +40,7 @@ def foul_banner(journal: Journal, race: Race, call: Banner) -> None:
             _answer_buttons(journal, prompt, "stretch")
             if len(prompt.answers) == 1:
                 command(_(MISREAD), f"misread-{prompt.id}", misread, width="stretch")
-        if has_clip(journal, call.turn):
+        if clips_on() or has_clip(journal, call.turn):  # its last seconds may still be on their way to the disk
             name = f"show-me-{race.id}-{call.turn.key}"
             command(_("Show me"), name, dialogs.show_me, journal, call.turn.key, icon=":material/play_circle:")
 

@@ -12,7 +12,7 @@ from language import _
 from referee.journal.journal import Journal
 from referee.live.loop import the_live
 from ui.components.bets import bets_are_open, bets_dialog
-from ui.components.clip_player import clip_player
+from ui.components.clip_player import clip_player, has_clip
 from ui.components.fields import attempt, command
 from ui.components.text import md
 from ui.components.turn_editor import editor_dialog, editor_is_open
@@ -56,8 +56,10 @@ def _close(name: str) -> None:
 
 
 def _clip(journal: Journal, key: int) -> None:
-    if turn := journal.race().turn(key):
+    if (turn := journal.race().turn(key)) and has_clip(journal, turn):
         clip_player(journal, turn, "instant-replay")
+    else:
+        st.write(_("This turn was not filmed."))
     with st.container(horizontal_alignment="right"):
         command(_("Back to the race"), "replay-done", _close, "showing", type="primary")
 

@@ -21,6 +21,8 @@ from ui.race.calls import current_call, headline
 from ui.race.choices import choices
 from ui.race.markup import next_race_html
 
+THUMBNAIL_PX = 190  # enough to see that the camera still sees the table
+
 
 def finish_page(journal: Journal) -> None:
     race = journal.race()
@@ -31,16 +33,16 @@ def finish_page(journal: Journal) -> None:
             banners.foul_banner(journal, race, call)
         if race.trouble:
             st.error(md(translated(race.trouble)))
-    result, bets, following = st.container(key="finish").columns([4, 6, 3])
-    with result:
+    _next_race(journal, race)
+    result, bets = st.container(key="finish").columns([4, 7])
+    with result, st.container(gap="xsmall"):
         banners.notice_banner(headline(race))
         st.html(podium_html(race.places))
+        with st.container():
+            tonight.score(race)
         _about_the_race(journal, race)
     with bets:
         bets_form(journal)
-    with following:
-        _next_race(journal, race)
-        tonight.score(race)
 
 
 def _about_the_race(journal: Journal, race: Race) -> None:
@@ -65,23 +67,23 @@ def _next_race(journal: Journal, shown: Race) -> None:
     now = the_live().snapshot()
     if now.journal is not journal or now.race != shown or now.racing or now.source is None:
         st.rerun()
-    with st.container(key="next-race", gap="xsmall"):
-        live_picture("next-picture", now, choices().muted)
-        with st.container(gap="xsmall"):
+    with st.container(key="next-race", horizontal=True, vertical_alignment="center"):
+        with st.container(width=THUMBNAIL_PX):
+            live_picture("next-picture", now, choices().muted)
+        with st.container(key="what-follows", gap="xxsmall"):
             _what_follows(now, shown)
-        with st.container(horizontal=True, gap="xsmall"):
+        with st.container(key="next-buttons", width="content", gap="xsmall"):
             _start_buttons(now, now.source, shown)
 
 
 def _what_follows(now: Snapshot, race: Race) -> None:
-    if now.status.state == "ended":
-        return
     players = now.next_race.players if now.next_race else race.next_players
     starts = _("{player} starts.").format(player=players[0]) if players else ""
-    if now.next_race:
-        st.html(next_race_html(_("The next race is lined up"), starts))
-        if players:
-            walkthrough(players, len(now.next_race.deck), now.next_race.rules)
+    if now.status.state != "live":
+        st.html(next_race_html(translated(now.status.text), ""))
+    elif now.next_race:
+        st.html(next_race_html(_("The next race is lined up"), ""))
+        walkthrough(players, len(now.next_race.deck), now.next_race.rules)
     else:
         how = _("Stand the horses in their stalls, and it begins by itself.")
         st.html(next_race_html(_("Next race"), sentences(how, starts)))
