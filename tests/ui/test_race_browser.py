@@ -2,6 +2,7 @@
 
 import json
 import re
+from time import monotonic
 
 import cv2
 import psutil
@@ -10,6 +11,7 @@ from playwright.sync_api import expect
 
 import samples
 from referee.journal.journal import saved_races
+from referee.live.sources import STREAM_FROZEN_S
 from simulator.phone import PhoneStream
 from tests.referee import films
 from tests.ui.pages import button, choose, lane
@@ -168,19 +170,21 @@ def test_a_stream_through_a_stall_a_reload_a_second_tab_and_a_crash(start_server
         connect(server := start_server())
         expect(page.locator(".dr-ready strong")).to_have_text("Ready")
         button(page, "Start the race").click()
-        expect(page.get_by_text("Picking the race up from here")).to_be_visible()
+        # On a slow machine so still a stream is reported as frozen, in place of the banner. So the state is checked.
+        expect(lane(page, "blue")).to_have_attribute("data-space", str(FAIR["positions"]["blue"]))
         canvas = page.locator("canvas").element_handle()
 
         phone.stalled = True
+        expect(page.locator("figure")).to_have_attribute("data-state", "lost")
         expect(page.get_by_text("The race is kept")).to_be_visible()
         phone.stalled = False
-        expect(page.get_by_text("Picking the race up from here")).to_be_visible()
+        expect(page.locator("figure")).to_have_attribute("data-state", re.compile("live|frozen"))
         frames_go_by(page)
         phone.play(second_turn)
         expect_the_foul(page)
         assert canvas.evaluate("canvas => canvas.isConnected"), "a picture that is made anew flickers"
 
-        connections = phone.connections
+        connections, reloaded_at = phone.connections, monotonic()
         page.reload()
         tab = page.context.new_page()
         tab.goto(server.url)
@@ -188,9 +192,10 @@ def test_a_stream_through_a_stall_a_reload_a_second_tab_and_a_crash(start_server
             expect(each.locator(".dr-foul")).to_contain_text(REASON)
             frames_go_by(each)
         assert page.evaluate("localStorage.sounds") == "1"
-        assert phone.connections <= connections + 1  # a picture this still is reopened once, in case it has frozen
+        reopened = phone.connections - connections  # a picture this still is, now and then, in case it has frozen
+        assert reopened <= 1 + (monotonic() - reloaded_at) // STREAM_FROZEN_S
         button(tab, "Let it stand").click()
-        expect(page.get_by_text("The foul stands")).to_be_visible()
+        expect(button(page, "Undo letting .* stand")).to_be_visible()
         tab.close()
 
         sockets = psutil.Process(server.process.pid).net_connections()
@@ -200,7 +205,7 @@ def test_a_stream_through_a_stall_a_reload_a_second_tab_and_a_crash(start_server
         expect(page.get_by_text("Derby Referee has stopped")).to_be_visible()
         connect(server := start_server())
         button(page, "Resume it").click()
-        expect(page.get_by_text("The foul stands")).to_be_visible()
+        expect(button(page, "Undo letting .* stand")).to_be_visible()
         expect(lane(page, "green")).to_have_attribute("data-space", "6")
 
     (race,), _ = saved_races()

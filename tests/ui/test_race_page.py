@@ -251,6 +251,12 @@ def test_an_unknown_card_is_taught_on_the_spot(show, journal, monkeypatch):
     assert journal.race().turns[0].verdict == "legal"
 
 
+def test_scenario_10_a_race_that_is_under_way_is_picked_up_with_no_walk_through(show, journal):
+    journal.begin(default_edition().tracks[0], at(red=4))
+    said = text(show(journal))
+    assert "Picking the race up from here" in said and "dr-walkthrough" not in said
+
+
 def test_what_is_owed_is_only_said_after_a_pause(journal):
     journal.saw(SeenTurn(1, CARD, at(red=3), open=True))
     assert notice(snapshot(journal), journal.race()).title == "<b>Á</b> is moving"
