@@ -44,7 +44,7 @@ def paints_css(also: str = "") -> str:
 def _style() -> str:
     paints = paints_css(',[class*="st-key-pick-"] button:nth-child({})')
     horse = f':root{{--dr-horse:url("data:image/svg+xml,{quote(asset("horse.svg"))}")}}'
-    sheets = "".join(asset(f"{name}.css") for name in ("style", "race", "people", "walkthrough"))
+    sheets = "".join(asset(f"{name}.css") for name in ("style", "race", "people", "walkthrough", "languages"))
     return f"<style>{paints}{horse}{sheets}</style>"
 
 

@@ -49,13 +49,13 @@ def test_a_repaired_foul_reads_as_it_did_when_it_was_called(fouls):
     [
         (
             "hu",
-            "A piros rajta van a kártyán, ezért nem kaphatja meg a fantom 2 lépését. Tedd vissza a pirosat az 5."
+            "A piros rajta van a kártyán, nem kaphatja a fantom 2 lépését. Tedd vissza a pirosat az 5."
             " mezőre, és lépj 2-t a naranccsal, a sárgával, a kékkel vagy a lilával.",
         ),
         (
             "ja",
             "赤はこのカードの馬なので、ファントムの2マスは使えません。 "
-            "赤を5マス目に戻して、オレンジ、黄、青または紫を2マス進めてください。",
+            "赤を5マス目に戻して、橙、黄、青または紫を2マス進めてください。",
         ),
     ],
 )

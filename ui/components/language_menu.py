@@ -39,5 +39,6 @@ def _streamlit_texts() -> dict[str, list[str]]:
         '[data-testid="stToastViewButton"]': [_("view more"), _("view less")],
         'button[aria-label="Close"]': [_("Close")],
         '[data-testid="stTopNavSection"]': [_("{value} more")],
+        '[data-testid="stSkipToContent"]': [_("Skip to main content")],
         '[role="dialog"]': [_("Connection error")],
     }

@@ -57,7 +57,7 @@ SCOREBOARD = Site(
     PORTS,
     [
         html_route("/", "scoreboard", _script_texts),
-        *page_routes("scoreboard", _script_texts, ["style", "race", "people", "walkthrough"], ["sound"]),
+        *page_routes("scoreboard", _script_texts, ["style", "race", "people", "walkthrough", "languages"], ["sound"]),
         Route("/pair", pair, methods=["POST"]),
         Route("/{secret}/news", news),
         Route("/{secret}/answer", answer, methods=["POST"]),
