@@ -78,7 +78,7 @@ def find_borders(edges: Edges, clicks: Array) -> list[Border]:
         if index == len(lines) - 1:
             printed = [replace(border, score=border.score - _chequered_before(edges, border)) for border in printed]
         choices.append([*printed, Border(middle - half, middle + half)])
-    borders = [_centred(edges, border) for border in _best_ladder(choices)]
+    borders = [centred(edges, border) for border in _best_ladder(choices)]
     start = _end(edges, Border(borders[0].right, borders[0].left), clicks[::-1], spacing)
     return [Border(start.right, start.left), *borders, _end(edges, borders[-1], clicks, spacing)]
 
@@ -185,7 +185,7 @@ def _misfit(first: Border, second: Border) -> float:
     return 1.5 * min(sidestep, 0.4) + 0.15 * abs(second.forward - first.forward) + crossed
 
 
-def _centred(edges: Edges, border: Border) -> Border:
+def centred(edges: Edges, border: Border) -> Border:
     """A thick line has two flanks, and either may have been found: move each end to the middle."""
     if border.score <= 0:
         return border
@@ -234,4 +234,4 @@ def _end(edges: Edges, border: Border, clicks: Array, spacing: float) -> Border:
         step = border.forward * max(2 * depth, usual)
         return Border(border.left + step, border.right + step)
     middle, half = middles[row, column, 0], halves[0, column, 0]
-    return _centred(edges, Border(middle - half, middle + half, float(printed[row, column])))
+    return centred(edges, Border(middle - half, middle + half, float(printed[row, column])))

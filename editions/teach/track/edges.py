@@ -16,7 +16,7 @@ ANGLE_TOLERANCE = np.radians(14)  # an edge this far off a line's direction give
 class Edges:
     """Faint and bold edges count alike: a hairline between spaces matters as much as a black rail."""
 
-    def __init__(self, picture: Picture) -> None:
+    def __init__(self, picture: Picture, min_contrast: float = MIN_CONTRAST) -> None:
         self.lab = cv2.GaussianBlur(cv2.cvtColor(picture, cv2.COLOR_BGR2Lab).astype(np.float32), (0, 0), 0.7)
         dx, dy = (cv2.Sobel(self.lab, cv2.CV_32F, *order, scale=1 / 8) for order in ((1, 0), (0, 1)))
         # With angles doubled, the two flanks of a line add up instead of cancelling.
@@ -25,7 +25,7 @@ class Edges:
             for term in (dy * dy - dx * dx, -2 * dx * dy)
         )
         energy, doubled = cv2.cartToPolar(cos, sin)
-        half = max(MIN_CONTRAST**2, GRAIN_FACTOR**2 * float(np.quantile(energy[::4, ::4], 0.3)))
+        half = max(min_contrast**2, GRAIN_FACTOR**2 * float(np.quantile(energy[::4, ::4], 0.3)))
         self.strength = energy / (energy + np.float32(half))  # 0 to 1
         self.strength[[0, -1]] = self.strength[:, [0, -1]] = 0  # so that points outside the picture have none
         self.angle = doubled / 2  # 0 to pi, along the edge

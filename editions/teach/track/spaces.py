@@ -30,14 +30,14 @@ def outline_spaces(picture: Picture, clicks: Sequence[Point] | Array) -> list[Ar
     if len(points) > 1:
         edges = Edges(cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
         for index, pair in enumerate(pairwise(find_borders(edges, points))):
-            outline = _between(edges, *pair)
+            outline = outline_between(edges, *pair)
             if cv2.contourArea(as_xy(outline)) > MIN_AREA:
                 outlines[index] = outline
     corner = np.array(picture.shape[1::-1], np.float32) - 1
     return [(as_xy(outline) / scale).clip(0, corner) for outline in outlines]
 
 
-def _between(edges: Edges, first: Border, second: Border) -> Array:
+def outline_between(edges: Edges, first: Border, second: Border) -> Array:
     left = _rail(edges, first.left, second.left, first.forward, second.forward)
     right = _rail(edges, first.right, second.right, first.forward, second.forward)
     before, after = 1j * MARGIN * first.forward, 1j * MARGIN * second.forward

@@ -1,0 +1,1 @@
+"""Proposes a whole track from its print, with no click."""
