@@ -17,11 +17,14 @@ import numpy as np
 from editions.edition import Track
 from editions.folder import load_edition
 from editions.pictures import read_picture
-from editions.teach.track.spaces import outline_slots, outline_spaces, propose_stalls
+from editions.teach.track.spaces import outline_spaces
+from editions.teach.track.slots import outline_slots
+from editions.teach.track.stalls import propose_stalls
 from editions.teach.track.squaring import propose_corners, square_board
+from engine import HORSES, Horse
 from simulator.artwork import random_track
 from simulator.render import Flat, Renderer, Room, Scene
-from vision.reading import Array, Picture
+from vision.reading import Array, Picture, Point
 
 CLICK_SLIP = 0.2  # of a space's length and width: how far from its middle a click may land
 CORNER_SLIP = 0.01  # of the board's diagonal: a corner further off must be moved by the owner
@@ -48,9 +51,9 @@ class Result:
     overlay: Picture
 
 
-def simulated_case(seed: int) -> Case:
+def simulated_case(seed: int, draw: Callable[[np.random.Generator], Track] = random_track) -> Case:
     rng = np.random.default_rng(seed)
-    track = random_track(rng)
+    track = draw(rng)
     room = Room.random(
         seed, frame_wh=(2000, 1500), tilt=rng.uniform(0, 30), turn=rng.normal(0, 6), fill=rng.uniform(0.7, 0.92), bend=0
     )
@@ -61,7 +64,7 @@ def simulated_case(seed: int) -> Case:
         return renderer.camera.to_frame(board.to_table(xy))
 
     photo = renderer.render(Scene(board))
-    return Case(f"seed {seed}", photo, renderer.camera.to_frame(board.corners), _moved(track, in_photo))
+    return Case(f"seed {seed}", photo, renderer.camera.to_frame(board.corners), moved(track, in_photo))
 
 
 def shared_cases(shared: Path) -> Iterator[Case]:
@@ -69,32 +72,27 @@ def shared_cases(shared: Path) -> Iterator[Case]:
         track = load_edition(shared / "tables/editions" / file.parent.name).track(file.stem.removeprefix("board-"))
         photo = read_picture(file)
         warp = _match(track.picture, photo)
-        corners = _warped(_corners_of(track.picture), warp)
-        yield Case(f"{file.parent.name} {track.name}", photo, corners, _moved(track, partial(_warped, warp=warp)))
+        corners = warped(_corners_of(track.picture), warp)
+        yield Case(f"{file.parent.name} {track.name}", photo, corners, moved(track, partial(warped, warp=warp)))
 
 
 def teach(case: Case, rng: np.random.Generator) -> Result:
     corners = propose_corners(case.photo)
     diagonal = np.linalg.norm(case.corners[2] - case.corners[0])
-    corner_error = float(np.linalg.norm(corners - case.corners, axis=1).max() / diagonal)
-    if corner_error > CORNER_SLIP:
+    corner_error = np.inf if corners is None else float(np.linalg.norm(corners - case.corners, axis=1).max() / diagonal)
+    if corners is None or corner_error > CORNER_SLIP:
         corners = case.corners
     picture = square_board(case.photo, corners)
-    warp = cv2.getPerspectiveTransform(corners.astype(np.float32), _corners_of(picture))
-    truth = _moved(case.track, lambda xy: _warped(xy, warp))
+    truth = squared_truth(case, corners, picture)
     clicks = np.array([rough_click(space, rng) for space in truth.spaces])
     started = time.process_time()
     spaces = outline_spaces(picture, clicks)
     seconds = time.process_time() - started
     slots = outline_slots(picture, np.array([rough_click(truth.ranking[place], rng) for place in (0, -1)]))
     stalls = propose_stalls(picture, spaces[0])
-    nearest = {
-        horse: min(truth.stalls, key=lambda other: np.hypot(*np.subtract(xy, truth.stalls[other])))
-        for horse, xy in stalls.items()
-    }
 
-    found, true = _painted(picture, spaces), _painted(picture, truth.spaces)
-    found_slots, true_slots = _painted(picture, slots), _painted(picture, truth.ranking)
+    found, true = painted(picture, spaces), painted(picture, truth.spaces)
+    found_slots, true_slots = painted(picture, slots), painted(picture, truth.ranking)
     overlay = cv2.polylines(
         picture.copy(), [np.int32(outline) for outline in (*spaces, *slots)], True, (255, 0, 255), 3
     )
@@ -103,7 +101,7 @@ def teach(case: Case, rng: np.random.Generator) -> Result:
     return Result(
         corner_error,
         abs(picture.shape[1] / picture.shape[0] * case.track.picture.shape[0] / case.track.picture.shape[1] - 1),
-        np.bincount(true[found == true], minlength=len(spaces) + 1)[1:] / np.bincount(true.ravel())[1:],
+        shares_given(picture, spaces, truth.spaces),
         float(((found != true) & (found > 0))[true > 0].mean()),
         np.array(
             [
@@ -111,10 +109,30 @@ def teach(case: Case, rng: np.random.Generator) -> Result:
                 for n in range(1, 7)
             ]
         ),
-        "none" if not stalls else "right" if all(horse == at for horse, at in nearest.items()) else "wrong",
+        judge_stalls(stalls, truth),
         seconds,
         overlay,
     )
+
+
+def squared_truth(case: Case, corners: Array, picture: Picture) -> Track:
+    """The true outlines in the picture that was cut from the photo along these corners."""
+    warp = cv2.getPerspectiveTransform(corners.astype(np.float32), _corners_of(picture))
+    return moved(case.track, partial(warped, warp=warp))
+
+
+def shares_given(picture: Picture, found: Sequence[Array], true: Sequence[Array]) -> Array:
+    """For each true outline, the share of its area that lies in the found one of the same number."""
+    ours, theirs = painted(picture, found), painted(picture, true)
+    return np.bincount(theirs[ours == theirs], minlength=len(true) + 1)[1:] / np.bincount(theirs.ravel())[1:]
+
+
+def judge_stalls(stalls: dict[Horse, Point], truth: Track) -> str:
+    """Whether they are "right", "wrong" or "none"."""
+    if not stalls:
+        return "none"
+    away = np.linalg.norm(np.array([stalls[horse] for horse in HORSES])[:, None] - [truth.stalls[horse] for horse in HORSES], axis=2)
+    return "right" if (away.argmin(axis=1) == np.arange(len(HORSES))).all() else "wrong"
 
 
 def rough_click(outline: Array, rng: np.random.Generator) -> Array:
@@ -128,12 +146,12 @@ def rough_click(outline: Array, rng: np.random.Generator) -> Array:
             return centre + 2 * CLICK_SLIP * (point - centre)
 
 
-def _moved(track: Track, move: Callable[[Array], Array]) -> Track:
+def moved(track: Track, move: Callable[[Array], Array]) -> Track:
     stalls = {horse: tuple(move(np.array([xy]))[0]) for horse, xy in track.stalls.items()}
     return Track(track.name, track.picture, tuple(map(move, track.spaces)), stalls, tuple(map(move, track.ranking)))
 
 
-def _warped(xy: Array, warp: Array) -> Array:
+def warped(xy: Array, warp: Array) -> Array:
     return cv2.perspectiveTransform(np.asarray(xy, np.float32)[None], warp)[0]
 
 
@@ -141,7 +159,7 @@ def _corners_of(picture: Picture) -> Array:
     return (np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * picture.shape[1::-1] - 0.5).astype(np.float32)
 
 
-def _painted(picture: Picture, outlines: Sequence[Array]) -> Array:
+def painted(picture: Picture, outlines: Sequence[Array]) -> Array:
     """Each pixel's outline, counting from 1."""
     labels = np.zeros(picture.shape[:2], np.uint8)
     for number, outline in enumerate(outlines, 1):

@@ -1,62 +1,33 @@
-"""Teaches each shared edition from its photos, and referees its races with the taught edition and the supplied one.
+"""Teaches each shared edition with `derby teach`, and referees its races with that and with the supplied edition.
 
-python -m benchmarks.taught_races [--shared DIR] [--only NAME]
+python -m benchmarks.taught_races [--shared DIR] [--only NAME] [--taught-only]
 """
 
 import json
 import os
 import tempfile
-from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 import click
 import cv2
-import numpy as np
+from click.testing import CliRunner
 
-from benchmarks.outlines import rough_click
-from editions.edition import Edition, Track
+from editions.edition import Edition
 from editions.folder import load_edition
-from editions.pictures import read_picture
-from editions.teach.deck.checking import keep_photo, read_cards
-from editions.teach.draft import Draft, kept_picture
-from editions.teach.track.marking import mark_side, take_photo
+from editions.library import open_edition
+from referee.cli.teach import teach
 from referee.record.writer import to_record
 from referee.scan import scan
 from simulator.scoring import Record, Score, score_race
-from vision.board.finder import BoardFinder
-from vision.reading import Array, Picture
 
 
-def where_to_click(track: Track, picture: Picture) -> tuple[Array, Array]:
-    """An owner's rough clicks on each space and each ranking slot, in the squared picture of the same board."""
-    board = BoardFinder({track.name: track.picture}).find(picture)
-    if board is None:
-        raise ValueError(f"the picture is not of track {track.name}")
-    rng = np.random.default_rng(0)
-
-    def clicks(outlines: Sequence[Array]) -> Array:
-        return board.to_frame(np.array([rough_click(outline, rng) for outline in outlines]))
-
-    return clicks(track.spaces), clicks(track.ranking)
-
-
-def teach_from_photos(folder: Path, supplied: Edition) -> Edition:
-    """As the pages do it, accepting every proposal. The supplied edition only says where to click."""
-    draft = Draft()
-    for file in sorted(folder.glob("deck-*")):
-        keep_photo(draft, read_picture(file), file.name)
-    read_cards(draft)
-    for index, track in enumerate(supplied.tracks):
-        take_photo(draft, index, read_picture(folder / f"board-{track.name}.jpg"))
-        mark_side(draft, index, {"do": "go", "stage": "spaces"})
-        spaces, slots = where_to_click(track, kept_picture(draft.sides[index].picture))
-        for action in (
-            *({"do": "click", "xy": xy} for xy in spaces),
-            *({"do": "go", "stage": stage} for stage in ("outlines", "stalls", "ranking")),
-            *({"do": "click", "xy": xy} for xy in slots),
-        ):
-            mark_side(draft, index, action)
-    return draft.as_edition(supplied.name)
+@cache
+def teach_from_photos(folder: Path) -> Edition:
+    boards = [f"--board={photo}" for photo in sorted(folder.glob("board-*"))]
+    arguments = [*map(str, sorted(folder.glob("deck-*"))), *boards, "--save", folder.name]
+    CliRunner().invoke(teach, arguments, catch_exceptions=False)
+    return open_edition(folder.name)
 
 
 def score_with(edition: Edition, label: Path) -> Score:
@@ -75,7 +46,8 @@ def score_with(edition: Edition, label: Path) -> Score:
 @click.command(help=__doc__)
 @click.option("--shared", type=click.Path(exists=True, path_type=Path), default="../shared")
 @click.option("--only", multiple=True, help="A race's name; may be given several times.")
-def main(shared: Path, only: tuple[str, ...]) -> None:
+@click.option("--taught-only", is_flag=True, help="Leave out the supplied editions.")
+def main(shared: Path, only: tuple[str, ...], taught_only: bool) -> None:
     cv2.setNumThreads(1)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         os.environ["DERBY_HOME"] = home
@@ -83,8 +55,8 @@ def main(shared: Path, only: tuple[str, ...]) -> None:
             if only and label.stem not in only:
                 continue
             supplied = load_edition(shared / "tables" / "editions" / json.loads(label.read_bytes())["edition"])
-            taught = teach_from_photos(shared / "tables" / "teach" / supplied.name, supplied)
-            for kind, edition in (("taught", taught), ("supplied", supplied)):
+            taught = teach_from_photos(shared / "tables" / "teach" / supplied.name)
+            for kind, edition in (("taught", taught), ("supplied", supplied))[: 1 if taught_only else 2]:
                 score = score_with(edition, label)
                 click.echo(
                     f"{label.stem:20} {kind:9} turns {score.right}/{score.turns}  fouls {score.caught}/{score.fouls}"

@@ -1,11 +1,12 @@
-"""Commands about editions: looking at a table, teaching cards, printing ours, and passing them on."""
+"""Commands about editions: looking at a table, printing ours, and passing them on."""
 
 from pathlib import Path
 
 import click
 
 from language import LANGUAGES, speaking
-from referee.cli.output import FILE, edition_option, json_option, progress, save, say, say_json
+from referee.cli.output import FILE, edition_option, json_option, save, say, say_json
+from referee.cli.teach import teach
 
 
 @click.command()
@@ -34,34 +35,6 @@ def look(picture: Path, edition: str | None, as_json: bool) -> None:
         say(f"Card: {card['id']} ({box.card(card['id'])})" if card["id"] else "Card: not one of this edition's")
     if not seen["cards"]:
         say("No card is face up.")
-
-
-@click.command()
-@click.argument("photos", metavar="PHOTO...", type=FILE, nargs=-1, required=True)
-@json_option
-def teach(photos: tuple[Path, ...], as_json: bool) -> None:
-    """Read the race cards spread out in some photos.
-
-    Photos may be JPEG, PNG or HEIC. This saves nothing: to keep an edition, use "Teach your box" in `derby app`.
-    """
-    from editions.pictures import read_picture
-    from editions.teach.deck.proposal import read_deck
-    from editions.teach.deck.spread import find_spread
-
-    pictures, spreads = [read_picture(photo) for photo in photos], []
-    with progress("Reading") as on_progress:
-        for picture in pictures:
-            spreads.append(find_spread(picture))
-            on_progress(len(spreads), len(pictures) + 1)
-        deck = read_deck(pictures, spreads)
-        on_progress(1, 1)
-    if as_json:
-        say_json({"cards": [proposal.to_json() for proposal in deck.cards], "notes": list(deck.notes)})
-        return
-    for number, proposal in enumerate(deck.cards, 1):
-        say(f"{number:>3}  {proposal.card!s:<34}{' '.join(proposal.doubts)}", "yellow" if proposal.doubtful else None)
-    for note in deck.notes:
-        say(f"Note: {note}", "yellow")
 
 
 @click.command()

@@ -65,7 +65,7 @@ def random_track(
     _markings(picture, rng, theme, course, cuts, turf)
     _finish_line(picture, rng, course, cuts)
     stalls = _stalls(picture, rng, theme, course, cuts)
-    slots = _ranking_table(picture, rng, theme, course) if ranking else ()
+    slots = ranking_table(picture, rng, theme, course) if ranking else ()
     if rng.random() < 0.9:
         title = lettering(pick(rng, _TITLES), theme.font, rng.uniform(12, 20) * MM, 130 * MM)
         stamp(picture, title, np.multiply(course.title_xy, MM), contrasting(ground), (ground, 2))
@@ -160,7 +160,7 @@ def _stalls(picture: Picture, rng: Generator, theme: Theme, course: Course, cuts
     return stalls
 
 
-def _ranking_table(picture: Picture, rng: Generator, theme: Theme, course: Course) -> tuple[Array, ...]:
+def ranking_table(picture: Picture, rng: Generator, theme: Theme, course: Course) -> tuple[Array, ...]:
     pitch, paper = course.ranking_length / 6 * MM, random_ground(rng)
     half_width, half_height = pitch * rng.uniform(0.44, 0.5), rng.uniform(14, 17) * MM
     labels = pick(rng, ("123456", "123456", ("1st", "2nd", "3rd", "4th", "5th", "6th")))

@@ -16,6 +16,7 @@ from editions.pictures import shrink
 from editions.teach.deck.checking import check_card
 from editions.teach.draft import Draft, changing_draft, kept_picture, load_draft
 from editions.teach.track.marking import mark_side
+from language import translated
 from ui.components.drawings import INK, PAINT
 from ui.theme import asset
 
@@ -24,7 +25,7 @@ SHOWN_QUALITY = 82
 
 
 def take_in_taps() -> None:
-    """Banner before anything is drawn."""
+    """Call it before anything is drawn."""
     sent = [tap for part in PARTS for tap in (st.session_state.get(f"teach-{part}") or {}).get("taps") or []]
     if not sent or not any(map(load_draft().is_news, sent)):
         return
@@ -41,7 +42,7 @@ def take_in_taps() -> None:
 
 def show(part: str, draft: Draft, **data: Any) -> None:
     """Draw assets/teach/PART.js with this data."""
-    common = {"stamp": draft.stamp, "heard": draft.heard, "problem": st.session_state.get("teach-problem", "")}
+    common = {"stamp": draft.stamp, "heard": draft.heard, "problem": translated(st.session_state.get("teach-problem", ""))}
     _component(part)(key=f"teach-{part}", data=common | data, on_taps_change=lambda: None)
 
 

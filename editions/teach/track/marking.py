@@ -8,24 +8,31 @@ import numpy as np
 
 from editions.description import MAX_OUTLINE_POINTS, MAX_SPACES, MIN_OUTLINE_AREA
 from editions.edition import EditionError
-from editions.pictures import shrink
 from editions.teach.deck.cutting import rectangle, warp
 from editions.teach.draft import Draft, Mark, Side, keep_picture, kept_picture, points
-from editions.teach.track.spaces import outline_slots, outline_spaces, propose_stalls
-from editions.teach.track.squaring import propose_corners, square_board
+from editions.teach.track.order import find_stalls_again, insert_space, outline_new_spaces, remove_space, reverse_spaces
+from editions.teach.track.proposal.board import propose_board
+from editions.teach.track.proposal.doubts import NO_TRACK
+from editions.teach.track.proposal.layout import Layout, propose_layout
+from editions.teach.track.slots import outline_slots
+from editions.teach.track.squaring import square_board
 from engine import HORSES
+from language import N_
 from vision.reading import Picture
 
-STAGES = ("photo", "corners", "spaces", "outlines", "stalls", "ranking")
-PHOTO_SIDE = 2400  # px, which leaves the squared board all its detail
+STAGES = ("photo", "corners", "spaces", "outlines", "stalls", "ranking", "course")
 UNDO_DEPTH = 150  # actions; a long track takes about 60
 DOUBLE_CLICK = 6.0  # px of the picture within which a second click is the same one
 
 
 def take_photo(draft: Draft, index: int, photo: Picture) -> None:
-    """Start a side afresh from a photo of the empty board."""
-    photo, before = shrink(photo, PHOTO_SIDE), draft.sides[index]
-    _change(draft, index, Side(before.name, "corners", keep_picture(photo), points(propose_corners(photo))))
+    """Start a side afresh from a photo of the empty board, with all that can be proposed from it."""
+    board = propose_board(photo)
+    side = Side(draft.sides[index].name, "corners", keep_picture(board.photo), points(board.corners))
+    if board.layout.spaces:
+        side.picture, side.squared_from = keep_picture(board.picture), list(side.corners)
+    _take_layout(side, board.layout)
+    _change(draft, index, side)
 
 
 def mark_side(draft: Draft, index: int, action: dict[str, Any]) -> None:
@@ -45,10 +52,16 @@ def mark_side(draft: Draft, index: int, action: dict[str, Any]) -> None:
         case {"do": "outline", "index": int(at), "points": outline} if at in range(len(shown_marks(side))):
             _redraw(shown_marks(side)[at], _inside(side, outline))
         case {"do": "insert", "xy": xy} if side.stage == "outlines":
-            _insert(side, _inside(side, xy))
+            insert_space(side, _inside(side, xy))
         case {"do": "remove", "index": int(at)} if side.stage == "outlines" and at in range(len(side.spaces)):
-            del side.spaces[at]
-            _outline(side)
+            remove_space(side, at)
+        case {"do": "reverse"} if side.usable:
+            reverse_spaces(side)
+        case {"do": "propose"} if side.photo:
+            _go(side, "spaces")
+            _take_layout(side, propose_layout(kept_picture(side.picture)))
+        case {"do": "accept"} if side.usable:
+            side.doubts, draft.step = [], draft.step_after(index)
         case {"do": "turn"} if side.picture:
             side.corners = side.corners[-1:] + side.corners[:-1]
             _square(side)
@@ -56,6 +69,8 @@ def mark_side(draft: Draft, index: int, action: dict[str, Any]) -> None:
             side.stalls = {}
         case {"do": "clear"}:
             shown_marks(side).clear()
+            if not side.spaces:  # the doubts were about those spaces
+                side.doubts = []
     _change(draft, index, side)
 
 
@@ -69,6 +84,18 @@ def _change(draft: Draft, index: int, side: Side) -> None:
         draft.sides[index] = side
 
 
+def _take_layout(side: Side, layout: Layout) -> None:
+    """If no track was found, what is marked stays."""
+    if not layout.spaces and side.usable:
+        raise EditionError(layout.doubts[0])
+    side.doubts = list(layout.doubts)
+    if layout.spaces:
+        side.spaces = [Mark(points(xy), points(outline)) for xy, outline in zip(layout.middles, layout.spaces, strict=True)]
+        side.slots = [Mark(points(outline.mean(axis=0)), points(outline)) for outline in layout.slots]
+        side.stalls = {str(horse): points(np.array(xy)) for horse, xy in layout.stalls.items()}
+        side.stage = "course"
+
+
 def _go(side: Side, stage: str) -> None:
     reached = STAGES.index(stage)
     if reached >= STAGES.index("corners") and not side.photo:
@@ -76,10 +103,10 @@ def _go(side: Side, stage: str) -> None:
     if reached >= STAGES.index("spaces") and side.squared_from != side.corners:
         _square(side)
     if reached >= STAGES.index("outlines") and not side.usable:
-        _outline(side)
+        outline_new_spaces(side)
+        side.doubts = [doubt for doubt in side.doubts if doubt != NO_TRACK]
     if stage == "stalls" and not side.stalls:
-        stalls = propose_stalls(kept_picture(side.picture), np.array(side.spaces[0].outline, np.float32))
-        side.stalls = {str(horse): points(np.array(xy)) for horse, xy in stalls.items()}
+        find_stalls_again(side)
     side.stage = stage
 
 
@@ -132,27 +159,9 @@ def _move(side: Side, dot: Any, xy: list[float]) -> None:
 
 def _redraw(mark: Mark, outline: list[list[float]]) -> None:
     if not 3 <= len(outline) <= MAX_OUTLINE_POINTS or cv2.contourArea(np.array(outline, np.float32)) < MIN_OUTLINE_AREA:
-        raise EditionError("That outline encloses nothing: click its corners in order around it.")
+        raise EditionError(N_("That outline encloses nothing: click its corners in order around it."))
     mark.outline, mark.fixed = outline, True
     if cv2.pointPolygonTest(np.array(outline, np.float32), tuple(mark.click), False) < 0:
         mark.click = points(np.mean(outline, 0))
 
 
-def _insert(side: Side, xy: list[float]) -> None:
-    """A missed space goes where it lengthens the way round the track least."""
-    clicks = np.array([space.click for space in side.spaces])
-    away = np.linalg.norm(clicks - xy, axis=1)
-    if away.min() < DOUBLE_CLICK or len(clicks) >= MAX_SPACES:
-        return
-    between = away[:-1] + away[1:] - np.linalg.norm(np.diff(clicks, axis=0), axis=1)
-    side.spaces.insert(int(np.argmin([away[0], *between, away[-1]])), Mark(xy))
-    _outline(side)
-
-
-def _outline(side: Side) -> None:
-    if len(side.spaces) < 2:
-        raise EditionError("A track needs at least two spaces: the start and the finish.")
-    outlines = outline_spaces(kept_picture(side.picture), [(x, y) for x, y in (space.click for space in side.spaces)])
-    for space, outline in zip(side.spaces, outlines, strict=True):
-        if not space.fixed:
-            space.outline = points(outline)

@@ -8,6 +8,7 @@ import numpy as np
 from editions.edition import EditionError
 from editions.teach.track.edges import Edges, as_complex, as_xy
 from engine import HORSES
+from language import N_
 from vision.reading import Array, Picture, Point
 
 PITCH = 48  # px from one slot to the next, in the picture that is searched
@@ -23,10 +24,10 @@ def outline_slots(picture: Picture, clicks: Sequence[Point] | Array) -> list[Arr
     if len(points) == 2:
         points = np.linspace(points[0], points[1], len(HORSES))
     if len(points) != len(HORSES):
-        raise EditionError("Click the ranking table's first and last places, or all six.")
+        raise EditionError(N_("Click the ranking table's first and last places, or all six."))
     pitch = float(np.median(abs(np.diff(points))))
     if pitch < 0.01 * max(picture.shape):
-        raise EditionError("Those places are too close together. Click the middle of each.")
+        raise EditionError(N_("Those places are too close together. Click the middle of each."))
     turn = (np.angle(points[-1] - points[0]) + np.pi / 4) % (np.pi / 2) - np.pi / 4
     in_a_row = abs(points[-1] - points[0]) > 0.95 * abs(np.diff(points)).sum()
     axis = np.exp(1j * turn) if in_a_row and abs(turn) > MAX_SKEW else 1

@@ -8,11 +8,7 @@ import numpy as np
 
 from editions.teach.track.borders import PRINTED, Border, find_borders
 from editions.teach.track.edges import Edges, as_complex, as_xy, unit
-from editions.teach.track.slots import outline_slots
-from editions.teach.track.stalls import propose_stalls
 from vision.reading import Array, Picture, Point
-
-__all__ = ["outline_slots", "outline_spaces", "propose_stalls"]
 
 WORKING_SIDE = 1200  # px; a hairline still shows, and a whole track takes under a second
 LONE_SPACE = 0.04  # of the picture: half the side of the square given to a click whose space is not found

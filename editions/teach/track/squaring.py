@@ -9,6 +9,7 @@ import numpy as np
 from editions.edition import EditionError
 from editions.pictures import shrink
 from editions.teach.track.edges import Edges, as_xy, peaks, unit
+from language import N_
 from vision.reading import Array, Picture
 
 SEARCH_SIDE = 560  # px; at this size a fold or a bending lens still leaves the board's edges straight
@@ -16,18 +17,17 @@ EXACT_SIDE = 1600  # px
 SQUARED_SIDE = 1600  # px; more than a camera sees of the board during a race
 LINES_TRIED = 36  # in each of two directions
 MIN_AREA = 0.08  # of the photo
-INSET = 0.1  # of the photo: where the corners are put when no board is found
 PHONE_FOCAL_LENGTH = 0.8  # of the photo's long side
 
 _RECTANGLE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
 
 
-def propose_corners(photo: Picture) -> Array:
-    """The board's corners (4, 2), clockwise from the top left."""
+def propose_corners(photo: Picture) -> Array | None:
+    """The board's corners (4, 2), clockwise from the top left, if it has an edge all round."""
     small = shrink(photo, SEARCH_SIDE)
     corners = _best_frame(Edges(small))
     if corners is None:
-        return (INSET + (1 - 2 * INSET) * _RECTANGLE) * np.array(photo.shape[1::-1], np.float32)
+        return None
     corners = corners[np.argsort(np.angle(corners - corners.mean()))]
     corners = np.roll(corners, -int((corners.real + corners.imag).argmin()))
     large = shrink(photo, EXACT_SIDE)
@@ -36,12 +36,16 @@ def propose_corners(photo: Picture) -> Array:
     return as_xy(corners * max(photo.shape) / max(large.shape)).clip(0, np.array(photo.shape[1::-1], np.float32) - 1)
 
 
+def corners_of(picture: Picture) -> Array:
+    return _RECTANGLE * (np.array(picture.shape[1::-1], np.float32) - 1)
+
+
 def square_board(photo: Picture, corners: Array) -> Picture:
     """The board as seen from straight above, in its true proportions, with the first corner at the top left."""
     corners = np.asarray(corners, np.float32)
     area = cv2.contourArea(corners, oriented=True) if corners.shape == (4, 2) else 0
     if not abs(area) > 0.005 * photo.shape[0] * photo.shape[1] or not cv2.isContourConvex(corners):
-        raise EditionError("Put the four corners on the board's corners, in order around it.")
+        raise EditionError(N_("Put the four corners on the board's corners, in order around it."))
     if area < 0:  # anticlockwise, which would mirror the board
         corners = corners[[0, 3, 2, 1]]
     aspect = _aspect(corners, photo.shape[1::-1])

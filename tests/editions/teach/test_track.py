@@ -7,7 +7,9 @@ import pytest
 from benchmarks.outlines import CORNER_SLIP, rough_click, shared_cases, simulated_case, teach
 from editions.edition import EditionError
 from editions.library import default_edition
-from editions.teach.track.spaces import outline_slots, outline_spaces, propose_stalls
+from editions.teach.track.spaces import outline_spaces
+from editions.teach.track.slots import outline_slots
+from editions.teach.track.stalls import propose_stalls
 from editions.teach.track.squaring import propose_corners, square_board
 
 BLANK = np.full((300, 400, 3), 128, np.uint8)
@@ -71,7 +73,7 @@ def test_every_click_gets_an_outline_even_with_no_print(clicks):
 
 def test_nothing_is_invented_on_a_blank_picture():
     assert propose_stalls(BLANK, np.array([(10, 10), (200, 10), (200, 200), (10, 200)])) == {}
-    assert np.allclose(propose_corners(BLANK), [(40, 30), (360, 30), (360, 270), (40, 270)])
+    assert propose_corners(BLANK) is None
 
 
 def test_corners_given_anticlockwise_do_not_mirror_the_board():

@@ -1,7 +1,9 @@
 // The board's picture with its dots and outlines. Clicks show at once, before the server has heard of them.
 
 const DRAG_PX = 5; // a press that moves less than this is a click
-const NEW_PICTURE = ["go", "turn", "step"]; // until these are answered, a click would land on the wrong picture
+const HOP_MS = 330; // from one space to the next: slow enough to count along
+const REST_HOPS = 3; // how long the horse waits at each end of its run
+const NEW_PICTURE = ["go", "turn", "propose", "accept"]; // until these are answered, a click would land on the wrong picture
 
 // The dots and outlines as they will be once the waiting taps are taken in.
 function foreseen(main, waiting) {
@@ -28,31 +30,32 @@ function choose(main, editing) {
 // The panel's title, help and buttons: the server's, unless an outline is being fixed.
 function instructions(main, dots) {
   const { data } = main.component;
+  const { texts } = data;
   const { editing } = main;
   const finish = (action) => () => {
     main.editing = null;
     tap(main, action);
   };
   const back = (label, more) => button(label, () => choose(main, null), more);
-  if (editing?.adding) return ["Click the space that was missed", "It takes its place in the order by itself.", [back("Cancel")]];
+  if (editing?.adding) return [texts.addTitle, texts.addHelp, [back(texts.cancel)]];
   if (editing?.points) {
     const { index, points } = editing;
-    const done = button("Use this outline", finish({ do: "outline", index, points }), { class: "main", disabled: points.length < 3 });
-    return ["Click its corners", "Go round the space in order.", [done, back("Cancel")]];
+    const done = button(texts.use, finish({ do: "outline", index, points }), { class: "main", disabled: points.length < 3 });
+    return [texts.drawTitle, texts.drawHelp, [done, back(texts.cancel)]];
   }
   if (editing) {
     const { index } = editing;
     const buttons = [
-      back("Done", { class: "main" }),
-      button("Draw it again", () => choose(main, { index, points: [] })),
-      data.stage === "outlines" && button("Remove this space", finish({ do: "remove", index })),
+      back(texts.done, { class: "main" }),
+      button(texts.redraw, () => choose(main, { index, points: [] })),
+      data.stage === "outlines" && button(texts.remove, finish({ do: "remove", index })),
     ];
-    return [`Fix the outline: ${dots[index].label}`, "Drag a point to move it, or a small one to add a corner.", buttons];
+    return [texts.fixTitle.replace("{name}", dots[index].label), texts.fixHelp, buttons];
   }
   const buttons = data.buttons.map((one, index) =>
     button(one.label, () => tap(main, one.tap), { class: !index && !one.quiet && "main" }),
   );
-  if (data.stage === "outlines") buttons.push(button("Add a missed space", () => choose(main, { adding: true })));
+  if (data.stage === "outlines") buttons.splice(1, 0, button(texts.add, () => choose(main, { adding: true })));
   return [data.title, data.help, buttons];
 }
 
@@ -84,11 +87,11 @@ function draw(main) {
       "data-working": waiting.some((one) => NEW_PICTURE.includes(one.do)),
       style: `--aspect:${width / height}`,
     },
-    make("img", { src: data.picture, alt: "The board", draggable: "false" }),
+    make("img", { src: data.picture, alt: data.texts.board, draggable: "false" }),
     make(
       "svg",
       { viewBox: `0 0 ${width} ${height}` },
-      outlines.map((outline, index) => polygon(outline, { class: "edge", "data-outline": fixed && index })),
+      outlines.map((outline, index) => polygon(outline, { class: "edge", "data-outline": fixed && !data.run.length && index })),
       outlines.map((outline) => polygon(outline, { class: "line" })),
       polygon(points, { class: "chosen" }),
     ),
@@ -96,24 +99,42 @@ function draw(main) {
       make("b", { class: `dot ${dot.horse ?? ""}`, style: at(dot.xy), "data-dot": !fixed && index }, dot.label),
     ),
     handles,
+    data.run.length > 0 && make("img", { class: "runner", src: `data:image/svg+xml,${encodeURIComponent(data.horse)}`, alt: "" }),
   );
 
   const [title, help, buttons] = instructions(main, dots);
   const undo = () => (editing?.points?.length ? choose(main, { ...editing, points: points.slice(0, -1) }) : tap(main, { do: "undo" }));
   const undoable = data.undoable || waiting.length || editing?.points?.length;
-  const stages = data.stages.map(({ name, open }) =>
-    button(capital(name), () => tap(main, { do: "go", stage: name }), { "aria-current": name === data.stage, disabled: !open }),
+  const stages = data.stages.map(({ name, label, open }) =>
+    button(label, () => tap(main, { do: "go", stage: name }), { "aria-current": name === data.stage, disabled: !open }),
   );
   const panel = make(
     "aside",
     {},
-    make("nav", { "aria-label": "Stages" }, stages),
+    make("nav", { "aria-label": data.texts.stages }, stages),
     make("div", { role: "status" }, make("h3", {}, title), make("p", {}, help)),
-    make("div", { class: "buttons" }, buttons, button("Undo", undo, { class: "undo", disabled: !undoable })),
+    data.doubts.length > 0 &&
+      make("div", { class: "doubts" }, make("b", {}, data.texts.doubtful), data.doubts.map((doubt) => make("p", {}, doubt))),
+    make("div", { class: "buttons" }, buttons, button(data.texts.undo, undo, { class: "undo", disabled: !undoable })),
     make("p", { class: "note", role: "alert" }, data.problem),
   );
   update(main, [make("section", {}, figure, panel)]);
   main.shown = { dots, outlines, coming };
+  run(main);
+}
+
+// The horse hops from the start to the finish and into first place, again and again. A redraw does not restart it.
+function run(main) {
+  const { run: stops, size } = main.component.data;
+  const runner = main.querySelector(".runner");
+  if (main.running?.effect.target === runner && main.running.id === String(stops)) return;
+  main.running?.cancel();
+  main.running = null;
+  if (!runner) return;
+  const hops = [...Array(REST_HOPS).fill(stops[0]), ...stops, ...Array(REST_HOPS).fill(stops.at(-1))];
+  const easing = matchMedia("(prefers-reduced-motion: reduce)").matches ? "step-end" : "ease-in-out";
+  const frames = hops.map(([x, y]) => ({ left: `${(100 * x) / size[0]}%`, top: `${(100 * y) / size[1]}%`, easing }));
+  main.running = runner.animate(frames, { id: String(stops), duration: HOP_MS * hops.length, iterations: Infinity });
 }
 
 function listen(main) {

@@ -5,7 +5,7 @@ from language import N_
 MOST_NAMED = 4  # spaces
 
 NO_TRACK = N_("No track was found in the print.")
-CORNERS = N_("The board's corners are not clear.")
+CORNERS = N_("The board's edge was not found, so the whole photo was taken for the board.")
 START = N_("No six colours were found at the start: check where the race starts, and which way it runs.")
 DIRECTION = N_("The print does not say which way the race runs: check that.")
 FINISH = N_("No finish line was found: check where the race ends.")

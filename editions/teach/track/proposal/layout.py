@@ -19,6 +19,7 @@ from vision.reading import Array, Picture, Point
 
 WHITE_LEVEL = 235  # the brightest print is raised to this, so that a dim photo's lines count like a bright one's
 BOLD = 5.0  # Lab levels a px: a second look leaves out fainter edges, such as a striped or chequered ground
+SLIMMEST = 0.1  # a picture's short side over its long one; no track fits in less
 RIVAL = 0.75  # of the best ladder's score
 HAIRPIN = 2.2  # radians of turn within one space
 
@@ -35,6 +36,8 @@ class Layout:
 
 
 def propose_layout(picture: Picture) -> Layout:
+    if min(picture.shape[:2]) < SLIMMEST * max(picture.shape[:2]):
+        return Layout(doubts=[doubts.NO_TRACK])
     scale = WORKING_SIDE / max(picture.shape[:2])
     working = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     working = cv2.convertScaleAbs(working, alpha=WHITE_LEVEL / max(60, np.quantile(working[::4, ::4].max(axis=2), 0.995)))

@@ -12,11 +12,12 @@ from vision.reading import Array, Picture
 
 PARTS = 9  # of the width; a line must show in most, which a number or a bush does not
 FAINTEST = 0.9  # Lab levels a px, over the band's grain
-THICKEST = 11  # px between the flanks of one line
+THICKEST = 14  # px between the flanks of one line
 SQUARES = (5, 8, 12, 17, 24, 33)  # px: sides of a chequered line's squares that are tried
 CHEQUERED = 22  # levels of lightness by which its squares differ from their mean, at least
 LONGEST_START = 241  # px; a change of colour that lasts longer is the light's
-STALL_GAP = 41  # px between two rows of stalls, at most
+STALL_GAP = 75  # px between two rows of stalls, at most
+STALL_REACH = 41  # px from a stall's middle to its edge, at most
 STRETCHES_TRIED = 3  # for the six colours
 STALLS_STAND_OUT = 2.0  # times as much odd colour as anywhere else on the track
 FOLD_OFF_MIDDLE = 0.02  # of the board
@@ -100,7 +101,8 @@ def find_stalls(band: Band, chequers: list[Span], picture: Picture) -> Span | No
     odd = cv2.morphologyEx(odd[:, None], cv2.MORPH_TOPHAT, np.ones((LONGEST_START, 1)), borderType=cv2.BORDER_REFLECT)[:, 0]
     odd = cv2.morphologyEx((odd * on_track)[:, None], cv2.MORPH_OPEN, np.ones((13, 1)))[:, 0]
     spread = cv2.blur(odd[:, None], (1, 31))[:, 0]
-    ground, rungs, tried = float(np.median(odd)), np.flatnonzero(band.rungs), []
+    ground, rungs = float(np.median(odd)), np.flatnonzero(band.rungs)
+    tried: list[tuple[float, Span]] = []
     for _ in range(STRETCHES_TRIED):
         peak = int(spread.argmax())
         height = spread[peak] - ground
@@ -108,10 +110,11 @@ def find_stalls(band: Band, chequers: list[Span], picture: Picture) -> Span | No
         if height <= 0 or not spans:
             break
         first, last = min(spans, key=lambda span: max(span[0] - peak, peak - span[1]))
-        if stalls := propose_stalls(picture, as_xy(band.outline(max(0, first - 10), last + 10))):
+        faint = tried and height < tried[0][0] / STALLS_STAND_OUT  # rainbow lanes show the six colours anywhere
+        if not faint and (stalls := propose_stalls(picture, as_xy(band.outline(max(0, first - 10), last + 10)))):
             ahead = (as_complex(list(stalls.values()))[:, None] - band.middles[first : last + 1]) / band.halves[first : last + 1]
             rows = first + abs(ahead.imag).argmin(axis=1)
-            return max(first, int(rows.min()) - STALL_GAP), min(last, int(rows.max()) + STALL_GAP)
+            return max(first, int(rows.min()) - STALL_REACH), min(last, int(rows.max()) + STALL_REACH)
         if rungs[0] - STALL_GAP < peak < rungs[-1] + STALL_GAP and band.railed[first : last + 1].mean() > 0.5:
             tried.append((height, (first, last)))
         spread[max(0, min(first, peak) - 30) : max(last, peak) + 30] = 0
