@@ -27,7 +27,7 @@ def teach(photos: tuple[Path, ...], board_photos: tuple[Path, ...], name: str | 
 
     Photos may be JPEG, PNG, HEIC or a scanner's PDF. It says what is doubtful, and saves nothing without --save.
     """
-    from editions.description import MAX_TRACKS
+    from editions.schema import MAX_TRACKS
     from editions.photos import read_photos
     from editions.teach.deck.proposal import read_deck
     from editions.teach.deck.spread import find_spread

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from editions.description import MAX_SPACES
+from editions.schema import MAX_SPACES
 from editions.edition import EditionError
 from editions.teach.draft import Mark, Side, kept_picture, points
 from editions.teach.track.edges import as_complex, as_xy, unit

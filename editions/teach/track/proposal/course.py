@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
+import cv2
 import numpy as np
 
-from editions.teach.track.edges import Edges
+from editions.teach.track.edges import Edges, as_xy
 from editions.teach.track.proposal import doubts
 from editions.teach.track.proposal.band import Band
 from editions.teach.track.proposal.marks import Crossing, Span, find_chequers, find_crossings, find_stalls
-from vision.reading import Picture
+from editions.teach.track.spaces import MARGIN, TOLERANCE, outline_between
+from vision.reading import Array, Picture
 
 STRAIGHT = 0.2  # radians that a space may turn and still be as long as those on a straight
 TOO_SHORT = 0.64  # of the usual space; the fold cuts a space into parts of which one is a half or less
@@ -17,13 +19,16 @@ UNEVEN = 0.75, 1.55  # of the usual space: beyond these, a line may have been in
 RAILED = 0.5  # the support of a space's rails, below which it is not known to be track
 ODD = 0.75  # the oddness from which a line is unlike the track's others
 FEWEST_SPACES = 8  # a card may move a horse further than this
+HAIRPIN = 2.2  # radians of turn within one space
 LEAD_IN = 90  # px of band that are kept behind the stalls
 
 
 @dataclass(frozen=True, eq=False)
 class Course:
-    band: Band  # in the direction of the race
-    rows: list[int]  # of the borders, from the one behind the start to the one beyond the finish
+    """In pixels of the working picture."""
+
+    spaces: list[Array]
+    middles: Array
     doubts: list[str]
     odd_spaces: list[int]
 
@@ -63,9 +68,13 @@ def read_course(band: Band, loop: bool, picture: Picture, edges: Edges) -> Cours
             doubtful.append(doubts.FINISH)
     rows = [behind, *(crossing.row for crossing in inner), beyond.row]
     if len(rows) <= FEWEST_SPACES:
+        if not (stalls and chequer):  # any print has a few boxes in a row
+            return None
         doubtful.append(doubts.FEW_SPACES)
     long_start = [0] * (rows[1] - rows[0] > UNEVEN[1] * usual + (stalls[1] - stalls[0] if stalls else 0))
-    return Course(band, rows, doubtful, long_start + _doubtful_spaces(band, inner, usual))
+    spaces = [_outline(band, edges, *span) for span in pairwise(rows)]
+    middles = as_xy(band.middles[[(first + last) // 2 for first, last in pairwise(rows)]])
+    return Course(spaces, middles, doubtful, long_start + _doubtful_spaces(band, inner, usual))
 
 
 def _from_the_start(band: Band, loop: bool, picture: Picture, edges: Edges) -> tuple[Band, Span | None, list[str]]:
@@ -186,3 +195,9 @@ def _doubtful_spaces(band: Band, inner: list[Crossing], usual: float) -> list[in
         if uneven or astray or (one.faint and one.oddness > ODD):
             found.append(number)
     return found
+
+
+def _outline(band: Band, edges: Edges, first: int, last: int) -> Array:
+    if band.turn(first, last) > HAIRPIN:
+        return cv2.approxPolyDP(as_xy(band.outline(first, last, MARGIN)), TOLERANCE, True)[:, 0]
+    return as_xy(outline_between(edges, band.border(first), band.border(last)))

@@ -1,18 +1,18 @@
 """From a board's squared picture to everything that is marked on it."""
 
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 import cv2
 import numpy as np
 
-from editions.teach.track.edges import Edges, as_xy
+from editions.teach.track.edges import Edges
 from editions.teach.track.proposal import doubts
 from editions.teach.track.proposal.band import straighten
 from editions.teach.track.proposal.course import Course, read_course
+from editions.teach.track.proposal.fields import read_fields
 from editions.teach.track.proposal.ladder import Rails, find_ladders
 from editions.teach.track.proposal.ranking import find_ranking
-from editions.teach.track.spaces import MARGIN, TOLERANCE, WORKING_SIDE, outline_between
+from editions.teach.track.spaces import WORKING_SIDE
 from editions.teach.track.stalls import propose_stalls
 from engine import Horse
 from vision.reading import Array, Picture, Point
@@ -21,7 +21,6 @@ WHITE_LEVEL = 235  # the brightest print is raised to this, so that a dim photo'
 BOLD = 5.0  # Lab levels a px: a second look leaves out fainter edges, such as a striped or chequered ground
 SLIMMEST = 0.1  # a picture's short side over its long one; no track fits in less
 RIVAL = 0.75  # of the best ladder's score
-HAIRPIN = 2.2  # radians of turn within one space
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +44,7 @@ def propose_layout(picture: Picture) -> Layout:
     course = _best_course(working, edges)
     if course is None:
         return Layout(doubts=[doubts.NO_TRACK])
-    spaces = [_outline(course, edges, *rows) for rows in pairwise(course.rows)]
-    middles = as_xy(course.band.middles[[(first + last) // 2 for first, last in pairwise(course.rows)]])
+    spaces, middles = course.spaces, course.middles
     stalls = propose_stalls(working, spaces[0])
     slots, in_order = find_ranking(working, edges, spaces)
     doubtful = course.doubts + doubts.about_spaces(course.odd_spaces)
@@ -64,6 +62,7 @@ def propose_layout(picture: Picture) -> Layout:
 
 def _best_course(picture: Picture, edges: Edges) -> Course | None:
     """The first reading that leaves no doubt, or else the least doubtful of those whose ladder is nearly the best."""
+    chains: list[Course] = []
     readings: list[tuple[float, Course]] = []
     for bold in (False, True):
         seen = Edges(picture, BOLD) if bold else edges
@@ -75,13 +74,10 @@ def _best_course(picture: Picture, edges: Edges) -> Course | None:
                 if not course.doubtfulness:
                     return course
                 readings.append((ladder.score, course))
+        if chain := read_fields(picture, seen):
+            if not chain.doubtfulness:
+                return chain
+            chains.append(chain)
     best = max((score for score, _ in readings), default=0)
     rivals = (course for score, course in readings if score > RIVAL * best)
-    return min(rivals, key=lambda course: course.doubtfulness, default=None)
-
-
-def _outline(course: Course, edges: Edges, first: int, last: int) -> Array:
-    band = course.band
-    if band.turn(first, last) > HAIRPIN:
-        return cv2.approxPolyDP(as_xy(band.outline(first, last, MARGIN)), TOLERANCE, True)[:, 0]
-    return as_xy(outline_between(edges, band.border(first), band.border(last)))
+    return min([*rivals, *chains], key=lambda course: course.doubtfulness, default=None)

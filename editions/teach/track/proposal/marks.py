@@ -12,7 +12,9 @@ from vision.reading import Array, Picture
 
 PARTS = 9  # of the width; a line must show in most, which a number or a bush does not
 FAINTEST = 0.9  # Lab levels a px, over the band's grain
-THICKEST = 14  # px between the flanks of one line
+THIN = 11  # px within which edges are of one line, whatever lies between them
+THICKEST = 20  # px between the flanks of a line that is inked all through
+INKED = 25  # Lab levels by which such a line differs from the ground on both sides
 SQUARES = (5, 8, 12, 17, 24, 33)  # px: sides of a chequered line's squares that are tried
 CHEQUERED = 22  # levels of lightness by which its squares differ from their mean, at least
 LONGEST_START = 241  # px; a change of colour that lasts longer is the light's
@@ -46,13 +48,13 @@ def find_crossings(band: Band, edges: Edges) -> list[Crossing]:
     rows = []
     for group in np.split(printed, np.flatnonzero(np.diff(printed) > 4) + 1):
         while len(group):
-            own = group[abs(group - group[clear[group].argmax()]) <= THICKEST]
+            own = group[abs(group - group[clear[group].argmax()]) <= THIN]
             strong = own[clear[own] >= 0.5 * clear[own].max()]
             rows.append(round((strong[0] + strong[-1]) / 2))
             group = np.setdiff1d(group, own)
-    at = np.array(sorted(set(rows)))
     profile = np.median(band.lab, axis=1)
-    around = profile[(at[:, None] + np.array([-9, -1, 0, 1, 9])).clip(0, len(band) - 1)]
+    at = _flanks_joined(sorted(set(rows)), profile)
+    around = profile[(at[:, None] + np.array([-13, -1, 0, 1, 13])).clip(0, len(band) - 1)]
     inks, grounds = around[:, 1:4].mean(axis=1), around[:, [0, -1]].mean(axis=1)
     known = cv2.dilate(band.rungs.astype(np.uint8)[:, None], np.ones((13, 1)))[at, 0] > 0
     known |= not known.any()
@@ -64,6 +66,19 @@ def find_crossings(band: Band, edges: Edges) -> list[Crossing]:
         Crossing(int(row), float(min(1.5, odd / contrast) + 0.5 * less), bool(less > 0.7), _on_fold(band, edges, row))
         for row, odd, less in zip(at, unlike, weak, strict=True)
     ]
+
+
+def _flanks_joined(rows: list[int], profile: Array) -> Array:
+    """A thick line shows as two. Between a line and the fold beside it there is ground instead of ink."""
+    joined = rows[:1]
+    for row in rows[1:]:
+        middle = (joined[-1] + row) // 2
+        grounds = profile[np.clip([joined[-1] - 7, row + 7], 0, len(profile) - 1)]
+        if row - joined[-1] <= THICKEST and np.linalg.norm(grounds - profile[middle], axis=1).min() > INKED:
+            joined[-1] = middle
+        else:
+            joined.append(row)
+    return np.array(joined)
 
 
 def _on_fold(band: Band, edges: Edges, row: int) -> bool:

@@ -1,0 +1,47 @@
+"""An owner at the teaching pages."""
+
+import numpy as np
+from playwright.sync_api import expect
+
+from editions.teach.draft import kept_picture, load_draft
+
+
+class Owner:
+    """Uses the pages, and counts every click."""
+
+    def __init__(self, page):
+        self.page, self.clicks = page, 0
+
+    def press(self, name, role="button", within=None):
+        self.clicks += 1
+        (within or self.page).get_by_role(role, name=name, exact=True).click()
+
+    def sees(self, heading):
+        expect(self.page.get_by_role("heading", name=heading)).to_be_visible()
+
+    def upload(self, *files):
+        self.clicks += 4  # the button, then the first file, the last file and Open in the system's dialog
+        self.page.locator("input[type=file]").set_input_files(files)
+
+    def on_screen(self, points):
+        side = load_draft().sides[0]
+        height, width = kept_picture(side.photo if side.stage == "corners" else side.picture).shape[:2]
+        box = self.page.locator("figure").bounding_box()
+        return (np.array(points) * (box["width"] / width, box["height"] / height) + (box["x"], box["y"])).tolist()
+
+    def click_board(self, points):
+        """As fast as the browser takes them, without waiting for the page."""
+        for x, y in self.on_screen(points):
+            self.clicks += 1
+            self.page.mouse.click(x, y)
+
+    def drag(self, start, end):
+        start, end = self.on_screen([start, end])
+        self.page.mouse.move(*start)
+        self.page.mouse.down()
+        self.page.mouse.move(*end, steps=2)
+        self.page.mouse.up()
+        self.settle()
+
+    def settle(self):
+        expect(self.page.locator("main[aria-busy=false]")).to_be_attached()
