@@ -17,10 +17,10 @@ import numpy as np
 from editions.edition import Track
 from editions.folder import load_edition
 from editions.pictures import read_picture
-from editions.teach.track.spaces import outline_spaces
 from editions.teach.track.slots import outline_slots
-from editions.teach.track.stalls import propose_stalls
+from editions.teach.track.spaces import outline_spaces
 from editions.teach.track.squaring import propose_corners, square_board
+from editions.teach.track.stalls import propose_stalls
 from engine import HORSES, Horse
 from simulator.artwork import random_track
 from simulator.render import Flat, Renderer, Room, Scene
@@ -67,8 +67,8 @@ def simulated_case(seed: int, draw: Callable[[np.random.Generator], Track] = ran
     return Case(f"seed {seed}", photo, renderer.camera.to_frame(board.corners), moved(track, in_photo))
 
 
-def shared_cases(shared: Path) -> Iterator[Case]:
-    for file in sorted(shared.glob("tables/teach/*/board-*.jpg")):
+def shared_cases(shared: Path, photos: str = "*/board-*.jpg") -> Iterator[Case]:
+    for file in sorted(shared.glob(f"tables/teach/{photos}")):
         track = load_edition(shared / "tables/editions" / file.parent.name).track(file.stem.removeprefix("board-"))
         photo = read_picture(file)
         warp = _match(track.picture, photo)
@@ -131,7 +131,9 @@ def judge_stalls(stalls: dict[Horse, Point], truth: Track) -> str:
     """Whether they are "right", "wrong" or "none"."""
     if not stalls:
         return "none"
-    away = np.linalg.norm(np.array([stalls[horse] for horse in HORSES])[:, None] - [truth.stalls[horse] for horse in HORSES], axis=2)
+    away = np.linalg.norm(
+        np.array([stalls[horse] for horse in HORSES])[:, None] - [truth.stalls[horse] for horse in HORSES], axis=2
+    )
     return "right" if (away.argmin(axis=1) == np.arange(len(HORSES))).all() else "wrong"
 
 

@@ -50,7 +50,9 @@ def draw(proposal: BoardProposal, file: Path) -> None:
     for outlines, first in ((layout.spaces, 0), (layout.slots, 1)):
         for number, outline in enumerate(outlines, first):
             cv2.polylines(picture, [outline.astype(np.int32)], True, (255, 0, 255), 3)
-            cv2.putText(picture, str(number), outline.mean(axis=0).astype(int), cv2.FONT_HERSHEY_SIMPLEX, 1, (255, 255, 0), 3)
+            cv2.putText(
+                picture, str(number), outline.mean(axis=0).astype(int), cv2.FONT_HERSHEY_SIMPLEX, 1, (255, 255, 0), 3
+            )
     for horse, xy in layout.stalls.items():
         cv2.putText(picture, horse[0].upper(), np.array(xy, int), cv2.FONT_HERSHEY_SIMPLEX, 1, (255, 255, 255), 3)
     file.parent.mkdir(parents=True, exist_ok=True)
@@ -63,7 +65,10 @@ def report(title: str, cases: Iterable[Case], overlays: Path | None) -> None:
     for case in cases:
         result = propose(case)
         doubts = result.proposal.layout.doubts
-        print(f"{case.name:12} {'wrong ' + ', '.join(result.wrong) if result.wrong else 'right':30} {' '.join(doubts)}", flush=True)
+        print(
+            f"{case.name:12} {'wrong ' + ', '.join(result.wrong) if result.wrong else 'right':30} {' '.join(doubts)}",
+            flush=True,
+        )
         if overlays:
             draw(result.proposal, overlays / f"{title} {case.name}.jpg")
         counts.update([*result.wrong, f"{'wrong' if result.wrong else 'right'} {'doubtful' if doubts else 'sure'}"])
@@ -73,7 +78,8 @@ def report(title: str, cases: Iterable[Case], overlays: Path | None) -> None:
         print(
             f"{title}, {len(seconds)} boards: spaces right on {len(shares)}"
             f" ({np.sum(shares) / max(1, len(shares)):.1%} of a space's area is given to it);"
-            f" all right on {counts['right sure'] + counts['right doubtful']}, of which {counts['right doubtful']} doubtful;"
+            f" all right on {counts['right sure'] + counts['right doubtful']},"
+            f" of which {counts['right doubtful']} doubtful;"
             f" wrong and doubtful {counts['wrong doubtful']}; wrong and not doubtful {counts['wrong sure']};"
             f" {np.mean(seconds):.1f} s of CPU a board\n"
         )

@@ -18,17 +18,21 @@ Boards = dict[str, tuple[str, "BoardProposal"]]  # by track name: what its photo
 
 @click.command()
 @click.argument("photos", metavar="PHOTO...", type=FILE, nargs=-1, required=True)
-@click.option("--board", "board_photos", metavar="PHOTO", type=FILE, multiple=True, help="The empty board; once for each side.")
+@click.option(
+    "--board", "board_photos", metavar="PHOTO", type=FILE, multiple=True, help="The empty board; once for each side."
+)
 @click.option("--save", "name", metavar="NAME", help="Keep what is proposed as an edition of this name.")
 @click.option("--replace", is_flag=True, help="Let --save replace an edition of that name.")
 @json_option
-def teach(photos: tuple[Path, ...], board_photos: tuple[Path, ...], name: str | None, replace: bool, as_json: bool) -> None:
+def teach(
+    photos: tuple[Path, ...], board_photos: tuple[Path, ...], name: str | None, replace: bool, as_json: bool
+) -> None:
     """Read the race cards spread out in some photos, and the track on each side of the board.
 
     Photos may be JPEG, PNG, HEIC or a scanner's PDF. It says what is doubtful, and saves nothing without --save.
     """
-    from editions.schema import MAX_TRACKS
     from editions.photos import read_photos
+    from editions.schema import MAX_TRACKS
     from editions.teach.deck.proposal import read_deck
     from editions.teach.deck.spread import find_spread
     from editions.teach.track.proposal.board import propose_board

@@ -57,13 +57,21 @@ def random_path_track(rng: Generator, fields: str | None = None) -> Track:
         stroke(picture, ring_xy((x, y), 6.5 * MM), WHITE, 2, closed=True)
         stalls[horse] = (float(x), float(y))
     foot = (width / MM / 2, height / MM - _FOOT_MM / 2)
-    slots = ranking_table(picture, rng, theme, Course((width / MM, height / MM), middles / MM, side / MM, foot, 220, foot))
+    slots = ranking_table(
+        picture, rng, theme, Course((width / MM, height / MM), middles / MM, side / MM, foot, 220, foot)
+    )
     return Track("a", on_paper(picture, rng, rng.uniform(0.5, 4)), tuple(outlines), stalls, slots)
 
 
 def _snake() -> list[tuple[int, int]]:
     across = range(COLUMNS)
-    return [*((x, 0) for x in across), (COLUMNS - 1, 1), *((x, 2) for x in across[::-1]), (0, 3), *((x, 4) for x in across)]
+    return [
+        *((x, 0) for x in across),
+        (COLUMNS - 1, 1),
+        *((x, 2) for x in across[::-1]),
+        (0, 3),
+        *((x, 4) for x in across),
+    ]
 
 
 def _spiral() -> list[tuple[int, int]]:

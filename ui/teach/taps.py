@@ -42,7 +42,11 @@ def take_in_taps() -> None:
 
 def show(part: str, draft: Draft, **data: Any) -> None:
     """Draw assets/teach/PART.js with this data."""
-    common = {"stamp": draft.stamp, "heard": draft.heard, "problem": translated(st.session_state.get("teach-problem", ""))}
+    common = {
+        "stamp": draft.stamp,
+        "heard": draft.heard,
+        "problem": translated(st.session_state.get("teach-problem", "")),
+    }
     _component(part)(key=f"teach-{part}", data=common | data, on_taps_change=lambda: None)
 
 

@@ -90,7 +90,9 @@ def _take_layout(side: Side, layout: Layout) -> None:
         raise EditionError(layout.doubts[0])
     side.doubts = list(layout.doubts)
     if layout.spaces:
-        side.spaces = [Mark(points(xy), points(outline)) for xy, outline in zip(layout.middles, layout.spaces, strict=True)]
+        side.spaces = [
+            Mark(points(xy), points(outline)) for xy, outline in zip(layout.middles, layout.spaces, strict=True)
+        ]
         side.slots = [Mark(points(outline.mean(axis=0)), points(outline)) for outline in layout.slots]
         side.stalls = {str(horse): points(np.array(xy)) for horse, xy in layout.stalls.items()}
         side.stage = "course"
@@ -163,5 +165,3 @@ def _redraw(mark: Mark, outline: list[list[float]]) -> None:
     mark.outline, mark.fixed = outline, True
     if cv2.pointPolygonTest(np.array(outline, np.float32), tuple(mark.click), False) < 0:
         mark.click = points(np.mean(outline, 0))
-
-

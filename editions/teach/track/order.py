@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from editions.schema import MAX_SPACES
 from editions.edition import EditionError
+from editions.schema import MAX_SPACES
 from editions.teach.draft import Mark, Side, kept_picture, points
 from editions.teach.track.edges import as_complex, as_xy, unit
 from editions.teach.track.spaces import outline_spaces
@@ -92,6 +92,7 @@ def _middle(space: Mark) -> complex:
 def _share_in(outline: Array, other: list[list[float]]) -> float:
     x, y, width, height = cv2.boundingRect(outline.astype(np.int32))
     own, others = (
-        cv2.fillPoly(np.zeros((height, width), np.uint8), [np.array(one, np.int32) - (x, y)], 1) for one in (outline, other)
+        cv2.fillPoly(np.zeros((height, width), np.uint8), [np.array(one, np.int32) - (x, y)], 1)
+        for one in (outline, other)
     )
     return float((own & others).sum() / max(1, own.sum()))

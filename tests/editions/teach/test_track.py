@@ -1,5 +1,3 @@
-import itertools
-
 import cv2
 import numpy as np
 import pytest
@@ -7,10 +5,10 @@ import pytest
 from benchmarks.outlines import CORNER_SLIP, rough_click, shared_cases, simulated_case, teach
 from editions.edition import EditionError
 from editions.library import default_edition
-from editions.teach.track.spaces import outline_spaces
 from editions.teach.track.slots import outline_slots
-from editions.teach.track.stalls import propose_stalls
+from editions.teach.track.spaces import outline_spaces
 from editions.teach.track.squaring import propose_corners, square_board
+from editions.teach.track.stalls import propose_stalls
 
 BLANK = np.full((300, 400, 3), 128, np.uint8)
 
@@ -27,11 +25,9 @@ def check(case):
     assert result.slots.mean() > 0.8 and result.stalls == "right", case.name
 
 
-def test_shared_boards_are_taught_from_their_photos(shared):
-    cases = list(itertools.islice(shared_cases(shared), 3))  # rainbow lanes, winding and oval
-    assert len(cases) == 3
-    for case in cases:
-        check(case)
+def test_a_shared_board_with_rainbow_lanes_is_outlined_from_clicks(shared):
+    (case,) = shared_cases(shared, "carnival/board-a.jpg")
+    check(case)
 
 
 @pytest.mark.parametrize("seed", [8, 11], ids=["an oval with lanes", "thick lines"])

@@ -74,7 +74,9 @@ def _aimed(border: Border, edges: Edges) -> Border:
     shifts = np.arange(-8, 9) * border.forward
     lefts, rights = (ends.ravel() for ends in np.meshgrid(border.left + shifts, border.right + shifts))
     points = np.linspace(lefts, rights, 40)[2:-2]
-    change = (edges.colours(points + 2 * border.forward) - edges.colours(points - 2 * border.forward)).reshape(6, 6, -1, 3)
+    change = (edges.colours(points + 2 * border.forward) - edges.colours(points - 2 * border.forward)).reshape(
+        6, 6, -1, 3
+    )
     best = np.sqrt(np.linalg.norm(change.mean(axis=1), axis=-1)).sum(axis=0).argmax()
     return centred(edges, Border(lefts[best], rights[best], 1))
 

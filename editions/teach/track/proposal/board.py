@@ -25,7 +25,9 @@ class BoardProposal:
 
     def as_track(self, name: str) -> Track | None:
         found = self.layout
-        return Track(name, self.picture, tuple(found.spaces), found.stalls, tuple(found.slots)) if found.spaces else None
+        return (
+            Track(name, self.picture, tuple(found.spaces), found.stalls, tuple(found.slots)) if found.spaces else None
+        )
 
 
 def propose_board(photo: Picture) -> BoardProposal:

@@ -107,8 +107,14 @@ def _from_the_start(band: Band, loop: bool, picture: Picture, edges: Edges) -> t
 
 def _oddest_line(band: Band, edges: Edges) -> int:
     """Where the finish line would be, if it is neither chequered nor like the rest."""
-    inner = [crossing for crossing in find_crossings(band, edges) if band.rungs[max(0, crossing.row - 6) : crossing.row + 7].any()]
-    return max(inner[1:-1], key=lambda crossing: crossing.oddness * (not crossing.on_fold), default=Crossing(len(band), 0)).row
+    inner = [
+        crossing
+        for crossing in find_crossings(band, edges)
+        if band.rungs[max(0, crossing.row - 6) : crossing.row + 7].any()
+    ]
+    return max(
+        inner[1:-1], key=lambda crossing: crossing.oddness * (not crossing.on_fold), default=Crossing(len(band), 0)
+    ).row
 
 
 def _finish_is_before(band: Band, stalls: Span, edges: Edges) -> bool:
@@ -116,7 +122,11 @@ def _finish_is_before(band: Band, stalls: Span, edges: Edges) -> bool:
     crossings = find_crossings(band, edges)
     reach = 2.2 * _usual_length(band, crossings)
     before, after = (
-        sum(0.5 + line.oddness for line in crossings if not line.on_fold and 0 < way * (line.row - row) % len(band) < reach)
+        sum(
+            0.5 + line.oddness
+            for line in crossings
+            if not line.on_fold and 0 < way * (line.row - row) % len(band) < reach
+        )
         for row, way in zip(stalls, (-1, 1), strict=True)
     )
     return before > after
@@ -142,7 +152,9 @@ def _start(band: Band, crossings: list[Crossing], stalls: Span | None, usual: fl
         behind = next((a for a, b in spans if b - a > TOO_SHORT * usual and _is_railed(band, a, b)), 0)
         return behind, [crossing for crossing in crossings if crossing.row > behind + TOO_SHORT * usual]
     near = [crossing for crossing in crossings if stalls[0] - 0.7 * usual < crossing.row < stalls[0] - 5]
-    best = min(near, key=lambda crossing: crossing.oddness + crossing.on_fold + (stalls[0] - crossing.row) / 20, default=None)
+    best = min(
+        near, key=lambda crossing: crossing.oddness + crossing.on_fold + (stalls[0] - crossing.row) / 20, default=None
+    )
     ahead = [crossing for crossing in crossings if crossing.row >= stalls[1]]
     # A square stall's own edge looks like a line. Stalls stand in the middle of the start.
     room = np.clip(ahead[0].row - stalls[1] if ahead else 0, 14, 30)
@@ -155,7 +167,11 @@ def _without_strays(band: Band, crossings: list[Crossing], usual: float) -> list
 
     def misfit(at: int) -> float:
         """How much the line's look and its place speak against it."""
-        others = [crossing.row for crossing in kept[max(0, at - 2) : at + 3] if abs(crossing.row - kept[at].row) >= TOO_SHORT * usual]
+        others = [
+            crossing.row
+            for crossing in kept[max(0, at - 2) : at + 3]
+            if abs(crossing.row - kept[at].row) >= TOO_SHORT * usual
+        ]
         off_beat = min((abs(abs(row - kept[at].row) / usual - 1) for row in others), default=0)
         return kept[at].oddness + 0.3 * kept[at].on_fold + 2 * min(off_beat, 0.3)
 

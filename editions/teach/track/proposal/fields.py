@@ -50,7 +50,9 @@ def read_fields(picture: Picture, edges: Edges) -> Course | None:
     chain, usual = [fields[at] for at in order], np.median([field.area for field in fields])
     odd = [fields[at] for at in order if len(neighbours[at]) > 2 or not 1 / EVEN < fields[at].area / usual < EVEN]
     for way in (chain[::-1], chain):
-        start = max(_at_the_end(way, step), key=lambda field: _patch(edges.lab[..., 1:], field.middle, step).std(axis=0).sum())
+        start = max(
+            _at_the_end(way, step), key=lambda field: _patch(edges.lab[..., 1:], field.middle, step).std(axis=0).sum()
+        )
         if propose_stalls(picture, _grown(start.outline)):
             chain = [start, *(field for field in way[::-1] if field is not start)]
             break
@@ -83,7 +85,8 @@ def _joined_across_the_fold(fields: list[_Field], picture: Picture) -> list[_Fie
     usual, kept = np.median(large) if large else 0, list(fields)
     for axis, size in enumerate(picture.shape[1::-1]):
         before, after = (
-            [field for field in kept if abs(end(field.outline[:, axis]) / size - 0.5) < FOLD_OFF_MIDDLE] for end in (np.max, np.min)
+            [field for field in kept if abs(end(field.outline[:, axis]) / size - 0.5) < FOLD_OFF_MIDDLE]
+            for end in (np.max, np.min)
         )
         for one, other in ((one, other) for one in before for other in after if one is not other):
             whole = _Field.of(cv2.convexHull(np.vstack([one.outline, other.outline]))[:, 0])

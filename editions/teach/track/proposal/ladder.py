@@ -8,8 +8,8 @@ import numpy as np
 
 from editions.teach.track.borders import Border
 from editions.teach.track.edges import Edges, as_xy
-from editions.teach.track.spaces import WORKING_SIDE
 from editions.teach.track.proposal.lines import borders_of_width, find_lines, likely_widths
+from editions.teach.track.spaces import WORKING_SIDE
 from vision.reading import Array
 
 WIDTHS_TRIED = 4
@@ -143,7 +143,13 @@ def _links(ends: Array, scores: Array, rails: Rails, width: float) -> list[tuple
     halfway = length[first] + length[second] < 1.5 * length[first, second, None]
     by_way_of = np.where(halfway, table[first] + table.T[second], -np.inf).max(axis=1)
     return [
-        (int(first[at]), int(second[at]), float(gain[at]), int(bends[at]), _cells(centres[at, bends[at]], halves[at, bends[at]]))
+        (
+            int(first[at]),
+            int(second[at]),
+            float(gain[at]),
+            int(bends[at]),
+            _cells(centres[at, bends[at]], halves[at, bends[at]]),
+        )
         for at in np.flatnonzero((railed > RAILED) & (gain > by_way_of))
     ]
 

@@ -39,7 +39,9 @@ def propose_layout(picture: Picture) -> Layout:
         return Layout(doubts=[doubts.NO_TRACK])
     scale = WORKING_SIDE / max(picture.shape[:2])
     working = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    working = cv2.convertScaleAbs(working, alpha=WHITE_LEVEL / max(60, np.quantile(working[::4, ::4].max(axis=2), 0.995)))
+    working = cv2.convertScaleAbs(
+        working, alpha=WHITE_LEVEL / max(60, np.quantile(working[::4, ::4].max(axis=2), 0.995))
+    )
     edges = Edges(working)
     course = _best_course(working, edges)
     if course is None:

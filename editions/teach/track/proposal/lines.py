@@ -125,7 +125,9 @@ def _followed(edges: Edges, middle: complex, direction: complex, length: float) 
     rail = edges.support(points + 1j * direction * np.array([[-14], [-9], [9], [14]]), 1j * direction)
     rail = cv2.dilate(rail, np.ones((1, 3))).mean(axis=0)
     around = np.convolve(along, np.ones(6) / 6, "same")
-    begins, ends = (0.3 * rail - 0.5 * np.roll(around, way * 5) + 0.3 * np.roll(around, -way * 5) - 0.25 for way in (1, -1))
+    begins, ends = (
+        0.3 * rail - 0.5 * np.roll(around, way * 5) + 0.3 * np.roll(around, -way * 5) - 0.25 for way in (1, -1)
+    )
     return Line(points, along, begins, ends, abs(last - first)), first, last
 
 

@@ -60,7 +60,9 @@ def find_crossings(band: Band, edges: Edges) -> list[Crossing]:
     known |= not known.any()
     # A line's ink is the same all along the track, or, under uneven light, its contrast is.
     contrast = np.median(np.linalg.norm((inks - grounds)[known], axis=1)) + 12
-    unlike = np.min([np.linalg.norm(look - np.median(look[known], axis=0), axis=1) for look in (inks, inks - grounds)], axis=0)
+    unlike = np.min(
+        [np.linalg.norm(look - np.median(look[known], axis=0), axis=1) for look in (inks, inks - grounds)], axis=0
+    )
     weak = (1 - near[at] / usual).clip(0)
     return [
         Crossing(int(row), float(min(1.5, odd / contrast) + 0.5 * less), bool(less > 0.7), _on_fold(band, edges, row))
@@ -113,7 +115,9 @@ def find_stalls(band: Band, chequers: list[Span], picture: Picture) -> Span | No
     for first, last in chequers:
         odd[max(0, first - 4) : last + 5] = 0
     on_track = cv2.blur(band.railed[:, None], (1, 41))[:, 0] > 0.3
-    odd = cv2.morphologyEx(odd[:, None], cv2.MORPH_TOPHAT, np.ones((LONGEST_START, 1)), borderType=cv2.BORDER_REFLECT)[:, 0]
+    odd = cv2.morphologyEx(odd[:, None], cv2.MORPH_TOPHAT, np.ones((LONGEST_START, 1)), borderType=cv2.BORDER_REFLECT)[
+        :, 0
+    ]
     odd = cv2.morphologyEx((odd * on_track)[:, None], cv2.MORPH_OPEN, np.ones((13, 1)))[:, 0]
     spread = cv2.blur(odd[:, None], (1, 31))[:, 0]
     ground, rungs = float(np.median(odd)), np.flatnonzero(band.rungs)
@@ -127,7 +131,9 @@ def find_stalls(band: Band, chequers: list[Span], picture: Picture) -> Span | No
         first, last = min(spans, key=lambda span: max(span[0] - peak, peak - span[1]))
         faint = tried and height < tried[0][0] / STALLS_STAND_OUT  # rainbow lanes show the six colours anywhere
         if not faint and (stalls := propose_stalls(picture, as_xy(band.outline(max(0, first - 10), last + 10)))):
-            ahead = (as_complex(list(stalls.values()))[:, None] - band.middles[first : last + 1]) / band.halves[first : last + 1]
+            ahead = (as_complex(list(stalls.values()))[:, None] - band.middles[first : last + 1]) / band.halves[
+                first : last + 1
+            ]
             rows = first + abs(ahead.imag).argmin(axis=1)
             return max(first, int(rows.min()) - STALL_REACH), min(last, int(rows.max()) + STALL_REACH)
         if rungs[0] - STALL_GAP < peak < rungs[-1] + STALL_GAP and band.railed[first : last + 1].mean() > 0.5:

@@ -71,7 +71,9 @@ def _best_row(layers: Array) -> tuple[float, complex, float]:
         for slot in slots[2:]:
             weakest, second = cv2.min(weakest, slot), cv2.min(second, cv2.max(weakest, slot))
         own = cv2.subtract(cv2.addWeighted(weakest, 0.6, second, 0.4, 0), cv2.addWeighted(before, 0.4, after, 0.4, 0))
-        sums = cv2.boxFilter(own, cv2.CV_32F, (round(1.05 * pitch), round(1.3 * pitch)), normalize=False, borderType=cv2.BORDER_CONSTANT)
+        sums = cv2.boxFilter(
+            own, cv2.CV_32F, (round(1.05 * pitch), round(1.3 * pitch)), normalize=False, borderType=cv2.BORDER_CONSTANT
+        )
         # A slot is closed: it has edges both along the row and across it.
         along, across = sums[..., 0], sums[..., DIRECTIONS // 2]
         total = 2 * np.sqrt(along * across) + 0.7 * (sums[..., 1] + sums[..., 3])
@@ -79,7 +81,10 @@ def _best_row(layers: Array) -> tuple[float, complex, float]:
         if (score := most / 255 / 2.5 / pitch) > best[0]:
             reach = round(0.65 * pitch)
             top = max(0, y - reach)
-            rows = np.flatnonzero((column := own[top : y + reach + 1, max(0, x - reach) : x + reach].sum(axis=(1, 2))) > 0.15 * column.max())
+            rows = np.flatnonzero(
+                (column := own[top : y + reach + 1, max(0, x - reach) : x + reach].sum(axis=(1, 2)))
+                > 0.15 * column.max()
+            )
             best = score, complex(x, top + (rows[0] + rows[-1]) / 2), float(pitch)
     return best
 
@@ -93,4 +98,6 @@ def _label(edges: Edges, slot: Array) -> tuple[float, Array]:
     inside = cv2.fillPoly(np.zeros(lab.shape[:2], np.uint8), [inner - (x, y)], 1) > 0
     unlike = np.linalg.norm(lab - np.median(lab[inside], axis=0), axis=2)
     ink = (unlike > 0.62 * np.quantile(unlike[inside], 0.99)).astype(np.uint8)
-    return float(cv2.morphologyEx(ink, cv2.MORPH_GRADIENT, np.ones((2, 2)))[inside].sum() + 1), lab[inside].mean(axis=0)[1:]
+    return float(cv2.morphologyEx(ink, cv2.MORPH_GRADIENT, np.ones((2, 2)))[inside].sum() + 1), lab[inside].mean(
+        axis=0
+    )[1:]

@@ -1,0 +1,82 @@
+"""Tracks proposed with no click."""
+
+from functools import partial
+
+import cv2
+import numpy as np
+import pytest
+
+from benchmarks.outlines import judge_stalls, moved, shared_cases, shares_given
+from benchmarks.proposals import RIGHT_SLOT, RIGHT_SPACE, propose
+from editions.library import default_edition
+from editions.teach.track.proposal import doubts
+from editions.teach.track.proposal.board import propose_board
+from editions.teach.track.proposal.layout import propose_layout
+from simulator.artwork import random_track
+from simulator.artwork.paths import random_path_track
+
+
+def assert_as_printed(layout, picture, truth):
+    assert len(layout.spaces) == len(truth.spaces)
+    assert shares_given(picture, layout.spaces, truth.spaces).min() > RIGHT_SPACE
+    assert shares_given(picture, layout.slots, truth.ranking).min() > RIGHT_SLOT
+    assert judge_stalls(layout.stalls, truth) == "right"
+
+
+def painted_over(track, outline):
+    colour = np.median(track.picture[cv2.fillPoly(np.zeros(track.picture.shape[:2]), [np.int32(track.spaces[2])], 1) > 0], axis=0)
+    return cv2.fillPoly(track.picture.copy(), [np.int32(outline)], colour.tolist())
+
+
+def test_a_shared_oval_with_lanes_and_a_fold_is_proposed_from_its_photo(shared):
+    (case,) = shared_cases(shared, "ivory/board-a.jpg")
+    result = propose(case)
+    assert (result.wrong, result.proposal.layout.doubts) == ([], [])
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [partial(random_track, shape="straight"), partial(random_track, shape="winding"), partial(random_path_track, fields="tiles")],
+    ids=["straight", "winding", "tiles"],
+)
+def test_other_artwork_is_proposed(draw):
+    track = draw(np.random.default_rng(5))
+    layout = propose_layout(track.picture)
+    assert_as_printed(layout, track.picture, track)
+    assert layout.doubts == []
+
+
+def test_a_board_upside_down_keeps_its_direction_and_its_first_place():
+    track = default_edition().track("sprint")
+    picture = track.picture[::-1, ::-1].copy()
+    assert_as_printed(propose_layout(picture), picture, moved(track, lambda xy: picture.shape[1::-1] - xy))
+
+
+def test_a_scan_that_is_all_board_is_taken_whole():
+    track = random_track(np.random.default_rng(5), shape="straight")
+    board = propose_board(track.picture)
+    assert np.allclose(board.corners[[0, 2]], [(0, 0), track.picture.shape[1::-1]], atol=20)
+    assert len(board.layout.spaces) == len(track.spaces)
+
+
+def test_a_line_lost_in_glare_makes_its_space_doubtful():
+    track = default_edition().track("classic")
+    both = cv2.convexHull(np.vstack(track.spaces[2:4]).astype(np.float32))[:, 0]
+    layout = propose_layout(painted_over(track, both.mean(axis=0) + (both - both.mean(axis=0)) * (0.5, 0.98)))
+    assert len(layout.spaces) == len(track.spaces) - 1
+    assert layout.doubts == ["Space 2 is unlike the others: check it."]
+
+
+def test_with_no_stalls_and_no_table_it_runs_to_the_chequered_line_and_says_what_is_missing():
+    track = random_track(np.random.default_rng(5), shape="straight", surface="plain", ranking=False)
+    middle = track.spaces[0].mean(axis=0)
+    layout = propose_layout(painted_over(track, middle + (track.spaces[0] - middle) * (0.85, 0.98)))
+    assert shares_given(track.picture, layout.spaces, track.spaces).min() > RIGHT_SPACE
+    assert (layout.stalls, layout.slots, layout.doubts) == ({}, [], [doubts.START, doubts.NO_RANKING])
+
+
+@pytest.mark.parametrize("shape", [(300, 400, 3), (16, 2000, 3)], ids=["blank", "a sliver"])
+def test_no_track_is_invented(shape):
+    board = propose_board(np.full(shape, 128, np.uint8))
+    assert board.as_track("a") is None
+    assert board.layout.doubts == [doubts.NO_TRACK]
