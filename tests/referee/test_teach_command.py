@@ -18,7 +18,10 @@ NAME = "Családi 花子"
 def photos(tmp_path_factory):
     """Three cards, and a table with no board on it."""
     folder = tmp_path_factory.mktemp("photos")
-    cv2.imwrite(str(folder / "cards.jpg"), photograph_spread(list(default_edition().card_pictures.values())[:3], 1, table="wood")[0])
+    cv2.imwrite(
+        str(folder / "cards.jpg"),
+        photograph_spread(list(default_edition().card_pictures.values())[:3], 1, table="wood")[0],
+    )
     cv2.imwrite(str(folder / "bare.jpg"), np.full((300, 400, 3), 128, np.uint8))
     return folder / "cards.jpg", folder / "bare.jpg"
 
@@ -32,7 +35,9 @@ def test_it_saves_what_it_found_and_says_what_it_did_not(photos):
     report = json.loads(run(cards, "--board", samples.EMPTY_BOARD_PHOTO, "--board", bare, "--save", NAME, "--json"))
     saved = open_edition(NAME)
     assert [(track["finish"], track["doubtful"]) for track in report["tracks"]] == [(14, False), (None, True)]
-    assert [(track.name, track.finish, len(track.stalls), len(track.ranking)) for track in saved.tracks] == [("a", 14, 6, 6)]
+    assert [(track.name, track.finish, len(track.stalls), len(track.ranking)) for track in saved.tracks] == [
+        ("a", 14, 6, 6)
+    ]
     assert sorted(map(str, saved.cards)) == sorted(map(str, default_edition().cards[:3]))
 
     with pytest.raises(DerbyError, match="was left as it is"):

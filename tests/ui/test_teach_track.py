@@ -27,10 +27,11 @@ def test_a_deck_and_a_track_are_taught_in_ten_clicks(server, page):
     finish = page.locator(".dot", has_text="Finish").element_handle()
     page.wait_for_function(  # the horse gets there
         """(dot) => {
-          const [to, horse] = [dot, dot.parentElement.querySelector(".runner")].map((one) => one.getBoundingClientRect());
-          const [run] = dot.parentElement.querySelector(".runner").getAnimations();
-          run.currentTime += 100;
-          return horse.left < to.x + to.width / 2 && to.x + to.width / 2 < horse.right && horse.top < to.y && to.y < horse.bottom;
+          const runner = dot.parentElement.querySelector(".runner");
+          runner.getAnimations()[0].currentTime += 100;
+          const [to, horse] = [dot, runner].map((one) => one.getBoundingClientRect());
+          const x = to.x + to.width / 2;
+          return horse.left < x && x < horse.right && horse.top < to.y && to.y < horse.bottom;
         }""",
         arg=finish,
     )
@@ -45,7 +46,8 @@ def test_a_deck_and_a_track_are_taught_in_ten_clicks(server, page):
     taught, table = open_edition(NAME), read_picture(samples.TABLE_PHOTO)
     assert sorted(map(str, taught.cards)) == sorted(map(str, default_edition().cards))
     with_taught, with_printed = (
-        {pawn["colour"]: pawn["space"] for pawn in look(table, edition)["pawns"]} for edition in (taught, default_edition())
+        {pawn["colour"]: pawn["space"] for pawn in look(table, edition)["pawns"]}
+        for edition in (taught, default_edition())
     )
     assert with_taught == with_printed and len(set(with_taught.values())) > 2
 
@@ -59,7 +61,14 @@ def test_a_wrong_course_is_fixed_by_clicking_and_fits_a_phone(server, page):
     page.set_viewport_size({"width": 390, "height": 844})
     page.goto(f"{server.url.rstrip('/')}/teach?edit={BUILT_IN_NAME}")
     expect(page.get_by_text("Space 3 is unlike the others")).to_be_visible()
-    assert max(page.locator("main :is(figure, button)").evaluate_all("all => all.map(one => one.getBoundingClientRect().right)")) <= 390
+    assert (
+        max(
+            page.locator("main :is(figure, button)").evaluate_all(
+                "all => all.map(one => one.getBoundingClientRect().right)"
+            )
+        )
+        <= 390
+    )
 
     page.set_viewport_size({"width": 1366, "height": 768})
     owner.press("No, let me fix it")

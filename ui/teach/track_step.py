@@ -79,7 +79,9 @@ def _dots(side: Side) -> dict[str, Any]:
     """The dots on the picture, and those that the next clicks will add."""
     if side.stage == "corners":
         return {"dots": [{"id": index, "xy": xy, "label": ""} for index, xy in enumerate(side.corners)], "coming": []}
-    stalls: list[dict[str, Any]] = [{"id": horse, "label": horse_name(horse, capital=True)[0], "horse": horse} for horse in HORSES]
+    stalls: list[dict[str, Any]] = [
+        {"id": horse, "label": horse_name(horse, capital=True)[0], "horse": horse} for horse in HORSES
+    ]
     placed = [stall | {"xy": side.stalls[stall["id"]]} for stall in stalls if stall["id"] in side.stalls]
     if side.stage == "stalls":
         return {"dots": placed, "coming": [stall for stall in stalls if stall["id"] not in side.stalls]}

@@ -24,7 +24,9 @@ def assert_as_printed(layout, picture, truth):
 
 
 def painted_over(track, outline):
-    colour = np.median(track.picture[cv2.fillPoly(np.zeros(track.picture.shape[:2]), [np.int32(track.spaces[2])], 1) > 0], axis=0)
+    colour = np.median(
+        track.picture[cv2.fillPoly(np.zeros(track.picture.shape[:2]), [np.int32(track.spaces[2])], 1) > 0], axis=0
+    )
     return cv2.fillPoly(track.picture.copy(), [np.int32(outline)], colour.tolist())
 
 
@@ -36,7 +38,11 @@ def test_a_shared_oval_with_lanes_and_a_fold_is_proposed_from_its_photo(shared):
 
 @pytest.mark.parametrize(
     "draw",
-    [partial(random_track, shape="straight"), partial(random_track, shape="winding"), partial(random_path_track, fields="tiles")],
+    [
+        partial(random_track, shape="straight"),
+        partial(random_track, shape="winding"),
+        partial(random_path_track, fields="tiles"),
+    ],
     ids=["straight", "winding", "tiles"],
 )
 def test_other_artwork_is_proposed(draw):

@@ -225,7 +225,7 @@ def test_the_phone_takes_a_photo_for_teaching(server, page, new_page):
     take({"name": "a.jpg", "mimeType": "image/jpeg", "buffer": b"shopping list"})
     expect(page.get_by_text("The phone's photo is not a JPEG")).to_be_visible()
     take(samples.EMPTY_BOARD_PHOTO)
-    expect(page.get_by_text("Are these the corners?")).to_be_visible()
+    expect(page.get_by_text("Is this the course?")).to_be_visible()
     assert kept_picture(load_draft().sides[0].photo).shape == cv2.imread(samples.EMPTY_BOARD_PHOTO).shape
 
 

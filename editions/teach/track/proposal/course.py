@@ -40,24 +40,21 @@ class Course:
 def read_course(band: Band, loop: bool, picture: Picture, edges: Edges) -> Course | None:
     band, stalls, doubtful = _from_the_start(band, loop, picture, edges)
     chequers = find_chequers(band)
-    crossings = [
-        crossing
-        for crossing in find_crossings(band, edges)
-        if not any(first - 4 < crossing.row < last + 4 for first, last in chequers)
-        and not (stalls and stalls[0] < crossing.row < stalls[1])
-    ]
+    crossings = [line for line in find_crossings(band, edges) if not (stalls and stalls[0] < line.row < stalls[1])]
     if len(crossings) < 4:
         return None
-    usual = _usual_length(band, crossings)
+    usual = _usual_length(band, [line for line in crossings if not any(a < line.row < b for a, b in chequers)])
     behind, crossings = _start(band, crossings, stalls, usual)
     end = len(band) - 1 - (LEAD_IN - behind if loop else 0)
     chequer = next((span for span in chequers if behind + 4 * usual < span[0] < end), None)
-    inner = [crossing for crossing in crossings if crossing.row < (chequer[0] if chequer else end - 4)]
+    inner = [crossing for crossing in crossings if crossing.row < (chequer[0] if chequer else end) - 4]
     if chequer or loop:
         inner.append(Crossing(chequer[0] if chequer else end, -np.inf))
     inner = _without_strays(band, inner, usual)
     if chequer:
-        beyond = Crossing(_beyond(band, crossings, chequer, usual, end), 0)
+        beyond = Crossing(_beyond(band, [*crossings, *[Crossing(end, ODD)] * loop], chequer, usual, end), 0)
+        if sum(beyond.row < line.row < end and line.oddness < ODD / 3 for line in crossings) > 2:  # the track runs on
+            doubtful.append(doubts.FINISH)
     else:
         while len(inner) > 2 and not _is_railed(band, inner[-2].row, inner[-1].row):
             del inner[-1]
@@ -71,7 +68,7 @@ def read_course(band: Band, loop: bool, picture: Picture, edges: Edges) -> Cours
         if not (stalls and chequer):  # any print has a few boxes in a row
             return None
         doubtful.append(doubts.FEW_SPACES)
-    long_start = [0] * (rows[1] - rows[0] > UNEVEN[1] * usual + (stalls[1] - stalls[0] if stalls else 0))
+    long_start = [0] * (rows[1] - stalls[1] > UNEVEN[0] * usual if stalls else rows[1] - rows[0] > UNEVEN[1] * usual)
     spaces = [_outline(band, edges, *span) for span in pairwise(rows)]
     middles = as_xy(band.middles[[(first + last) // 2 for first, last in pairwise(rows)]])
     return Course(spaces, middles, doubtful, long_start + _doubtful_spaces(band, inner, usual))
@@ -193,7 +190,7 @@ def _without_strays(band: Band, crossings: list[Crossing], usual: float) -> list
 def _beyond(band: Band, crossings: list[Crossing], chequer: Span, usual: float, end: int) -> int:
     """The row that closes the finish, which begins with the chequered line."""
     first, last = chequer
-    nearest, furthest = max(last, first + TOO_SHORT * usual), min(end, first + 2.5 * usual)
+    nearest, furthest = max(last + 4, first + TOO_SHORT * usual), min(end, first + 2.5 * usual)
     closing = [line for line in crossings if nearest < line.row <= furthest and _is_railed(band, last, line.row)]
     if closing := [line for line in closing if not line.on_fold or line.row > first + 0.9 * usual]:
         return min(closing, key=lambda line: line.oddness + 2 * abs((line.row - first) / usual - 1)).row

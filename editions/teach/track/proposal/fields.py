@@ -90,7 +90,7 @@ def _joined_across_the_fold(fields: list[_Field], picture: Picture) -> list[_Fie
         )
         for one, other in ((one, other) for one in before for other in after if one is not other):
             whole = _Field.of(cv2.convexHull(np.vstack([one.outline, other.outline]))[:, 0])
-            if one in kept and other in kept and whole.area < EVEN * min(usual, one.area + other.area):
+            if one in kept and other in kept and usual / EVEN < whole.area < EVEN * min(usual, one.area + other.area):
                 kept = [field for field in kept if field not in (one, other)] + [whole]
     return kept
 
