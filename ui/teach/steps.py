@@ -63,6 +63,7 @@ def _heading(draft: Draft) -> None:
             default=step,
             format_func=labels.__getitem__,
             required=True,
+            wrap=True,
             label_visibility="collapsed",
             **field("teach-step", step, open_step),
         )

@@ -52,8 +52,9 @@ function instructions(main, dots) {
     ];
     return [texts.fixTitle.replace("{name}", dots[index].label), texts.fixHelp, buttons];
   }
+  // The second click of a double click would answer the next question too.
   const buttons = data.buttons.map((one, index) =>
-    button(one.label, () => tap(main, one.tap), { class: !index && !one.quiet && "main" }),
+    button(one.label, (event) => event.detail < 2 && tap(main, one.tap), { class: !index && !one.quiet && "main" }),
   );
   if (data.stage === "outlines") buttons.splice(1, 0, button(texts.add, () => choose(main, { adding: true })));
   return [data.title, data.help, buttons];
@@ -111,7 +112,7 @@ function draw(main) {
   const panel = make(
     "aside",
     {},
-    make("nav", { "aria-label": data.texts.stages }, stages),
+    !data.run.length && make("nav", { "aria-label": data.texts.stages }, stages),
     make("div", { role: "status" }, make("h3", {}, title), make("p", {}, help)),
     data.doubts.length > 0 &&
       make("div", { class: "doubts" }, make("b", {}, data.texts.doubtful), data.doubts.map((doubt) => make("p", {}, doubt))),

@@ -33,11 +33,13 @@ class BoardProposal:
 def propose_board(photo: Picture) -> BoardProposal:
     photo = shrink(photo, PHOTO_SIDE)
     framed = _within_frame(photo)
-    if framed and not (framed.layout.doubts and _is_square_on(framed.corners)):
-        return framed
     # In a scan or a cropped photo the board has no edge, and any frame that was found is part of its print.
+    # A slanting frame is more likely the board's, and gives way only to a much clearer reading.
+    to_beat = _doubtfulness(framed) - (not _is_square_on(framed.corners)) if framed else np.inf
+    if framed and to_beat <= 0:
+        return framed
     whole = _proposal(photo, corners_of(photo))
-    if whole.layout.spaces and (not framed or _doubtfulness(whole) < _doubtfulness(framed)):
+    if _doubtfulness(whole) < to_beat:
         return replace(whole, layout=replace(whole.layout, doubts=[doubts.CORNERS, *whole.layout.doubts]))
     return framed or replace(whole, corners=whole.corners + 2 * INSET * (whole.corners.mean(axis=0) - whole.corners))
 
