@@ -1,10 +1,12 @@
 """From a video decoder's planes to upright pictures in ordinary colours, at the size that is asked for."""
 
+from dataclasses import dataclass
 from functools import cache, partial
 
 import cv2
 import numpy as np
 from av import VideoFrame
+from av.video.plane import VideoPlane
 from av.video.reformatter import ColorRange, VideoReformatter
 
 from vision.capture.hdr import TRANSFERS, to_sdr
@@ -18,45 +20,57 @@ _TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90
 
 
 def frame_of(decoded: VideoFrame, time: float, reformatter: VideoReformatter) -> Frame:
+    finish = _Finish(decoded.color_trc, round(decoded.rotation / 90) % 4)
     if decoded.format.name in PLANAR:
-        return _PlanarFrame(decoded, time, reformatter)
-    return Frame(time, _whole(decoded, reformatter))
+        return _PlanarFrame(decoded, time, reformatter, finish)
+    return Frame(time, _whole(decoded, reformatter, finish))
+
+
+@dataclass(frozen=True)
+class _Finish:
+    transfer: int
+    quarter_turns: int  # a phone stores its pictures as the sensor lies, and notes how it was held
+
+    def apply(self, image: Picture) -> Picture:
+        if self.transfer in TRANSFERS:
+            image = to_sdr(image, self.transfer)
+        return cv2.rotate(image, _TURNS[self.quarter_turns]) if self.quarter_turns else np.ascontiguousarray(image)
+
+    def turned(self, wh: tuple[int, int]) -> tuple[int, int]:
+        return (wh[1], wh[0]) if self.quarter_turns % 2 else wh
 
 
 class _PlanarFrame(LazyFrame):
-    def __init__(self, decoded: VideoFrame, time: float, reformatter: VideoReformatter) -> None:
-        width, height = _turned((decoded.width, decoded.height), decoded)
-        while max(width, height) >= 2 * LARGEST_SIDE_PX:
-            width, height = width // 2, max(1, height // 2)
-        if max(width, height) == max(decoded.width, decoded.height) and decoded.format.components[0].bits == 8:
-            super().__init__(time, (width, height), partial(_whole, decoded, reformatter))
-        else:
-            super().__init__(time, (width, height), partial(_from_planes, decoded, (width, height)))
-        self.__dict__.update(_decoded=decoded, _sizes={})
+    def __init__(self, decoded: VideoFrame, time: float, reformatter: VideoReformatter, finish: _Finish) -> None:
+        bits, shrink = decoded.format.components[0].bits, max(decoded.width, decoded.height) // LARGEST_SIDE_PX
+        planes = [_eight_bits(plane, bits, shrink) for plane in decoded.planes]
+        matrix = _to_bgr(decoded.colorspace, decoded.color_range == ColorRange.JPEG)
+        wh, at_size = finish.turned(planes[0].shape[::-1]), partial(_from_planes, planes, matrix, finish)
+        plain = bits == 8 and shrink < 2  # any other lets go of the decoder's large picture
+        super().__init__(time, wh, partial(_whole, decoded, reformatter, finish) if plain else partial(at_size, wh))
+        self.__dict__["_at_size"] = cache(at_size)
 
     def resized(self, wh: tuple[int, int]) -> Picture:
-        sizes = self.__dict__["_sizes"]
-        if wh not in sizes:
-            sizes[wh] = _from_planes(self.__dict__["_decoded"], wh)
-        return sizes[wh]
+        return self.__dict__["_at_size"](wh)
 
 
-def _whole(decoded: VideoFrame, reformatter: VideoReformatter) -> Picture:
+def _whole(decoded: VideoFrame, reformatter: VideoReformatter, finish: _Finish) -> Picture:
     """FFmpeg is quick at 8 bits and full size only."""
-    return _finished(reformatter.reformat(decoded, format="bgr24", threads=1).to_ndarray(), decoded)
+    return finish.apply(reformatter.reformat(decoded, format="bgr24", threads=1).to_ndarray())
 
 
-def _from_planes(decoded: VideoFrame, wh: tuple[int, int]) -> Picture:
-    wh, bits = _turned(wh, decoded), decoded.format.components[0].bits
-    planes = []
-    for plane in decoded.planes:
-        levels = np.frombuffer(memoryview(plane), np.uint8 if bits == 8 else np.uint16)
-        levels = levels.reshape(plane.height, -1)[:, : plane.width]
-        if bits > 8:
-            levels = cv2.convertScaleAbs(levels, alpha=2.0 ** (8 - bits))
-        planes.append(levels if levels.shape[::-1] == wh else cv2.resize(levels, wh))
-    matrix = _to_bgr(decoded.colorspace, decoded.color_range == ColorRange.JPEG)
-    return _finished(cv2.transform(cv2.merge(planes), matrix), decoded)
+def _eight_bits(plane: VideoPlane, bits: int, shrink: int) -> Array:
+    levels = np.frombuffer(memoryview(plane), np.uint8 if bits == 8 else np.uint16)
+    levels = levels.reshape(plane.height, -1)[:, : plane.width]
+    if shrink > 1:
+        levels = cv2.resize(levels, (max(1, plane.width // shrink), max(1, plane.height // shrink)))
+    return levels if bits == 8 else cv2.convertScaleAbs(levels, alpha=2.0 ** (8 - bits))
+
+
+def _from_planes(planes: list[Array], matrix: Array, finish: _Finish, wh: tuple[int, int]) -> Picture:
+    wh = finish.turned(wh)
+    sized = [plane if plane.shape[::-1] == wh else cv2.resize(plane, wh) for plane in planes]
+    return finish.apply(cv2.transform(cv2.merge(sized), matrix))
 
 
 @cache
@@ -68,19 +82,3 @@ def _to_bgr(colorspace: int, full_range: bool) -> Array:
     black, spans = (0, (255, 255, 255)) if full_range else (16, (219, 224, 224))
     matrix *= np.divide(255, spans)
     return np.column_stack([matrix, -matrix @ (black, 128, 128)])
-
-
-def _finished(image: Picture, decoded: VideoFrame) -> Picture:
-    if decoded.color_trc in TRANSFERS:
-        image = to_sdr(image, decoded.color_trc)
-    turns = _quarter_turns(decoded)
-    return cv2.rotate(image, _TURNS[turns]) if turns else np.ascontiguousarray(image)
-
-
-def _quarter_turns(decoded: VideoFrame) -> int:
-    """A phone stores its pictures as the sensor lies, and notes how it was held."""
-    return round(decoded.rotation / 90) % 4
-
-
-def _turned(wh: tuple[int, int], decoded: VideoFrame) -> tuple[int, int]:
-    return (wh[1], wh[0]) if _quarter_turns(decoded) % 2 else wh

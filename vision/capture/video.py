@@ -9,10 +9,11 @@ from typing import Any
 
 import av
 from av.container import InputContainer
+from av.video.codeccontext import VideoCodecContext
 from av.video.reformatter import VideoReformatter
 
 from language import N_
-from vision.capture.decoded import frame_of
+from vision.capture.decoded import LARGEST_SIDE_PX, frame_of
 from vision.reading import Frame
 
 MAX_SIDE_PX = 8192  # 8K video fits
@@ -21,7 +22,6 @@ DAMAGED_FRAMES = 3000  # unreadable ones in a row that are stepped over before t
 MISSING_END_S = 1.0  # a stated length is a little off even in a whole file
 TEXT_CODECS = {"ansi", "bintext", "idf", "xbin"}  # FFmpeg "plays" a text file as a scrolling terminal
 INDEXED = {"mp4", "matroska"}  # containers in which seeking is exact
-ONE_THREAD_PX = 1920 * 1080  # up to here, more decoder threads only cost more CPU time
 MOST_THREADS = 3  # each holds whole pictures in memory
 REALIGN_S = 1.0  # between chances for the wanted frames to slip onto those that must be decoded anyway
 # PyAV 18, the last for Python 3.11, refuses a video whose title is not UTF-8 unless it is told not to.
@@ -69,9 +69,7 @@ class VideoFile:
         time, reformatter, thinning = -1 / self._fps, VideoReformatter(), _Thinning(gap_s, self._fps)
         with self._open() as container:
             stream = container.streams.video[0]
-            decoder = stream.codec_context
-            decoder.thread_type = "AUTO"
-            decoder.thread_count = MOST_THREADS if decoder.width * decoder.height > ONE_THREAD_PX else 1
+            _tune(stream.codec_context)
             if start and INDEXED & set(container.format.name.split(",")):
                 container.seek(self._first_tick + int(start / self._tick_s), stream=stream)
             for decoded in self._decode(container, thinning):
@@ -145,6 +143,12 @@ class VideoFile:
             raise SourceError(unreadable.format(name=name))
         if pictures == 1 and self._count <= 1:
             raise SourceError(N_("{name} is a single picture, not a video.").format(name=name))
+
+
+def _tune(decoder: VideoCodecContext) -> None:
+    """For all but 4K and a phone's HEVC, more threads only cost more CPU time."""
+    heavy = decoder.name == "hevc" or max(decoder.width, decoder.height) > LARGEST_SIDE_PX
+    decoder.thread_type, decoder.thread_count = "AUTO", MOST_THREADS if heavy else 1
 
 
 class _Thinning:
