@@ -12,6 +12,7 @@ from referee.inference.parameters import Parameters
 from vision.reading import Array
 
 REMEMBERED = 2000  # the engine's answers: those of the last few turns
+PRICES_KEPT = 300  # tables of costs: most are asked for again with the next look
 UNFINISHED = 0.8  # the cost of an open turn's still owing something
 CARD_HORSES = 3  # that one card moves
 
@@ -21,6 +22,7 @@ class Moves:
         self.finish, self._rules, self._p = finish, rules, parameters
         self.legal = lru_cache(REMEMBERED)(self._legal)
         self.fouls = lru_cache(REMEMBERED)(self._fouls)
+        self._priced: dict[object, Array] = {}
 
     def _legal(self, card: Card | None, before: Spaces) -> list[Spaces]:
         ends = legal_outcomes(card, positions(before), self.finish, self._rules) if card else []
@@ -32,6 +34,13 @@ class Moves:
 
     def costs(self, odds: CardOdds, before: Spaces, ends: Array, closed: bool) -> Array:
         """For each of the cards and each of `ends`. Verdicts are the engine's; this only prices them, many at once."""
+        key = odds.steps.tobytes(), odds.printed.tobytes(), before, ends.tobytes(), closed
+        if key not in self._priced:
+            self._priced = {} if len(self._priced) >= PRICES_KEPT else self._priced
+            self._priced[key] = self._costs(odds, before, ends, closed)
+        return self._priced[key]
+
+    def _costs(self, odds: CardOdds, before: Spaces, ends: Array, closed: bool) -> Array:
         p, start = self._p, np.array(before)
         printed, steps, phantom = odds.printed[:, None], odds.steps[:, None], odds.phantoms[:, None]
         went, due = ends - start, np.minimum(start + steps, self.finish) - start

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from editions.edition import Track
 from engine import HORSES, Card
 from referee.inference.beam import LATE_S, Beam
-from referee.inference.checkpoint import checkpoint, settled_turns
+from referee.inference.checkpoint import OPEN_TO_REVISION, checkpoint, settled_turns
 from referee.inference.hypothesis import Hypothesis, positions
 from referee.inference.likelihood import ELSEWHERE, Likelihood, Spaces
 from referee.inference.parameters import FITTED, Parameters
@@ -16,6 +16,7 @@ from referee.journal.journal import Journal
 from referee.observe.observations import Gap, Landing, Look, Observation
 
 UNFINISHED, CUT_SHORT = 14.0, 0.01  # the costs of a turn's being still open when the pictures end, or break off
+BUSY_PACE_S = 1.5  # between runs of the model while hands are at work, when it has little to say
 FEWEST_TURNS = 3  # horses that go back to their stalls before this are a false start, and no new race
 
 
@@ -30,6 +31,7 @@ class Steward:
         self._settled = self._settled_at_restart = 0
         self._scribe = Scribe(journal, self._beam.pieces, self._beam.moves)
         self._watched_from = math.inf
+        self._thought_at, self._put_off = -math.inf, False
         self._begun = False  # where the horses started from is settled
         self.lined_up = False  # the horses are back in their stalls for another race
         for observation in journal.observations():
@@ -43,7 +45,7 @@ class Steward:
 
     def see(self, observations: Sequence[Observation], time: float) -> None:
         """Called for every frame, with whatever it showed."""
-        news = False
+        news = self._put_off
         for observation in observations:
             was = self._beam.pieces.standing
             self._take(observation)
@@ -53,11 +55,15 @@ class Steward:
             news |= self._policy.waiting and isinstance(observation, Look) and bool(observation.read)
         self._journal.observed(observations)
         revised = self._revision != self._journal.revision
-        if self._beam.pieces.looks and (news or revised or time >= self._policy.due_at):
-            if revised or any(isinstance(each, Landing) for each in observations):
+        if not (looks := self._beam.pieces.looks):
+            return
+        landed = any(isinstance(each, Landing) for each in observations)
+        self._put_off = news and looks[-1].busy and time - self._thought_at < BUSY_PACE_S and not (revised or landed)
+        if not self._put_off and (news or revised or time >= self._policy.due_at):
+            if revised or landed or (news and len(self._journal.race().turns) > self._settled + OPEN_TO_REVISION + 1):
                 self._settle(time)
             if news or revised or self._beliefs is None:
-                self._beliefs = self._beam.histories()
+                self._beliefs, self._thought_at = self._beam.histories(), time
             self._publish(time, final=False)
 
     def end(self, time: float, cut_short: bool) -> None:
