@@ -44,7 +44,7 @@ def referee_again(
             break
     steward.end(time, cut_short=steward.lined_up)
     if steward.lined_up:
-        journal.end_early()
+        journal.lined_up()
     return journal.race()
 
 

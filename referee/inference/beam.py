@@ -13,7 +13,7 @@ from referee.inference.likelihood import Likelihood, Spaces
 from referee.inference.moves import Moves
 from referee.inference.parameters import Parameters
 from referee.inference.pieces import Pieces
-from referee.inference.transitions import Transitions
+from referee.inference.transitions import REACH_S, Transitions
 from referee.observe.observations import Gap, Landing, Look, Observation
 
 MOST_LOOKS = 160  # that are weighed at once: some minutes of a table at which no card is played
@@ -129,9 +129,13 @@ class Beam:
         assert card.landing is not None
         denied = self._checkpoint.no_turn_at
         first_since = not any(denied < each.since < card.landing.since for each in self.cards.landings)
-        return self._pruned(steps.card_lands(beam, card, not (denied > -math.inf and first_since), latest), 3)
+        found = steps.card_lands(beam, card, not (denied > -math.inf and first_since), latest)
+        # Those that have paid for the table as the card found it must not be crowded out by those that have yet to.
+        paid = self.pieces.look_at(card.landing.since - REACH_S)
+        groups = [self._pruned([each for each in found if (each.since >= paid) == up]) for up in (True, False)]
+        return sorted(groups[0] + groups[1], key=lambda each: each.cost)
 
-    def _pruned(self, histories: list[Hypothesis], room: int = 1) -> list[Hypothesis]:
+    def _pruned(self, histories: list[Hypothesis]) -> list[Hypothesis]:
         """Histories that differ only in when things happened are one, with the sum of their chances."""
         merged: dict[object, Hypothesis] = {}
         for each in sorted(histories, key=lambda each: each.cost):
@@ -139,5 +143,5 @@ class Beam:
             key = (each.start, plays, each.card, each.excused, each.cleared)
             same = merged.get(key)
             merged[key] = same._replace(cost=-float(np.logaddexp(-same.cost, -each.cost))) if same else each
-        kept = sorted(merged.values(), key=lambda each: each.cost)[: room * self._p.most_histories]
+        kept = sorted(merged.values(), key=lambda each: each.cost)[: self._p.most_histories]
         return [each for each in kept if each.cost <= kept[0].cost + self._width]

@@ -9,6 +9,7 @@ from referee.inference.moves import Moves
 from vision.reading import Array
 
 FEW_CARDS = 3  # of more, the legal moves are too many to vary
+MOST_VARIED = 4  # of the tables that were seen, the latest
 ALTERNATIVE = 5.0  # cost up to which a space is tried for a horse, whatever the card says
 
 
@@ -21,7 +22,10 @@ def candidates(seen: Likelihood, moves: Moves, history: Hypothesis, looks: Array
     if len(cards) > FEW_CARDS and (seen.shows[rows[prime]].all() or not closed):
         cards = []  # the moves are there to be seen
     legal = [end for card in cards for end in moves.legal(card, before)]
-    bases = np.array(list({*map(tuple, as_seen[prime].tolist()), *(legal if len(cards) <= FEW_CARDS else ())}))
+    varying = as_seen[prime][-MOST_VARIED:] if len(history.card.likely if history.card else ()) <= FEW_CARDS else []
+    bases = np.array(
+        list({tuple(as_seen[prime][-1]), *map(tuple, varying), *(legal if len(cards) <= FEW_CARDS else ())})
+    )
     options = ((seen.cost[rows[prime]] < ALTERNATIVE) & (seen.spots[rows[prime], :, None] >= 0)).any(axis=0)
     options[EACH, bases] = options[EACH, before] = True
     horses, spaces = options.nonzero()

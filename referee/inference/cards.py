@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -14,8 +15,10 @@ from vision.reading import Array
 
 LIKELY = 5.0  # cost up to which a card's legal moves are tried, even where no horse is seen to make them
 SAME_PILE, SAME_PLACE = 0.6, 0.1  # card lengths between two cards of one pile, and two readings of one card
-TOGETHER_S = 1.0  # two cards that landed no further apart may have come into view in either order
+SAME_ROW = 1.1  # and between two that are laid side by side
+TOGETHER_S = 2.0  # within which two cards may have landed in either order, or gone at once
 TAKEN_BACK_S = 6.0  # a card that is gone again this soon was most likely only shown
+USUAL_TURNS = 6  # what is known of tables in general counts as so many turns at this one
 LIKE_THE_DECK = 0.75  # likeness from which a card that can't be named is at least in this deck's style
 
 
@@ -71,7 +74,7 @@ class Cards:
     def __init__(self, deck: Sequence[Card], parameters: Parameters) -> None:
         self.deck, self._p = deck, parameters
         self.landings: list[Landing] = []
-        self.earlier: set[Card] = set()  # played before any observation was kept
+        self.settled: list[Card | None] = []  # of the settled turns, whether or not they were seen to land
         self._gone: list[CardGone] = []
         self._unseen: dict[int, CardOdds] = {}  # by the number of cards that have landed since
 
@@ -91,8 +94,9 @@ class Cards:
     def _lying(self, before: float) -> set[Card]:
         """The cards of this deal that had been laid by then."""
         named = [each for each in self.landings if each.named and each.time < before][-(len(self.deck) - 1) :]
-        earlier = self.earlier if len(named) + len(self.earlier) < len(self.deck) else set()
-        return {each.matches[0] for each in named if self._gone_at(each) > before} | earlier
+        this_deal = self.settled[len(self.settled) // max(len(self.deck), 1) * len(self.deck) :]
+        unseen = set(filter(None, this_deal)) - {each.matches[0] for each in named}
+        return {each.matches[0] for each in named if self._gone_at(each) > before} | unseen
 
     def _gone_at(self, landing: Landing) -> float:
         times = (gone.time for gone in self._gone if gone.time > landing.time and gone.card_id == landing.matches[0].id)
@@ -101,7 +105,7 @@ class Cards:
     def _gone_with(self, time: float, landing: Landing) -> list[Landing]:
         """Cards that had lain there for long, and went at the same time: the table was cleared."""
         old = [each for each in self.landings[-8:] if each.time < landing.time - TAKEN_BACK_S]
-        return [each for each in old if abs(self._gone_at(each) - time) < 2 * TOGETHER_S]
+        return [each for each in old if abs(self._gone_at(each) - time) < TOGETHER_S]
 
     def _any_card(self, time: float) -> dict[Card | None, float]:
         lying = self._lying(time)
@@ -111,20 +115,29 @@ class Cards:
             **{card: left + self._p.played_again * (card in lying) for card in self.deck},
         }
 
+    @property
+    def unseen_cost(self) -> float:
+        """Of a turn's card not being seen. At a table where some were missed, more will be."""
+        named = {each.matches[0] for each in self.landings if each.named}
+        missed = sum(card not in named for card in self.settled) if named else 0
+        return -math.log(math.exp(-self._p.unseen_card) + missed / (len(self.settled) + USUAL_TURNS))
+
     def unseen(self, time: float) -> CardOdds:
         """A card that was played at about that time, and never reported or only after the next."""
-        later = [each.matches[0] for each in self.landings if each.named and each.time > time]
+        later = [each for each in self.landings if each.named and each.time > time]
         if len(later) not in self._unseen:
-            odds = CardOdds(
-                self._any_card(time) | dict.fromkeys(later[1:2], -self._p.reported_late), frozenset(later[1:2])
-            )
-            self._unseen[len(later)] = odds
+            late = {
+                each.matches[0]: self._p.reported_late + self._p.absorbed * (each.since > earlier.since + TOGETHER_S)
+                for earlier, each in pairwise(later[:4])
+            }
+            self._unseen[len(later)] = CardOdds(self._any_card(time) | late, frozenset(late))
         return self._unseen[len(later)]
 
     def landed(self, index: int) -> CardOdds:
         p, landing = self._p, self.landings[index]
         near = [each for each in self.landings if math.dist(each.middle_xy, landing.middle_xy) < SAME_PILE]
-        on_pile = any(each.named and each.time < landing.time for each in near)
+        earlier_xy = (each.middle_xy for each in self.landings[:index] if each.named)
+        on_pile = any(math.dist(xy, landing.middle_xy) < SAME_ROW for xy in earlier_xy)
         shown, played = (p.shown_on_pile if on_pile else p.shown_elsewhere), 0.0
         costs: dict[Card | None, float] = {None: p.stranger + p.misnamed * landing.likeness**2}
         if not landing.named:
@@ -139,13 +152,9 @@ class Cards:
         if gone_at - landing.time < TAKEN_BACK_S and not self._gone_with(gone_at, landing):
             shown, played = 0.0, p.shown_elsewhere
         sighted = {card: p.misnamed * max(lead, 0) for card, lead in zip(landing.matches, landing.leads, strict=False)}
-        for other in self.landings[max(0, index - 1) : index + 3]:
-            if other.named and other is not landing:
-                read_at_last = not landing.named and other.time > landing.time and other in near
-                if not read_at_last and max(other.since - landing.time, landing.since - other.time) > TOGETHER_S:
-                    continue
-                cost = 0.5 if read_at_last else p.borrowed
-                sighted[other.matches[0]] = min(cost, sighted.get(other.matches[0], cost))
+        for other in self.landings[index + 1 : index + 3]:
+            if other.named and not landing.named and other in near:  # it may have been read at last
+                sighted[other.matches[0]] = min(0.5, sighted.get(other.matches[0], 0.5))
         earlier = self.landings[index - 1] if index else None
         if landing.named and earlier and not earlier.named and earlier in near:
             shown = min(

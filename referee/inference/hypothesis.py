@@ -39,6 +39,11 @@ class Hypothesis(NamedTuple):
     def spaces(self) -> Spaces | None:
         return self.plays[-1].after if self.plays else self.start
 
+    def has_played(self, card: CardOdds) -> bool:
+        """Is that the card of a turn which was played with no card, or no readable one, in view?"""
+        unread = (play.cards[0][0] for play in self.plays if not (play.odds.landing and play.odds.landing.named))
+        return bool(card.landing and card.landing.matches) and card.landing.matches[0] in unread
+
     def costing(self, more: float) -> "Hypothesis":
         return self._replace(cost=self.cost + more)
 

@@ -66,5 +66,9 @@ class Moves:
         # The last row is for a card that the deck lacks: any three horses may go forward.
         cost = np.vstack([cost, np.where((went != 0).sum(axis=1) <= CARD_HORSES, 0, np.inf)])
         cost += p.backwards * (went < 0).sum(axis=1)
-        impossible = ((start == self.finish) & (went < 0)).any(axis=1) | (closed & ~went.any(axis=1))
-        return np.where(impossible, p.anything_else, np.minimum(cost, p.anything_else))
+        # Nobody plays a card and moves nothing, unless both of its horses are home and they forget the phantom.
+        forgettable = np.append(~(printed & (due > 0)).any(axis=(1, 2)) & ~lapses[:, 0], False)
+        idle = closed & ~went.any(axis=1) & ~forgettable[:, None]
+        impossible = ((start == self.finish) & (went < 0)).any(axis=1) | idle
+        floor = p.anything_else + p.each_horse_more * np.maximum((went != 0).sum(axis=1) - CARD_HORSES, 0)
+        return np.where(impossible, floor, np.minimum(cost, floor))

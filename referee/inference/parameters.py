@@ -42,30 +42,31 @@ class Parameters:
     each_space_split: float = 1.5  # by which the parts of a split miss the phantom's number
     backwards: float = 3.0
     anything_else: float = 24.0  # the floor: a jolted table, a child at play
+    each_horse_more: float = 3.0  # for that, beyond three: or one such turn could stand for any number of unseen ones
     part_way: float = 3.0  # in an open turn, a horse that is being counted out
 
     # The order of things, as costs
     move_first: float = 2.8  # horses are moved before their card is seen
     move_late: float = 3.5  # or after the next card has landed
-    second_thought: float = 4.0  # more, if their player had already sat back
+    second_thought: float = 5.5  # more, if their player had already sat back
     late_per_s: float = 0.4
     no_pause: float = 4.0  # a turn ends with no card to mark it, while hands are at work
     out_of_order: float = 9.0  # one horse is moved on the wrong side of the others' turn
     out_of_order_unmarked: float = 6.0  # the same while the next card has not landed, and so nothing is known
     unseen_card: float = 4.0
     unseen_in_gap: float = 2.0
-    reported_late: float = 3.0  # what is taken off those if the card does come into view later
+    reported_late: float = 0.5  # of its being one that comes into view after the next
+    absorbed: float = 2.5  # more, if its place seemed bare until well after the next had landed
     mid_race: float = 11.0  # watching begins with the horses out of their stalls
     late_start: float = 15.0  # or they are still being set up after a card has been laid
     clearing_up: float = 7.0  # the players stop with some horses home
     giving_up: float = 11.0  # or with none
 
     # Cards, as costs
-    shown_on_pile: float = 8.0  # a card lands where others were played, and is no turn
+    shown_on_pile: float = 10.0  # a card lands where others were played, and is no turn
     shown_elsewhere: float = 4.8
     played_again: float = 3.0  # it is played twice in one deal
     misnamed: float = 12.0  # for each unit by which a runner-up is behind
-    borrowed: float = 5.5  # the cards of two turns came into view in the wrong order
     unlike: float = 4.0  # a card that can't be named is none of its best matches
     stranger: float = 9.0  # or is not in the deck at all, and three horses make just these moves
 

@@ -95,7 +95,8 @@ class Pieces:
         self.calm_since = math.inf if look.busy else min(self.calm_since, look.time)
         self._standing = {serial: was[serial] for serial in (*look.unchanged, *look.covered) if serial in was}
         for serial in set(look.unchanged) & was.keys():
-            was[serial].last = index
+            # What a hand has covered is only remembered until it is read: a piece can be much like the print.
+            was[serial].last += was[serial].last == index - 1
         for sighting in look.read:
             self._standing[sighting.serial] = stay = self._stay_of(sighting, was.get(sighting.serial), index)
             self._weigh(stay)

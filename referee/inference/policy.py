@@ -92,7 +92,9 @@ class Policy:
         rulings = []
         for index, play in enumerate(plays):
             later = plays[index + 1 :]
-            card = play.cards[0][0] if play.cards[0][0] in play.odds.sighted else None
+            card = play.cards[0][0]
+            if card not in play.odds.sighted and play.after not in self.moves.legal(card, before):
+                card = None  # a card may be told from fair moves, but nobody is accused on one that was not seen
             home = min(play.after) == self.moves.finish and play.after in self.moves.legal(card, before)
             closed = final or home or bool(later) or histories[0][1].cleared
             fouls = self.moves.fouls(card, before, play.after, closed)

@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 
 from engine import HORSES, Foul, Horse
+from referee.inference.checkpoint import ROUNDING_S
 from referee.inference.hypothesis import positions
 from referee.inference.likelihood import Likelihood, Spaces
 from referee.inference.moves import Moves
@@ -39,12 +40,17 @@ class Scribe:
         if settled and (last := settled[-1].seen) and last.open and (rulings or final):
             self._journal.saw(replace(last, open=False))
         known = {turn.key: turn.seen for turn in written if turn.seen}
+        played_at = settled[-1].played_at if settled else -math.inf
         for key, ruling in zip(self._keys(rulings, known, floor), rulings, strict=True):
             shown = next((turn for turn in written if turn.key == key), None)
             if ruling.held and shown and (shown.card, shown.before) == (ruling.card, positions(before)):
                 known = {earlier: turn for earlier, turn in known.items() if earlier < key}
                 break
-            self._write(key, ruling, known.pop(key, None), before, seen, time)
+            # With no card to date it, a turn was played when the last one ended, and in any case after that one's card.
+            play = ruling.play
+            began = max(self._pieces.times[max(play.began, 0)], played_at + 2 * ROUNDING_S)
+            played_at = play.odds.landing.since if play.odds.landing else began
+            self._write(key, ruling, known.pop(key, None), before, seen, played_at, time)
             before = ruling.play.after
         for key in known:
             self._journal.withdraw(key)
@@ -65,21 +71,22 @@ class Scribe:
         return keys
 
     def _write(
-        self, key: int, ruling: Ruling, last: SeenTurn | None, before: Spaces, seen: Likelihood, time: float
+        self,
+        key: int,
+        ruling: Ruling,
+        last: SeenTurn | None,
+        before: Spaces,
+        seen: Likelihood,
+        played_at: float,
+        time: float,
     ) -> None:
         play, moves = ruling.play, self._moves
-        landing, times = play.odds.landing, self._pieces.times
-        played_at = landing.since if landing else last.played_at if last else times[max(play.began, 0)]
         after = before if ruling.held else play.after
         finished, about_order = finishing_order(seen, play._replace(after=after), before, moves.finish)
         question = ruling.question or (None if ruling.open else about_order)
-        if (
-            question
-            and last
-            and last.question
-            and (question.kind, question.horse) == (last.question.kind, last.question.horse)
-        ):
-            question = last.question  # the answers on show must not shuffle under a finger
+        asked = last.question if last else None
+        if question and asked and (question.kind, question.horse) == (asked.kind, asked.horse):
+            question = asked  # the answers on show must not shuffle under a finger
         called = self._called.setdefault(key, {})
         for foul in ruling.fouls if ruling.open else ():
             called.setdefault((foul.kind, foul.horse), (foul, time))

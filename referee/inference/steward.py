@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from editions.edition import Track
 from engine import HORSES, Card
 from referee.inference.beam import LATE_S, Beam
-from referee.inference.checkpoint import OPEN_TO_REVISION, checkpoint, settled_turns
+from referee.inference.checkpoint import checkpoint, settled_turns
 from referee.inference.hypothesis import Hypothesis, positions
 from referee.inference.likelihood import ELSEWHERE, Likelihood, Spaces
 from referee.inference.parameters import FITTED, Parameters
@@ -37,8 +37,6 @@ class Steward:
         for observation in journal.observations():
             self._take(observation)
         self._settled_at_restart = settled_turns(race, journal.index(), self._watched_from, restarted=True)
-        unwatched = [turn.card for turn in race.turns if turn.card and turn.decided_at <= self._watched_from]
-        self._beam.cards.earlier = set(unwatched[-len(deck) + 1 :])
 
     def set_deck(self, deck: Sequence[Card]) -> None:
         self._beam.cards.deck, self._revision = deck, None
@@ -60,9 +58,9 @@ class Steward:
         landed = any(isinstance(each, Landing) for each in observations)
         self._put_off = news and looks[-1].busy and time - self._thought_at < BUSY_PACE_S and not (revised or landed)
         if not self._put_off and (news or revised or time >= self._policy.due_at):
-            if revised or landed or (news and len(self._journal.race().turns) > self._settled + OPEN_TO_REVISION + 1):
+            if revised or landed or self._outrun() > self._settled:
                 self._settle(time)
-            if news or revised or self._beliefs is None:
+            if news or self._beliefs is None:
                 self._beliefs, self._thought_at = self._beam.histories(), time
             self._publish(time, final=False)
 
@@ -82,6 +80,12 @@ class Steward:
     def _in_doubt(self) -> bool:
         return self._beliefs is None or self._policy.waiting or bool(self._journal.race().questions)
 
+    def _outrun(self) -> int:
+        """How many turns must be settled, so that only one is open to revision whose card was never seen."""
+        turns, landings = self._journal.race().turns, {each.since for each in self._beam.cards.landings}
+        unseen = [turn for turn in turns[self._settled :] if turn.played_at not in landings and turn.moves]
+        return unseen[-2].number if len(unseen) > 1 else self._settled
+
     def _take(self, observation: Observation) -> None:
         self._watched_from = min(
             self._watched_from, observation.since if isinstance(observation, Gap) else observation.time
@@ -90,11 +94,15 @@ class Steward:
 
     def _settle(self, time: float) -> None:
         race, index = self._journal.race(), self._journal.index()
-        self._revision = self._journal.revision
         count = settled_turns(race, index, self._watched_from, restarted=False)
+        if self._revision == self._journal.revision:  # only people reopen a turn
+            count = max(count, self._outrun())
+        self._revision = self._journal.revision
         self._settled = min(len(race.turns), max(count, self._settled_at_restart))
         point = checkpoint(race, index, self._settled, self._watched_from, time)
         self._beam.start_from(point)
+        self._beliefs = None
+        self._beam.cards.settled = [turn.card for turn in race.turns[: self._settled]]
         self._policy.denied = self._beam.pieces.look_at(point.no_turn_at + LATE_S)
         self._begun = point.spaces is not None
         self._scribe.note_corrections(race)

@@ -19,6 +19,8 @@ MOST_ENDS, MOST_PAUSES = 6, 3  # of one turn that are followed up, and that are 
 MOST_UNSEEN = 3  # turns in a row, in a gap
 ANY_CARD = 3.0  # what an unseen turn's moves cost at the least, as only a card or two of the deck fits them
 STRANGE_CARD = 1 / 3  # what a card that can't be named, and may be a bet, counts for as a sign that the race is on
+REACH_S = 0.8  # for which the hand that brings a card may have been over the track before the card lands
+MOST_WORK = 100_000  # tables weighed against looks, about a fifth of a second, after which no unseen turn is tried
 EXPLAINED = 3.2  # a fair turn in full view costs less than this
 
 
@@ -30,19 +32,24 @@ class Transitions:
     ) -> None:
         self._pieces, self._cards, self._moves, self._seen, self._p = pieces, cards, moves, seen, p
         self._looks = np.arange(len(seen.times)) + seen.first
-        self._any_time = p.no_pause * seen.busy
+        # Of a run of looks that all show the same, a turn need only end in the first or the last.
+        same = (seen.seen[1:] == seen.seen[:-1]).all(axis=1) & (seen.busy[1:] == seen.busy[:-1])
+        within = np.r_[False, same] & np.r_[same, False] & ~seen.dark & ~seen.shows.all(axis=1)
+        self._any_time = np.where(within, np.inf, p.no_pause * seen.busy)
         self._card_timing: Array | None = None  # that of the card which is landing
         self._now = np.where(self._looks == self._looks[-1], 0, np.inf)
         self._best, self._width = math.inf, width  # the least cost so far, and how much more is worth following
         self._known: dict[object, list[Play]] = {}
+        self._work, self._unseen_cost = 0, cards.unseen_cost
 
     def card_lands(self, beam: list[Hypothesis], card: CardOdds, unseen_turns: bool, latest: bool) -> list[Hypothesis]:
         """It was only shown; or it begins a turn, perhaps after some whose cards went unseen."""
         assert card.landing is not None
         time, (timing, waiting) = card.landing.time, self._timing(card.landing)
-        self._best, self._known, self._card_timing = math.inf, {}, timing
+        self._best, self._known, self._work, self._card_timing = math.inf, {}, 0, timing
         # The latest card may also have been laid early, by a player who waits for the last to finish.
-        found = [each.costing(min(card.shown, waiting if latest else math.inf)) for each in beam]
+        shown = min(card.shown, waiting if latest else math.inf)
+        found = [each.costing(0 if each.has_played(card) else shown) for each in beam]
         direct = [(each, self._noted(self._turn_ends(each, timing))) for each in beam if not each.cleared]
         ended = [end for _, ends in direct for end in ends]
         # One that ends early has left moves to the next turn, and has yet to pay for them.
@@ -51,13 +58,16 @@ class Transitions:
         for each in (each for each, ends in direct[:MOST_PAUSES] if unseen_turns and self._wanting(each, ends, timing)):
             for pause in self._pauses(each, np.where(self._seen.times <= time, self._any_time, np.inf)):
                 ended += self._noted(self._ends(self._unseen(pause, time), timing, spare=ANY_CARD))
-        return found + [
-            end.costing(card.shown) if end.cleared else end.costing(card.played)._replace(card=card) for end in ended
-        ]
+        for end in ended:
+            if end.has_played(card):  # it has come into view at last
+                found += [end, end.costing(self._p.played_again + self._p.shown_elsewhere)._replace(card=card)]
+            else:
+                found.append(end.costing(card.shown) if end.cleared else end.costing(card.played)._replace(card=card))
+        return found
 
     def now(self, beam: list[Hypothesis], unfinished: float = 0.0) -> list[Hypothesis]:
         """How things stand in the last look. `unfinished` is the cost of a turn's being still open."""
-        self._best, self._known = math.inf, {}
+        self._best, self._known, self._work = math.inf, {}, 0
         found = self._noted([each for each in beam if each.cleared])
         direct = [(each, self._noted(self._as_it_stands(each, unfinished))) for each in beam if not each.cleared]
         for each in (each for each, ends in direct[:MOST_PAUSES] if self._wanting(each, ends, self._now)):
@@ -105,9 +115,10 @@ class Transitions:
     def _timing(self, landing: Landing) -> tuple[Array, float]:
         """Also the cost of the turn's going on even now."""
         p, times = self._p, self._seen.times
-        early, late = self._looks < self._pieces.look_at(landing.since), times > landing.time
+        late, reaching = times > landing.time, self._looks >= self._pieces.look_at(landing.since - REACH_S)
         # Once the last player has sat back, the next hand on the board is hardly theirs.
-        calm = self._looks[~early & ~late & ~self._seen.busy]
+        calm = self._looks[reaching & ~late & ~self._seen.busy]
+        early = self._looks < min([self._pieces.look_at(landing.since), *calm[-1:]])
         sat_back = self._looks > (calm[-1] if len(calm) else np.inf)
         lateness = p.move_late + p.late_per_s * (times - landing.time)
         timing = np.where(early, p.move_first + self._any_time, lateness * late + p.second_thought * sat_back)
@@ -127,8 +138,8 @@ class Transitions:
     def _unseen(self, pause: Hypothesis, until: float) -> Hypothesis:
         time = self._pieces.times[pause.since]
         in_gap = any(gap.time >= time and gap.since <= until for gap in self._pieces.gaps[-8:])
-        cost = math.inf if pause.cleared else self._p.unseen_in_gap if in_gap else self._p.unseen_card
-        return pause.costing(cost)._replace(card=self._cards.unseen(time))
+        cost = min(self._unseen_cost, self._p.unseen_in_gap if in_gap else math.inf)
+        return pause.costing(math.inf if pause.cleared else cost)._replace(card=self._cards.unseen(time))
 
     def _waits(self, history: Hypothesis) -> Hypothesis:
         assert history.spaces is not None
@@ -149,9 +160,9 @@ class Transitions:
     def _ends(self, history: Hypothesis, timing: Array, closed: bool = True, spare: float = 0) -> list[Hypothesis]:
         """The ways in which the turn under way may end, or stand as yet. With none, those in which the race starts."""
         room = min(self._best + self._width - history.cost - spare, 3 * self._p.anything_else)
-        if room < 0 or history.cost == math.inf:
-            return []
         card = history.card
+        if room < 0 or history.cost == math.inf or (self._work > MOST_WORK and card and not card.landing):
+            return []
         key = (history.spaces, history.since, history.excused, card and card.since, timing.tobytes(), closed)
         if key not in self._known:  # the beam comes best first, so this history has the most room of its kind
             self._known[key] = list(self._plays(history, timing, closed, room))
@@ -180,19 +191,22 @@ class Transitions:
         ends, chances = ends[likely], chances[:, likely]
         if not likely.any():
             return
+        self._work += len(ends) * (len(looks) + len(chances)) * bool(card and not card.landing)
         # One horse may be out of step with the others, if it was plainly seen there at some time near the end.
         sighted = seen.sighted(looks) if closed and card and not last else np.zeros(seen.cost.shape[1:], bool)
         costs = seen.costs(ends, looks, before, history.since, history.excused, max(landed, 0))
         excuse = p.out_of_order if marked else p.out_of_order_unmarked
         excused = sighted[EACH, ends] & (costs > excuse)
         totals = np.where(excused, excuse, costs).sum(axis=2) + timing[:, None]
+        totals += 0 if card else self._start_costs(ends, looks)
         least = totals.min(axis=0)
         when = (totals < least + 0.05).argmax(axis=0)
-        least += 0 if card else self._start_costs(ends, looks[when])
         least -= np.log(chances.sum(axis=0) + 1e-300)
-        for index in np.argsort(least)[:MOST_ENDS].tolist():
+        # An early end looks cheap until the next turn pays for the rest, so one that is on time is always kept.
+        on_time = np.argmin(least + totals[timing == timing.min()].min(axis=0) - totals.min(axis=0))
+        for index in dict.fromkeys([*np.argsort(least)[:MOST_ENDS].tolist(), int(on_time)]):
             if least[index] > min(room, least.min() + self._width):
-                return
+                continue
             shares, cards = chances[:, index] / chances[:, index].sum(), [*(card.cards if card else ()), None]
             ranked = tuple((cards[i], float(shares[i])) for i in np.argsort(-shares).tolist() if shares[i] > 1e-4)
             after, ended, cost = tuple(ends[index].tolist()), int(looks[when[index]]), float(least[index])
@@ -201,9 +215,11 @@ class Transitions:
 
     def _start_costs(self, starts: Array, looks: Array) -> Array:
         """Once the horses have been seen in their stalls, or a card is laid, the race can hardly start elsewhere."""
-        p, seen = self._p, self._seen.seen[: looks.max() - self._seen.first + 1]
+        p, seen, rows = self._p, self._seen.seen, looks - self._seen.first
         in_stalls = (seen <= 0).all(axis=1) & ((seen < 0).sum(axis=1) <= 1)
-        lined_up = np.maximum.accumulate(in_stalls)[looks - self._seen.first]
-        times = self._seen.times[looks - self._seen.first]
-        late = [(times > each.time) * (1 if each.named else STRANGE_CARD) for each in self._cards.landings]
-        return p.mid_race * (1 + lined_up) * starts.any(axis=1) + p.late_start * np.max([0 * times, *late], axis=0)
+        lined_up, late = np.maximum.accumulate(in_stalls)[rows], np.zeros(len(rows))
+        for each in self._cards.landings:
+            since = self._seen.times > each.time
+            since &= np.maximum.accumulate(since & (seen > 0).any(axis=1)) | ~in_stalls[~since].any()
+            late = np.maximum(late, since[rows] * (1 if each.named else STRANGE_CARD))
+        return np.outer(p.mid_race * (1 + lined_up), starts.any(axis=1)) + p.late_start * late[:, None]

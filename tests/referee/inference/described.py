@@ -18,6 +18,7 @@ RED, ORANGE, YELLOW, GREEN, BLUE, PURPLE = HORSES
 A = Card("a", Move(RED, 3), 2, Move(GREEN, 1))
 B = Card("b", Move(ORANGE, 2), 4, Move(YELLOW, 3))
 C = Card("c", Move(PURPLE, 1), 3, Move(BLUE, 5))
+LIKE_B = Card("like-b", Move(PURPLE, 4), 2, Move(YELLOW, 3))  # B_MOVES are fair on this one too
 D = Card("d", Move(GREEN, 4), 1, Move(ORANGE, 1))
 PICTURE = np.zeros((20, 20, 3), np.uint8)
 SQUARE = np.array([[0, 0], [9, 0], [9, 9], [0, 9]], np.float32)
@@ -162,6 +163,10 @@ class DescribedTable:
 
 def after_a(**options):
     return DescribedTable(**options).lay(A).move(red=3, green=1, blue=2)
+
+
+def after_a_with_two_cards_like_b():
+    return after_a(deck=(A, B, LIKE_B, C, D))
 
 
 LEGAL_AB = [("a", "legal"), ("b", "legal")]

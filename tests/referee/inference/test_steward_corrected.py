@@ -18,6 +18,7 @@ from tests.referee.inference.described import (
     D,
     DescribedTable,
     after_a,
+    after_a_with_two_cards_like_b,
     put_away,
 )
 
@@ -125,15 +126,15 @@ def test_a_card_that_is_taught_is_not_played_again_when_the_camera_reads_it_at_l
 
 
 def test_the_true_answer_after_a_gap_accuses_nobody():
-    table = after_a().drop_out().put(**B_MOVES).wait(3).lay(C).move(**C_MOVES).wait(6)
+    table = after_a_with_two_cards_like_b().drop_out().put(**B_MOVES).wait(3).lay(C).move(**C_MOVES).wait(6)
     (asked,) = table.race.questions
-    assert (asked.number, asked.question.cards[0]) == (2, B)
+    assert (asked.number, B in asked.question.cards) == (2, True)
     table.journal.correct(asked.key, card=B)
     assert table.wait().lay(D).move(green=4, orange=1, red=1).end() == [*LEGAL_AB, ("c", "legal"), ("d", "legal")]
     assert not table.alarms
 
 
 def test_a_turn_that_was_said_to_be_none_is_not_asked_about_again():
-    table = after_a().move(**B_MOVES).wait(15)
+    table = after_a_with_two_cards_like_b().move(**B_MOVES).wait(15)
     table.journal.remove(table.race.questions[0].key)
     assert len(table.wait(20).race.turns) == 1

@@ -1,10 +1,11 @@
 """The referee's reasoning when it has missed something, or can't see well."""
 
+import random
 from dataclasses import replace
 
 import pytest
 
-from engine import Card, Move
+from engine import HORSES, Card, Move, legal_outcomes
 from tests.referee.inference.described import (
     B_MOVES,
     BLUE,
@@ -12,6 +13,7 @@ from tests.referee.inference.described import (
     ELSEWHERE,
     GREEN,
     LEGAL_AB,
+    LIKE_B,
     ORANGE,
     PURPLE,
     RED,
@@ -23,19 +25,57 @@ from tests.referee.inference.described import (
     DescribedTable,
     Piece,
     after_a,
+    after_a_with_two_cards_like_b,
+    random_deck,
 )
 
 
-def test_a_turn_whose_card_was_missed_is_asked_about_with_the_likely_card():
-    table = after_a().move(**B_MOVES).lay(C).move(purple=1, blue=5, red=3)
+def test_a_missed_card_is_told_from_moves_that_fit_no_other():
+    table = after_a().move(**B_MOVES).lay(C).move(**C_MOVES)
+    assert table.end() == [*LEGAL_AB, ("c", "legal")]
+
+
+def test_nobody_is_accused_on_a_card_that_was_not_seen():
+    table = after_a().move(orange=2, yellow=3, purple=3).lay(C).move(**C_MOVES)
     assert table.end() == [("a", "legal"), (None, "unsure"), ("c", "legal")]
-    assert table.race.turns[1].question.cards == (B,)
+    assert not table.alarms
+
+
+def test_turn_after_turn_is_followed_with_no_card_in_view():
+    rng = random.Random(1)
+    deck = random_deck(rng, 9)
+    table, now, truth = DescribedTable(finish=60, deck=deck), dict.fromkeys(HORSES, 0), []
+    for number, card in enumerate(deck):
+        after = rng.choice(legal_outcomes(card, now, 60))
+        if number in (0, 8):
+            table.lay(card)
+        table.move(**{horse: after[horse] - now[horse] for horse in HORSES if after[horse] > now[horse]})
+        truth.append(now := after)
+    table.end()
+    assert ([turn.positions for turn in table.race.turns], table.race.calls) == (truth, ())
+
+
+def test_players_who_all_move_first_make_one_turn_each():
+    table = after_a().move(**B_MOVES)
+    table.lay(B, since=table.time).wait(2).move(**C_MOVES)
+    assert table.lay(C, since=table.time).wait(2).end() == [*LEGAL_AB, ("c", "legal")]
+
+
+def test_a_card_that_showed_in_the_deal_does_not_hold_up_the_first_turn():
+    table = DescribedTable().lay(C, ELSEWHERE).wait(20).lay(B).move(**B_MOVES).wait(6)
+    assert [(turn.card, turn.verdict) for turn in table.race.turns] == [(B, "legal")]
+
+
+def test_a_turn_whose_card_was_missed_is_asked_about_with_the_likely_cards():
+    table = after_a_with_two_cards_like_b().move(**B_MOVES).lay(C).move(purple=1, blue=5, red=3)
+    assert table.end() == [("a", "legal"), (None, "unsure"), ("c", "legal")]
+    assert table.race.turns[1].question.cards in ((B, LIKE_B), (LIKE_B, B))
     assert not table.alarms
 
 
 def test_a_whole_turn_in_a_dropout_blames_nobody():
     table = after_a().drop_out().put(**B_MOVES).lay(C).move(purple=1, blue=5, red=3)
-    assert table.end() == [("a", "legal"), (None, "unsure"), ("c", "legal")]
+    assert table.end() == [*LEGAL_AB, ("c", "legal")]
     assert not table.alarms
 
 
@@ -63,16 +103,16 @@ def test_a_missed_card_is_no_foul_when_one_horse_is_left():
         .lay(C)
         .move(red=3)
     )
-    assert table.end() == [("a", "legal"), (None, "unsure"), ("c", "legal")]
+    assert table.end() == [*LEGAL_AB, ("c", "legal")]
 
 
 def test_an_unreadable_card_is_asked_about():
-    assert after_a().lay(None).move(**B_MOVES).end() == [("a", "legal"), (None, "unsure")]
+    assert after_a_with_two_cards_like_b().lay(None).move(**B_MOVES).end() == [("a", "legal"), (None, "unsure")]
 
 
 def test_an_unreadable_card_does_not_wipe_out_the_foul_before_it():
     table = DescribedTable().lay(A).move(red=3, green=1, blue=3).reach(orange=2).lay(None).move(yellow=3, blue=4)
-    assert table.end() == [("a", "foul"), (None, "unsure")]
+    assert table.end() == [("a", "foul"), ("b", "legal")]
 
 
 def test_a_card_that_becomes_readable_is_the_same_turn():
@@ -238,7 +278,7 @@ def test_a_card_that_shows_after_two_turns_with_no_rest_between_them_ends_the_fi
 
 def test_a_turn_on_a_missed_card_is_not_added_to_the_foul_before_it():
     table = DescribedTable().lay(A).move(red=3, green=1, blue=3).move(**C_MOVES).lay(B).move(**B_MOVES)
-    assert table.end() == [("a", "foul"), (None, "unsure"), ("b", "legal")]
+    assert table.end() == [("a", "foul"), ("c", "legal"), ("b", "legal")]
     assert [foul.horse for foul in table.race.turns[0].standing] == [BLUE]
 
 
