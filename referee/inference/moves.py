@@ -55,7 +55,8 @@ class Moves:
         counted = printed | (taker & (takers == 1)[..., None])
         distance = p.wrong_distance + p.each_space_more * (off - 1)
         cost = np.where(greedy, p.on_card_horse, distance * (counted & wrong)).sum(axis=2)
-        split = p.split * (takers - 1) + p.each_space_split * np.abs((went * taker).sum(axis=2) - phantom)
+        shared, repeated = np.abs((went * taker).sum(axis=2) - phantom), (off * taker).sum(axis=2)
+        split = p.split * (takers - 1) + p.each_space_split * np.minimum(shared, repeated)
         owing = (takers == 0) & ~lapses & ~greedy.any(axis=2)
         cost += split * (takers > 1) + np.log(np.maximum(choices + lapses, 1)) * ((takers > 0) | lapses)
         if closed:
@@ -70,5 +71,6 @@ class Moves:
         forgettable = np.append(~(printed & (due > 0)).any(axis=(1, 2)) & ~lapses[:, 0], False)
         idle = closed & ~went.any(axis=1) & ~forgettable[:, None]
         impossible = ((start == self.finish) & (went < 0)).any(axis=1) | idle
+        cost += p.idle * (closed & ~went.any(axis=1))
         floor = p.anything_else + p.each_horse_more * np.maximum((went != 0).sum(axis=1) - CARD_HORSES, 0)
         return np.where(impossible, floor, np.minimum(cost, floor))

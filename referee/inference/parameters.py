@@ -30,7 +30,7 @@ class Parameters:
     faded: float = 0.02  # on a spot where it was seen earlier, and that now looks bare
     moved_again: float = 3.5  # cost of a second move in one turn, to a space where it was not seen
     detour: float = 1.0  # cost of a horse's being left on a space on its way, while the hand is withdrawn
-    early_detour: float = 4.0  # the same before the card is laid
+    early_detour: float = 6.0  # the same before the card is laid
     undisturbed: float = 5.0  # cost of having moved, though nothing touched its spot or the new one
 
     # Fouls, as costs for each way of making one
@@ -38,8 +38,9 @@ class Parameters:
     skipped: float = 4.0
     wrong_distance: float = 5.3
     split: float = 6.0
+    idle: float = 2.5  # more for a skipped phantom, if then no horse moves at all
     each_space_more: float = 0.6  # for a wrong distance, beyond the first space
-    each_space_split: float = 1.5  # by which the parts of a split miss the phantom's number
+    each_space_split: float = 1.5  # by which a split misses the phantom's number, in all or for each horse
     backwards: float = 3.0
     anything_else: float = 24.0  # the floor: a jolted table, a child at play
     each_horse_more: float = 3.0  # for that, beyond three: or one such turn could stand for any number of unseen ones

@@ -9,6 +9,7 @@ import numpy as np
 
 from editions.edition import Edition, Track
 from referee.observe import readiness
+from referee.observe.missed_cards import MissedCards
 from referee.observe.observations import CardGone, Gap, Landing, Look, Observation, Sighting
 from referee.observe.spaces import board_size, space_cells, spaces_near
 from referee.observe.view import TableView, Viewfinder
@@ -54,7 +55,7 @@ class Observer:
         self._steadier, self._stillness = Steadier(), Stillness()
         self._boards = BoardWatcher(BoardFinder({track.name: track.picture for track in edition.tracks}))
         self._deck = deck_of(edition)
-        self._cards = CardWatcher(self._deck)
+        self._cards, self._missed = CardWatcher(self._deck), MissedCards()
         self._pieces = PieceWatcher(np.zeros((1, 1), bool))
         self._viewfinder = Viewfinder()
         self.track: Track | None = None
@@ -126,6 +127,10 @@ class Observer:
             if self._restart:  # the watcher takes these for old, but one may have landed while nobody watched
                 landed += [card for card in find_cards(frame.image, self._deck, board) if card.id]
         self._seen_until, self._restart = time, False
+        if not landed and self._missed.search_due(time, self._pieces.busy):
+            landed = self._cards.look_again(frame, motion, board, time - self._missed.landed_at)
+        if any(card.id for card in landed):
+            self._missed.card_landed(time)
         news += self._look_at_the_board(frame, motion, board, needed=bool(landed))
         self.card_pictures, landed = {}, sorted(landed, key=lambda card: -card.age_s)
         return [*news, *(self._landing(frame, board, card) for card in landed), *self._cards_gone(time)]
@@ -149,6 +154,7 @@ class Observer:
         pieces, last, time, read = self._pieces, self._look, frame.time, []
         if due and self._boards.board:
             read = pieces.read(frame, self._boards.board)
+            self._missed.pieces_read(read)
         if not due and (last is None or not (needed or pieces.busy != last.busy or time - last.time > LOOK_EVERY_S)):
             return
         others = [each for each in pieces.standing if all(each is not new for new in read)]

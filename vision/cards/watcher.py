@@ -38,8 +38,10 @@ PART_OF_CARD = (0.75, 0.35)
 BLOB_TO_CARD = (0.8, 0.93, 1.08, 1.27, 1.5)
 # The sweep's score from which a pose is fitted: anywhere, on a pile while hands are about, and where a card must be.
 LEAST_GUESS, LEAST_PILE_GUESS, LEAST_LAST_GUESS = 0.75, 0.68, 0.58
-# So many of the likeliest lengths are swept until a card has been named.
-USUAL_SIZES = 7
+# The same once horses have moved and no card has been seen: shade and a dim room take much off a card's score.
+LEAST_MISSED_GUESS = 0.45
+# So many of the likeliest lengths are swept until a card has been named, and so many for a missed card.
+USUAL_SIZES, MISSED_SIZES = 7, 3
 # After so many searches of a place in vain, the next waits until it has been still for so many seconds.
 FUTILE, WEARY_S = 3, 1.2
 # Snapshot levels within which a place looks as before, and the most seconds for which a card can have lain unseen.
@@ -56,6 +58,7 @@ class CardWatcher:
         self._lengths: deque[float] = deque(maxlen=9)  # of the last cards named, on the table
         self._track: object = None
         self._settled: Picture = np.empty(0, np.uint8)  # a snapshot of the table without hands
+        self._combed = self._settled  # one in which every card has been searched for closely
         self._looked_at = self._settle_at = self._retry_at = float("inf")
         self._piles = Piles()
         self._as_before: Array = np.empty(0)
@@ -89,8 +92,7 @@ class CardWatcher:
         elif not self._attention.waiting and frame.time < min(self._settle_at, self._retry_at):
             self._as_before_at[self._as_before] = frame.time
             return []
-        length = sorted(self._lengths)[len(self._lengths) // 2] if self._lengths else LENGTHS[0]
-        look = Look(frame, motion, Plane.under(board), Change(self._settled, snapshot(motion.small)), length)
+        look = self._look(frame, motion, board, self._settled)
         before, after = (cv2.extractChannel(each, 1) for each in (self._settled, look.change.after))
         self._as_before = cv2.compare(cv2.absdiff(before, after), AS_BEFORE, cv2.CMP_LT) > 0
         self._handled[:], self._board_xy = False, board.corners_xy
@@ -107,9 +109,26 @@ class CardWatcher:
             landed += self._retry(self._afresh(look))
         return landed
 
+    def look_again(self, frame: Frame, motion: Motion, board: Board, most_age_s: float) -> list[CardSeen]:
+        """A card seems to have been missed. Searches whatever is still, and has changed since it was last combed."""
+        look = self._look(frame, motion, board, self._combed)
+        still = ~look.covers((motion.still_for < QUIET_S).view(np.uint8), 0)
+        on_pile = look.covers(self._piles.area(still.shape).view(np.uint8), 0, MIDDLING)
+        among_horses = look.mask(board.corners_xy, 0.8) & ~on_pile
+        where = look.new_on_pile(still & on_pile) | look.new_however_faint(still & ~among_horses)
+        where |= look.new_elsewhere(still & among_horses)
+        sizes = [look.length] if self._lengths else LENGTHS[:MISSED_SIZES]
+        landed = self._take_in(look, self._read(frame, look, where, sizes, LEAST_MISSED_GUESS))
+        self._combed = look.change.absorbed(still & ~look.covers((~still).view(np.uint8), 0, MIDDLING))
+        return [replace(card, age_s=min(most_age_s, OLDEST_S)) for card in landed]
+
+    def _look(self, frame: Frame, motion: Motion, board: Board, before: Picture) -> Look:
+        length = sorted(self._lengths)[len(self._lengths) // 2] if self._lengths else LENGTHS[0]
+        return Look(frame, motion, Plane.under(board), Change(before, snapshot(motion.small)), length)
+
     def _begin(self, frame: Frame, motion: Motion) -> None:
         self._opening = Frame(frame.time, frame.image.copy())
-        self._settled = self._opening_snapshot = snapshot(motion.small)
+        self._settled = self._combed = self._opening_snapshot = snapshot(motion.small)
         self._piles = Piles()
         self._attention = Attention(motion.still_for.shape)
         self._surveyed = np.zeros(motion.still_for.shape, bool)
@@ -170,7 +189,8 @@ class CardWatcher:
             arrival = self._piles.arrive(face, look.to_small(match.corners_xy), look.change, look.frame.time)
             age_s = self._age_s(look, match.corners_xy)
             if arrival is not Arrival.UNCLEAR:
-                self._absorb(look, look.mask(match.corners_xy, 1.2))
+                self._absorb(look, card := look.mask(match.corners_xy, 1.2))
+                self._combed = Change(self._combed, look.change.after).absorbed(card)
             else:
                 self._try_again(look, match)
             if arrival is Arrival.LANDED:
