@@ -42,7 +42,7 @@ class Hypothesis(NamedTuple):
     def has_played(self, card: CardOdds) -> bool:
         """Is that the card of a turn which was played with no card, or no readable one, in view?"""
         unread = (play.cards[0][0] for play in self.plays if not (play.odds.landing and play.odds.landing.named))
-        return bool(card.landing and card.landing.matches) and card.landing.matches[0] in unread
+        return bool(card.landing and card.landing.matches and card.landing.matches[0] in unread)
 
     def costing(self, more: float) -> "Hypothesis":
         return self._replace(cost=self.cost + more)
