@@ -1,6 +1,7 @@
 import io
 import json
 import zipfile
+from pathlib import Path
 
 from playwright.sync_api import expect
 
@@ -8,6 +9,7 @@ from editions.library import BUILT_IN_NAME, list_editions
 from ui.race.choices import remember
 
 NAME = "<b>Á</b> *花子*"
+FAINT_TEXTS = Path(__file__).with_name("faint_texts.js").read_text()
 
 
 def test_an_edition_is_exported_imported_renamed_edited_and_deleted(start_server, page, derby_home):
@@ -24,6 +26,10 @@ def test_an_edition_is_exported_imported_renamed_edited_and_deleted(start_server
     remember(edition=f"{BUILT_IN_NAME} (2)")
     page.goto(f"{start_server().url.rstrip('/')}/editions")
     assert download("Letter PDF").startswith(b"%PDF")
+    assert page.evaluate(FAINT_TEXTS) == []
+    page.emulate_media(color_scheme="dark")
+    expect(page.locator(".stApp")).to_have_css("color-scheme", "dark")
+    assert page.evaluate(FAINT_TEXTS) == []
     exported = download("Export")
     assert "edition.json" in zipfile.ZipFile(io.BytesIO(exported)).namelist()
 
