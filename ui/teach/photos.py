@@ -58,7 +58,7 @@ def ask_for_photos(
         given = _from_files(label, many)
     if not given:
         if example and way != "camera":
-            st.image(example, _("Like this rendered example"), width=EXAMPLE_PX)
+            st.container(width=EXAMPLE_PX).image(example, _("Like this rendered example"), width="stretch")
         return
     problems: list[str] = []
     outcome, counts = st.session_state.setdefault("teach-photo-problems", {}), _uploads()
