@@ -7,11 +7,11 @@ import numpy as np
 
 from editions.pictures import shrink
 from editions.teach.draft import Mark, Side, keep_picture, kept_picture, points
+from editions.teach.track.proposal.board import PHOTO_SIDE
 from editions.teach.track.squaring import square_board
 from vision.board.finder import BoardFinder
 from vision.reading import Picture
 
-PHOTO_SIDE = 2400  # px, which leaves the squared board all its detail
 MAX_CUT_OFF = 0.02  # of the photo's size: how far a corner of the board may lie outside it
 
 

@@ -10,6 +10,7 @@ from editions.description import MAX_OUTLINE_POINTS, MAX_SPACES, MIN_OUTLINE_ARE
 from editions.edition import EditionError
 from editions.teach.deck.cutting import rectangle, warp
 from editions.teach.draft import Draft, Mark, Side, keep_picture, kept_picture, points
+from editions.teach.rephoto import carried_over
 from editions.teach.track.order import find_stalls_again, insert_space, outline_new_spaces, remove_space, reverse_spaces
 from editions.teach.track.proposal.board import propose_board
 from editions.teach.track.proposal.doubts import NO_TRACK
@@ -26,7 +27,10 @@ DOUBLE_CLICK = 6.0  # px of the picture within which a second click is the same 
 
 
 def take_photo(draft: Draft, index: int, photo: Picture) -> None:
-    """Start a side afresh from a photo of the empty board, with all that can be proposed from it."""
+    """Start a side afresh from a photo of the empty board, unless it shows a print that the side has been taught."""
+    if same_print := carried_over(draft.finished_side(index), photo):
+        _change(draft, index, same_print)
+        return
     board = propose_board(photo)
     side = Side(draft.sides[index].name, "corners", keep_picture(board.photo), points(board.corners))
     if board.layout.spaces:
