@@ -99,7 +99,8 @@ def write_evening(path: Path, races: int) -> None:
 
 
 @contextmanager
-def evening_server(minutes: float) -> Iterator[tuple[psutil.Process, str]]:
+def evening_server(minutes: float) -> Iterator[tuple[psutil.Process, str, Path]]:
+    """Its process, its address and its home."""
     command = [sys.executable, "-c", "from referee.cli import main; main()", "app", "--no-browser", "--port", "0"]
     with tempfile.TemporaryDirectory() as home:
         video = Path(home, "evening.mp4")
@@ -107,7 +108,7 @@ def evening_server(minutes: float) -> Iterator[tuple[psutil.Process, str]]:
         Path(home, "choices.json").write_text(json.dumps({"kind": "video", "video": str(video)}), encoding="utf-8")
         server = psutil.Popen(command, env={**os.environ, "DERBY_HOME": home}, stdout=subprocess.PIPE, text=True)
         try:
-            yield server, re.findall(r"http://\S+", server.stdout.readline())[0]
+            yield server, re.findall(r"http://\S+", server.stdout.readline())[0], Path(home)
         finally:
             for process in (*server.children(), server):  # on Windows the server is a child of `derby`
                 process.terminate()
@@ -148,18 +149,21 @@ def browser_at(url: str) -> Iterator[tuple[psutil.Process, Callable[[str], Any]]
 @click.option("--minutes", default=20.0, type=click.FloatRange(1))
 def main(minutes: float) -> None:
     rows = []
-    with evening_server(minutes) as (server, url), browser_at(url) as (browser, evaluate):
+    with evening_server(minutes) as (server, url, home), browser_at(url) as (browser, evaluate):
         wait_for(lambda: evaluate(PRESS_START))
         wait_for(lambda: evaluate(SHOWING))
         evaluate(COUNT)
         began, cpu = time.monotonic(), sum(server.cpu_times()[:2])
-        click.echo("minute  frames/s  server MB  browser MB  races finished")
+        click.echo("minute  frames/s  server MB  browser MB  races begun  results shown")
         while (since := time.monotonic()) - began < minutes * 60:
             drawn = evaluate("framesDrawn")
             time.sleep(SAMPLE_EVERY_S)
             rate = (evaluate("framesDrawn") - drawn) / (time.monotonic() - since)  # the gap between races counts too
             rows.append(((time.monotonic() - began) / 60, rate, megabytes(server), megabytes(browser)))
-            click.echo("{:6.1f}  {:8.1f}  {:9.0f}  {:10.0f}  {:14}".format(*rows[-1], evaluate("results")))
+            races = len(list(home.glob("races/*.sqlite")))
+            click.echo(
+                "{:6.1f}  {:8.1f}  {:9.0f}  {:10.0f}  {:11}  {:13}".format(*rows[-1], races, evaluate("results"))
+            )
         share = (sum(server.cpu_times()[:2]) - cpu) / (time.monotonic() - began)
     _, rates, *memories = np.array(rows).T
     click.echo(f"Frames a second: mean {rates.mean():.1f}, slowest {SAMPLE_EVERY_S:.0f} seconds {rates.min():.1f}")

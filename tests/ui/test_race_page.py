@@ -257,6 +257,13 @@ def test_scenario_10_a_race_that_is_under_way_is_picked_up_with_no_walk_through(
     assert "Picking the race up from here" in said and "dr-walkthrough" not in said
 
 
+def test_mute_is_remembered(show, journal):
+    tap(app := show(journal), "Mute")
+    assert choices().muted
+    tap(app, "Unmute")
+    assert not choices().muted
+
+
 def test_what_is_owed_is_only_said_after_a_pause(journal):
     journal.saw(SeenTurn(1, CARD, at(red=3), open=True))
     assert notice(snapshot(journal), journal.race()).title == "<b>Á</b> is moving"

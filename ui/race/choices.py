@@ -7,6 +7,8 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any, get_type_hints
 
+from pydantic import AfterValidator
+
 from engine import DerbyError
 from engine.dealing import MAX_PLAYERS, MIN_PLAYERS
 from language import N_
@@ -14,7 +16,7 @@ from storage.checking import ShapeError, checked
 from storage.files import write_bytes
 from storage.home import derby_home
 from storage.jsonfile import read_json
-from storage.lenient import TIDY_KEYS, Text, Truth, Whole, between
+from storage.lenient import TIDY_KEYS, Text, Truth, Whole, between, tidy_word
 from vision.capture.cameras import may_hold_password
 
 FORMAT = 1
@@ -22,7 +24,7 @@ FORMAT = 1
 
 @dataclass(frozen=True)
 class Choices:
-    kind: str = ""
+    kind: Annotated[str, AfterValidator(tidy_word)] = ""
     camera: str = ""
     browser_camera: str = ""  # empty for the one that the browser prefers
     browser_cameras: tuple[str, ...] = ()  # as the browser last named them
