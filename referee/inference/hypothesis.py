@@ -39,10 +39,10 @@ class Hypothesis(NamedTuple):
     def spaces(self) -> Spaces | None:
         return self.plays[-1].after if self.plays else self.start
 
-    def has_played(self, card: CardOdds) -> bool:
-        """Is that the card of a turn which was played with no card, or no readable one, in view?"""
-        unread = (play.cards[0][0] for play in self.plays if not (play.odds.landing and play.odds.landing.named))
-        return bool(card.landing and card.landing.matches and card.landing.matches[0] in unread)
+    def has_played(self, card: CardOdds) -> float:
+        """The chance that it is the card of a turn which was played with no card, or no readable one, in view."""
+        unread = dict(play.cards[0] for play in self.plays if not (play.odds.landing and play.odds.landing.named))
+        return unread.get(card.landing.matches[0], 0.0) if card.landing and card.landing.matches else 0.0
 
     def costing(self, more: float) -> "Hypothesis":
         return self._replace(cost=self.cost + more)

@@ -1,7 +1,7 @@
 """The one place that decides: call a foul, ask, or stay silent."""
 
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from operator import ne
 from typing import TypeAlias
@@ -16,6 +16,7 @@ from referee.inference.moves import CARD_HORSES, Moves
 from referee.race import Question
 
 CALL, UPHOLD = 0.99, 0.6  # the probability that a foul needs to be called, and any verdict to stay on show
+MISCHARGED = 0.04  # the chance that is allowed, besides, of its being another foul in the same turn
 SURE = 0.9  # a fair turn's best account needs this, or it is asked about
 ONE_FOUL, UNFORESEEN = 8.0, 21.0  # costs: of a turn with a plain foul, and of something that the model lacks
 GUESS = 0.5  # the most that a turn gets if it rests on a horse that nobody has seen there, or a foul in a long gap
@@ -92,45 +93,44 @@ class Policy:
         rulings = []
         for index, play in enumerate(plays):
             later = plays[index + 1 :]
-            card = play.cards[0][0]
-            if card not in play.odds.sighted and play.after not in self.moves.legal(card, before):
-                card = None  # a card may be told from fair moves, but nobody is accused on one that was not seen
-            home = min(play.after) == self.moves.finish and play.after in self.moves.legal(card, before)
-            closed = final or home or bool(later) or histories[0][1].cleared
-            fouls = self.moves.fouls(card, before, play.after, closed)
-            charges = _charges(fouls)
+            ruling = self._likeliest(play, before, closed=final or bool(later) or histories[0][1].cleared)
+            card, fouls, charges = ruling.card, ruling.fouls, _charges(ruling.fouls)
             accounts = _accounts(histories, play)
-            chance = self._support(accounts, card, play.after, charges)
-            # The worse the best account of a turn and of the one before, the likelier that the truth is none of these.
-            strain = play.cost + (max(0, plays[index - 1].cost - ONE_FOUL) if index else 0)
-            chance /= 1 + math.exp(min(strain - UNFORESEEN, 50))
-            chance = (
-                min(chance, GUESS) if self._guessed(seen, play, before) or (fouls and _blind(seen, play)) else chance
-            )
+            chance = self._chance(accounts, card, play.after, charges)
+            chance = min(chance * _foreseen(plays[: index + 1]), GUESS if self._guessed(seen, ruling, before) else 1)
             ripe = final or any(self._done(each) for each in later) or quiet_s >= ASK_AFTER_S
             sure = card is not None and chance >= (CALL if fouls else SURE)
-            if all((card, charge) in on_show for charge in charges) if fouls else (card, play.after) in on_show:
+            if all((card, told) in on_show for told in charges or [play.after]):
                 sure = chance >= UPHOLD
             elif fouls and sure and not final:
                 since = self._standing_since[card, charges] = standing.get((card, charges), time)
                 if time - max(since, calm_since) < CONFIRM_S and time - since < CONFIRM_BUSY_S:
                     sure = ripe = False
-            extra = max(sum(map(ne, before, play.after)) - CARD_HORSES, (FoulKind.PHANTOM_SPLIT, None) in charges)
-            muddled = len(fouls) + extra > MOST_FOULS
-            if sure and not muddled:
-                rulings.append(Ruling(play, card, not closed, fouls))
-            elif (
-                ripe and (closed or fouls or self._done(play)) and (final or not later or later[0].after != play.after)
-            ):
-                doubt = None if muddled else card
-                question = questions.about(self.moves, seen, play, doubt, before, fouls, accounts)
-                named = question.kind != "card" or (play.odds.landing and play.odds.landing.named)
-                rulings.append(Ruling(play, card if named else None, not closed, question=question))
+            played_out = not ruling.open or bool(fouls) or self._done(play)
+            if sure and not _muddled(ruling, before):
+                rulings.append(ruling)
+            elif ripe and played_out and (final or not later or later[0].after != play.after):
+                rulings.append(self._asking(ruling, seen, before, accounts))
             else:
                 self.waiting = True
-                return [*rulings, Ruling(play, card, held=closed or card is not None)]
+                return [*rulings, Ruling(play, card, held=not ruling.open or card is not None)]
             before = play.after
         return rulings
+
+    def _likeliest(self, play: Play, before: Spaces, closed: bool) -> Ruling:
+        """What would be said of a turn if its best account were certain."""
+        card = play.cards[0][0]
+        fair = play.after in self.moves.legal(card, before)
+        if card not in play.odds.sighted and not fair:
+            card = None  # a card may be told from fair moves, but nobody is accused on one that was not seen
+        closed |= fair and min(play.after) == self.moves.finish
+        return Ruling(play, card, not closed, self.moves.fouls(card, before, play.after, closed))
+
+    def _asking(self, ruling: Ruling, seen: Likelihood, before: Spaces, accounts: list[Account]) -> Ruling:
+        play, doubt = ruling.play, None if _muddled(ruling, before) else ruling.card
+        question = questions.about(self.moves, seen, play, doubt, before, ruling.fouls, accounts)
+        named = question.kind != "card" or (play.odds.landing and play.odds.landing.named)
+        return Ruling(play, ruling.card if named else None, ruling.open, question=question)
 
     def _is_a_turn(self, play: Play, quiet_s: float, final: bool) -> bool:
         """Horses that are moved with no card are nobody's turn until all three have moved and no card follows."""
@@ -138,8 +138,11 @@ class Policy:
             return not (final and play.after == play.before)
         return play.began > self.denied and self._done(play) and (final or quiet_s >= CARD_TO_FOLLOW_S)
 
-    def _guessed(self, seen: Likelihood, play: Play, before: Spaces) -> bool:
+    def _guessed(self, seen: Likelihood, ruling: Ruling, before: Spaces) -> bool:
         """Is a horse said to have moved that has not been seen since? One that is lifted off at the finish never is."""
+        play = ruling.play
+        if ruling.fouls and _blind(seen, play):
+            return True
         since = seen.shows[max(play.ended - seen.first, 0) :].any(axis=0)
         since |= (seen.shows & (seen.seen == play.after))[max(play.began - seen.first, 0) :].any(axis=0)
         lifted_off = [space == self.moves.finish and not self.ranked for space in play.after]
@@ -149,14 +152,27 @@ class Policy:
         all_moved = sum(map(ne, play.before, play.after)) >= CARD_HORSES
         return not play.open or all_moved or play.after in self.moves.legal(play.cards[0][0], play.before)
 
-    def _support(self, accounts: list[Account], card: Card | None, after: Spaces, charges: frozenset[Charge]) -> float:
+    def _chance(self, accounts: list[Account], card: Card | None, after: Spaces, charges: frozenset[Charge]) -> float:
         """The probability of these fouls, or with none, of a fair turn that ends just so."""
-        total = 0.0
+        exact = some_foul = 0.0
         for chance, theirs, play in accounts:
             if theirs is card or _values(theirs) == _values(card):
                 fouls = _charges(self.moves.fouls(theirs, play.before, play.after, not play.open))
-                total += chance * (charges <= fouls if charges else play.after == after and not fouls)
-        return total
+                exact += chance * (charges <= fouls if charges else play.after == after and not fouls)
+                some_foul += chance * bool(fouls)
+        return min(some_foul, exact + MISCHARGED) if charges else exact
+
+
+def _foreseen(plays: Sequence[Play]) -> float:
+    """The worse the best account of a turn and of the one before, the likelier that the truth is none of these."""
+    strain = plays[-1].cost + sum(max(0, play.cost - ONE_FOUL) for play in plays[-2:-1])
+    return 1 / (1 + math.exp(min(strain - UNFORESEEN, 50)))
+
+
+def _muddled(ruling: Ruling, before: Spaces) -> bool:
+    split = any(foul.kind is FoulKind.PHANTOM_SPLIT for foul in ruling.fouls)
+    extra = max(sum(map(ne, before, ruling.play.after)) - CARD_HORSES, split)
+    return len(ruling.fouls) + extra > MOST_FOULS
 
 
 def _blind(seen: Likelihood, play: Play) -> bool:

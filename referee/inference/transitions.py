@@ -48,8 +48,8 @@ class Transitions:
         time, (timing, waiting) = card.landing.time, self._timing(card.landing)
         self._best, self._known, self._work, self._card_timing = math.inf, {}, 0, timing
         # The latest card may also have been laid early, by a player who waits for the last to finish.
-        shown = min(card.shown, waiting if latest else math.inf)
-        found = [each.costing(0 if each.has_played(card) else shown) for each in beam]
+        shown = math.exp(-min(card.shown, waiting if latest else math.inf))
+        found = [each.costing(-math.log(max(each.has_played(card), shown, 1e-300))) for each in beam]
         direct = [(each, self._noted(self._turn_ends(each, timing))) for each in beam if not each.cleared]
         ended = [end for _, ends in direct for end in ends]
         # One that ends early has left moves to the next turn, and has yet to pay for them.
@@ -59,10 +59,10 @@ class Transitions:
             for pause in self._pauses(each, np.where(self._seen.times <= time, self._any_time, np.inf)):
                 ended += self._noted(self._ends(self._unseen(pause, time), timing, spare=ANY_CARD))
         for end in ended:
-            if end.has_played(card):  # it has come into view at last
-                found += [end, end.costing(self._p.played_again + self._p.shown_elsewhere)._replace(card=card)]
-            else:
-                found.append(end.costing(card.shown) if end.cleared else end.costing(card.played)._replace(card=card))
+            if chance := end.has_played(card):  # it has come into view at last
+                found.append(end.costing(-math.log(chance)))
+            played = card.played - math.log(max(1 - chance, math.exp(-2 * self._p.played_again)))
+            found.append(end.costing(card.shown) if end.cleared else end.costing(played)._replace(card=card))
         return found
 
     def now(self, beam: list[Hypothesis], unfinished: float = 0.0) -> list[Hypothesis]:
