@@ -20,6 +20,7 @@ MOST_UNSEEN = 3  # turns in a row, in a gap
 ANY_CARD = 3.0  # what an unseen turn's moves cost at the least, as only a card or two of the deck fits them
 STRANGE_CARD = 1 / 3  # what a card that can't be named, and may be a bet, counts for as a sign that the race is on
 REACH_S = 0.8  # for which the hand that brings a card may have been over the track before the card lands
+PAUSE_S = 1.8  # with no horse moved: a pause in play, though hands may never leave a lively table
 MOST_WORK = 100_000  # tables weighed against looks, about a fifth of a second, after which no unseen turn is tried
 EXPLAINED = 3.2  # a fair turn in full view costs less than this
 
@@ -32,14 +33,17 @@ class Transitions:
     ) -> None:
         self._pieces, self._cards, self._moves, self._seen, self._p = pieces, cards, moves, seen, p
         self._looks = np.arange(len(seen.times)) + seen.first
+        unmoved = ((seen.seen[1:] == seen.seen[:-1]) | ~seen.shows[1:]).all(axis=1)
+        moved_at = np.maximum.accumulate(np.where(np.r_[False, unmoved], -np.inf, seen.times))
+        at_work = seen.busy & (seen.times - moved_at < PAUSE_S)
         # Of a run of looks that all show the same, a turn need only end in the first or the last.
-        same = (seen.seen[1:] == seen.seen[:-1]).all(axis=1) & (seen.busy[1:] == seen.busy[:-1])
+        same = (seen.seen[1:] == seen.seen[:-1]).all(axis=1) & (at_work[1:] == at_work[:-1])
         within = np.r_[False, same] & np.r_[same, False] & ~seen.dark & ~seen.shows.all(axis=1)
-        self._any_time = np.where(within, np.inf, p.no_pause * seen.busy)
+        self._any_time = np.where(within, np.inf, p.no_pause * at_work)
         self._card_timing: Array | None = None  # that of the card which is landing
         self._now = np.where(self._looks == self._looks[-1], 0, np.inf)
         self._best, self._width = math.inf, width  # the least cost so far, and how much more is worth following
-        self._known: dict[object, list[Play]] = {}
+        self._known: dict[object, tuple[float, list[Play]]] = {}  # each with the room that it was searched in
         self._work, self._unseen_cost = 0, cards.unseen_cost
 
     def card_lands(self, beam: list[Hypothesis], card: CardOdds, unseen_turns: bool, latest: bool) -> list[Hypothesis]:
@@ -117,7 +121,9 @@ class Transitions:
         p, times = self._p, self._seen.times
         late, reaching = times > landing.time, self._looks >= self._pieces.look_at(landing.since - REACH_S)
         # Once the last player has sat back, the next hand on the board is hardly theirs.
-        calm = self._looks[reaching & ~late & ~self._seen.busy]
+        calm = reaching & ~late & ~self._seen.busy
+        rested = calm & (np.diff(times, append=times[-1]) >= REACH_S)
+        calm = self._looks[rested if rested.any() else calm]
         early = self._looks < min([self._pieces.look_at(landing.since), *calm[-1:]])
         sat_back = self._looks > (calm[-1] if len(calm) else np.inf)
         lateness = p.move_late + p.late_per_s * (times - landing.time)
@@ -164,10 +170,10 @@ class Transitions:
         if room < 0 or history.cost == math.inf or (self._work > MOST_WORK and card and not card.landing):
             return []
         key = (history.spaces, history.since, history.excused, card and card.since, timing.tobytes(), closed)
-        if key not in self._known:  # the beam comes best first, so this history has the most room of its kind
-            self._known[key] = list(self._plays(history, timing, closed, room))
+        if key not in self._known or self._known[key][0] < room:
+            self._known[key] = room, list(self._plays(history, timing, closed, room))
         ends = []
-        for play in self._known[key]:
+        for play in self._known[key][1]:
             if play.cost <= room:
                 over = closed and card is not None and min(play.after) == self._moves.finish
                 start, plays = (history.start, (*history.plays, play)) if card else (play.after, ())

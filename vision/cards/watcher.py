@@ -41,7 +41,7 @@ LEAST_GUESS, LEAST_PILE_GUESS, LEAST_LAST_GUESS = 0.75, 0.68, 0.58
 # The same once horses have moved and no card has been seen: shade and a dim room take much off a card's score.
 LEAST_MISSED_GUESS = 0.45
 # So many of the likeliest lengths are swept until a card has been named, and so many for a missed card.
-USUAL_SIZES, MISSED_SIZES = 7, 3
+USUAL_SIZES, MISSED_SIZES = 3, 7
 # After so many searches of a place in vain, the next waits until it has been still for so many seconds.
 FUTILE, WEARY_S = 3, 1.2
 # Snapshot levels within which a place looks as before, and the most seconds for which a card can have lain unseen.

@@ -55,6 +55,15 @@ def test_turn_after_turn_is_followed_with_no_card_in_view():
     assert ([turn.positions for turn in table.race.turns], table.race.calls) == (truth, ())
 
 
+def test_the_next_player_may_move_first_while_a_hand_never_leaves_the_board():
+    table = DescribedTable().lay(A).reach(red=3, green=1, blue=2)
+    for _ in range(3):
+        table.put().wait(1)
+    table.touched.clear()
+    table.put().wait(3).put().wait(0.5).put(orange=2).wait(8).lay(B).move(yellow=3, purple=4)
+    assert (table.end(), table.alarms) == (LEGAL_AB, set())
+
+
 def test_players_who_all_move_first_make_one_turn_each():
     table = after_a().move(**B_MOVES)
     table.lay(B, since=table.time).wait(2).move(**C_MOVES)

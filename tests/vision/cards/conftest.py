@@ -63,7 +63,8 @@ class Tabletop:
         for sample in range(max(1, round(seconds / SAMPLE_S))):
             self.time += SAMPLE_S
             frame = Frame(self.time, takes[sample % 2])
-            self.seen += self.watcher.see(frame, self.stillness.update(frame), board)
+            self.motion = self.stillness.update(frame)
+            self.seen += self.watcher.see(frame, self.motion, board)
         return [card.id for card in self.seen[before:]]
 
     def hand(self, xy):

@@ -7,6 +7,7 @@ from simulator.artwork import as_photographed, random_edition
 from simulator.mishaps import playing_card
 from simulator.render import Glare, PieceSet, Shade, random_clutter
 from vision.cards import Deck
+from vision.reading import Frame
 
 
 @pytest.mark.parametrize(
@@ -39,6 +40,18 @@ def test_corners_start_at_the_top_left_of_the_cards_picture(tabletop, portrait):
 def test_a_card_on_a_pile_is_reported_within_half_a_second_of_the_hand_leaving(table):
     table.lay("c01")
     assert table.lay("c02", angle=50, seconds=0.5) == ["c02"]
+
+
+def test_a_card_that_settled_into_the_table_unread_is_found_on_a_second_look(table, deck):
+    def look_again():
+        frame = Frame(table.time, table.picture())
+        return [card.id for card in table.watcher.look_again(frame, table.motion, table.board, 2.0)]
+
+    table.lay("c01")
+    table.watcher.set_deck(Deck({}))
+    assert not any(table.lay("c02", (300, -110), 70, seconds=6))
+    table.watcher.set_deck(deck)
+    assert (look_again(), look_again()) == (["c02"], [])
 
 
 def test_cards_count_anywhere_on_the_table_and_on_the_board(table):
