@@ -128,10 +128,8 @@ class Likelihood:
         away = self._plain[row:] & (self.seen[row:] != before) & (self.spots[row:] != self.spots[row])
         stops = np.where(away & ~self.busy[row:, None], self.seen[row:], -1)
         stopped = (stops >= 0).argmax(axis=0)
-        first_stop, price = (
-            stops[stopped, EACH],
-            np.where(since + stopped <= laid, self._p.early_detour, self._p.detour),
-        )
+        first_stop = stops[stopped, EACH]
+        price = np.where(since + stopped <= laid, self._p.early_detour, self._p.detour)
         detour = np.maximum.accumulate(stops >= 0)[rows - row, EACH] & (at != first_stop)
         unseen = (np.maximum.accumulate(away) & ~self.shows[row:])[rows - row, EACH] & (at != self.seen[rows, EACH])
         return cost + np.maximum(self._p.moved_again * unseen, price * (detour & ~stayed))

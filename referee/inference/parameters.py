@@ -30,7 +30,7 @@ class Parameters:
     faded: float = 0.02  # on a spot where it was seen earlier, and that now looks bare
     moved_again: float = 3.5  # cost of a second move in one turn, to a space where it was not seen
     detour: float = 1.0  # cost of a horse's being left on a space on its way, while the hand is withdrawn
-    early_detour: float = 6.0  # the same before the card is laid
+    early_detour: float = 4.0  # the same before the card is laid
     undisturbed: float = 5.0  # cost of having moved, though nothing touched its spot or the new one
 
     # Fouls, as costs for each way of making one

@@ -16,7 +16,7 @@ from referee.inference.moves import CARD_HORSES, Moves
 from referee.race import Question
 
 CALL, UPHOLD = 0.99, 0.6  # the probability that a foul needs to be called, and any verdict to stay on show
-MISCHARGED = 0.04  # the chance that is allowed, besides, of its being another foul in the same turn
+MISCHARGED = 0.04  # chance that may go to other fouls of the same turn, if some foul is thrice as sure as a call needs
 SURE = 0.9  # a fair turn's best account needs this, or it is asked about
 ONE_FOUL, UNFORESEEN = 8.0, 21.0  # costs: of a turn with a plain foul, and of something that the model lacks
 GUESS = 0.5  # the most that a turn gets if it rests on a horse that nobody has seen there, or a foul in a long gap
@@ -160,7 +160,7 @@ class Policy:
                 fouls = _charges(self.moves.fouls(theirs, play.before, play.after, not play.open))
                 exact += chance * (charges <= fouls if charges else play.after == after and not fouls)
                 some_foul += chance * bool(fouls)
-        return min(some_foul, exact + MISCHARGED) if charges else exact
+        return max(exact, min(some_foul**3, exact + MISCHARGED)) if charges else exact
 
 
 def _foreseen(plays: Sequence[Play]) -> float:

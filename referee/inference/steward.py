@@ -58,7 +58,8 @@ class Steward:
         landed = any(isinstance(each, Landing) for each in observations)
         self._put_off = news and looks[-1].busy and time - self._thought_at < BUSY_PACE_S and not (revised or landed)
         if not self._put_off and (news or revised or time >= self._policy.due_at):
-            if revised or landed or self._outrun() > self._settled:
+            started = not self._begun and any(turn.moves for turn in self._journal.race().turns)
+            if revised or landed or started or self._outrun() > self._settled:
                 self._settle(time)
             if news or self._beliefs is None:
                 self._beliefs, self._thought_at = self._beam.histories(), time

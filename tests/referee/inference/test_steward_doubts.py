@@ -41,13 +41,14 @@ def test_nobody_is_accused_on_a_card_that_was_not_seen():
     assert not table.alarms
 
 
-def test_turn_after_turn_is_followed_with_no_card_in_view():
+@pytest.mark.parametrize("seen", [(0, 8), (8,)], ids=["after the first", "from the start"])
+def test_turn_after_turn_is_followed_with_no_card_in_view(seen):
     rng = random.Random(1)
     deck = random_deck(rng, 9)
     table, now, truth = DescribedTable(finish=60, deck=deck), dict.fromkeys(HORSES, 0), []
     for number, card in enumerate(deck):
         after = rng.choice(legal_outcomes(card, now, 60))
-        if number in (0, 8):
+        if number in seen:
             table.lay(card)
         table.move(**{horse: after[horse] - now[horse] for horse in HORSES if after[horse] > now[horse]})
         truth.append(now := after)
