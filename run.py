@@ -88,6 +88,9 @@ def main(arguments: list[str]) -> int:
     python = python_request(sys.platform, platform.machine())
     run = [uv(), "run", "--quiet", "--frozen", "--compile-bytecode", "--python", python, "--project", str(ROOT)]
     if arguments[:1] == ["test"]:
+        # Where Python is told to keep no bytecode, as in many containers, each server in a test would compile it anew.
+        packages = [str(path.parent) for path in ROOT.glob("*/__init__.py")]
+        subprocess.call([*run, "python", "-m", "compileall", "-q", *packages], cwd=ROOT)
         return subprocess.call([*run, "pytest", "-n", "2", "--dist", "worksteal", *arguments[1:]], cwd=ROOT)
     if arguments == ["lint"]:
         return max(subprocess.call([*run, *command], cwd=ROOT) for command in LINT)
