@@ -124,7 +124,9 @@ def squared_truth(case: Case, corners: Array, picture: Picture) -> Track:
 def shares_given(picture: Picture, found: Sequence[Array], true: Sequence[Array]) -> Array:
     """For each true outline, the share of its area that lies in the found one of the same number."""
     ours, theirs = painted(picture, found), painted(picture, true)
-    return np.bincount(theirs[ours == theirs], minlength=len(true) + 1)[1:] / np.bincount(theirs.ravel())[1:]
+    return np.bincount(theirs[ours == theirs], minlength=len(true) + 1)[1:] / np.bincount(
+        theirs.ravel(), minlength=len(true) + 1
+    )[1:].clip(1)
 
 
 def judge_stalls(stalls: dict[Horse, Point], truth: Track) -> str:

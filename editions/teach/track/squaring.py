@@ -8,7 +8,7 @@ import numpy as np
 
 from editions.edition import EditionError
 from editions.pictures import shrink
-from editions.teach.track.edges import Edges, as_xy, peaks, unit
+from editions.teach.track.edges import Edges, as_complex, as_xy, peaks, unit
 from language import N_
 from vision.reading import Array, Picture
 
@@ -17,15 +17,21 @@ EXACT_SIDE = 1600  # px
 SQUARED_SIDE = 1600  # px; more than a camera sees of the board during a race
 LINES_TRIED = 36  # in each of two directions
 MIN_AREA = 0.08  # of the photo
+CLEAR_OF_PRINT = 2  # px of the search, between the board's edge and a frame that is printed on it
 PHONE_FOCAL_LENGTH = 0.8  # of the photo's long side
 
 _RECTANGLE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
 
 
-def propose_corners(photo: Picture) -> Array | None:
-    """The board's corners (4, 2), clockwise from the top left, if it has an edge all round."""
+def propose_corners(photo: Picture, around: Array | None = None) -> Array | None:
+    """The board's corners (4, 2), clockwise from the top left, if it has an edge all round.
+
+    `around` is a frame (4, 2) that turned out to be part of the print, and so lies inside the board.
+    """
     small = shrink(photo, SEARCH_SIDE)
-    corners = _best_frame(Edges(small))
+    corners = _best_frame(
+        Edges(small), None if around is None else as_complex(around) * max(small.shape) / max(photo.shape)
+    )
     if corners is None:
         return None
     corners = corners[np.argsort(np.angle(corners - corners.mean()))]
@@ -71,7 +77,7 @@ def _aspect(corners: Array, photo_wh: tuple[int, ...]) -> float:
     return float(np.clip(widths[best] / heights[best], 0.1, 10))
 
 
-def _best_frame(edges: Edges) -> Array | None:
+def _best_frame(edges: Edges, around: Array | None) -> Array | None:
     """Of all frames made by four long lines, the one with most edge that has the table outside it."""
     height, width = edges.strength.shape
     origins, directions = _long_lines(edges)
@@ -115,6 +121,10 @@ def _best_frame(edges: Edges) -> Array | None:
     beyond += runs[sides, (ends[0] - 4).clip(0)] - runs[sides, (ends[0] - 24).clip(0)]
     turns = ((np.roll(corners, -1, axis=1) - corners).conj() * (np.roll(corners, 1, axis=1) - corners)).imag
     usable = (abs(np.sign(turns).sum(axis=1)) == 4) & (abs(turns).mean(axis=1) > MIN_AREA * height * width)
+    if around is not None:
+        ways = np.roll(corners, -1, axis=1) - corners
+        depths = ((around[:, None, None] - corners) / (ways + 1e-9)).imag * abs(ways) * np.sign(turns)
+        usable &= depths.min(axis=(0, 2)) > CLEAR_OF_PRINT
     score = np.where(usable, (gain - beyond).sum(axis=1), 0)
     return corners[score.argmax()] if score.max() > 0 else None
 

@@ -13,7 +13,9 @@ ROOM = 48  # px: the side of one stall's share of the start, in the picture that
 HUES = np.array([0, 28, 51, 130, 215, 282])  # degrees, in the order of HORSES
 HUE_SPREADS = np.array([14, 11, 11, 35, 22, 28])  # degrees by which printers and lamps move each
 MAX_HUE_ERROR = 2.2  # spreads
+BRIGHTEST_INKS = np.array([195, 215, 240])  # the most blue, green and red among the six, under white light
 MIN_CHROMA = 25  # levels between a spot's strongest channel and its weakest
+UNEVEN = 1.7  # stalls stand evenly; if one has this many times another's room, a spot was taken twice
 SPOTS_TRIED = 8
 
 
@@ -32,14 +34,21 @@ def propose_stalls(picture: Picture, start: Array) -> dict[Horse, Point]:
     spots, clearness, radius = _spots(Edges(copy), cv2.distanceTransform(inside, cv2.DIST_L2, 3))
     if len(spots) < len(HORSES):
         return {}
-    errors = np.array([_hue_errors(copy, spot, radius) for spot in spots])
-    orders = np.array(list(permutations(range(len(spots)), len(HORSES))))
-    costs = errors**2 + 12 * (1 - clearness[:, None] / np.median(clearness[: len(HORSES)])).clip(0)
-    horses = np.arange(len(HORSES))
-    order = orders[costs[orders, horses].sum(axis=1).argmin()]
-    if errors[order, horses].max() > MAX_HUE_ERROR:
+    inks = np.array([_ink(copy, spot, radius) for spot in spots])
+    # Under a strongly coloured lamp, the six inks themselves say what white is.
+    balanced = inks * (BRIGHTEST_INKS / inks[: len(HORSES)].max(axis=0).clip(1))
+    orders, horses = np.array(list(permutations(range(len(spots)), len(HORSES)))), np.arange(len(HORSES))
+    for errors in map(_hue_errors, (inks, balanced)):
+        costs = errors**2 + 12 * (1 - clearness[:, None] / np.median(clearness[: len(HORSES)])).clip(0)
+        order = orders[costs[orders, horses].sum(axis=1).argmin()]
+        if errors[order, horses].max() <= MAX_HUE_ERROR:
+            break
+    else:
         return {}
     places = np.array(spots)[order, ::-1] / scale + corner
+    nearest = np.sort(np.linalg.norm(places - places[:, None], axis=2), axis=1)[:, 1]
+    if nearest.max() > UNEVEN * nearest.min():
+        return {}
     return {horse: (float(x), float(y)) for horse, (x, y) in zip(HORSES, places, strict=True)}
 
 
@@ -62,15 +71,18 @@ def _spots(edges: Edges, depth: Array) -> tuple[list[tuple[int, int]], Array, in
     return best
 
 
-def _hue_errors(picture: Picture, spot: tuple[int, int], radius: int) -> Array:
-    """How far a spot's ink is from each horse's colour. The ink is what differs from the ground and is most vivid."""
+def _ink(picture: Picture, spot: tuple[int, int], radius: int) -> Array:
+    """A spot's ink is what differs from the ground and is most vivid."""
     rows, columns = np.indices(picture.shape[:2])
     distance = np.hypot(rows - spot[0], columns - spot[1])
     within = picture[distance <= 1.1 * radius].astype(np.float32)
     ground = np.median(picture[(distance > 1.25 * radius) & (distance < 1.6 * radius)], axis=0)
     inkiness = np.ptp(within, axis=1) * np.linalg.norm(within - ground, axis=1)
-    ink = np.median(within[inkiness >= np.quantile(inkiness, 0.75)], axis=0)
-    if np.ptp(ink) < MIN_CHROMA:
-        return np.full(len(HORSES), 2 * MAX_HUE_ERROR)
-    hue = cv2.cvtColor(ink[None, None] / 255, cv2.COLOR_BGR2HSV)[0, 0, 0]
-    return abs((hue - HUES + 180) % 360 - 180) / HUE_SPREADS
+    return np.median(within[inkiness >= np.quantile(inkiness, 0.75)], axis=0)
+
+
+def _hue_errors(inks: Array) -> Array:
+    """(inks, horses): how far each ink is from each horse's colour."""
+    hues = cv2.cvtColor(inks[None].astype(np.float32) / 255, cv2.COLOR_BGR2HSV)[0, :, :1]
+    errors = abs((hues - HUES + 180) % 360 - 180) / HUE_SPREADS
+    return np.where(np.ptp(inks, axis=1, keepdims=True) < MIN_CHROMA, 2 * MAX_HUE_ERROR, errors)

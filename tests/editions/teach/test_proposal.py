@@ -6,9 +6,11 @@ import cv2
 import numpy as np
 import pytest
 
+import samples
 from benchmarks.outlines import judge_stalls, moved, shared_cases, shares_given
 from benchmarks.proposals import RIGHT_SLOT, RIGHT_SPACE, propose
 from editions.library import default_edition
+from editions.pictures import read_picture
 from editions.teach.track.proposal import doubts
 from editions.teach.track.proposal.board import propose_board
 from editions.teach.track.proposal.layout import propose_layout
@@ -86,3 +88,7 @@ def test_no_track_is_invented(shape):
     board = propose_board(np.full(shape, 128, np.uint8))
     assert board.as_track("a") is None
     assert board.layout.doubts == [doubts.NO_TRACK]
+
+
+def test_rows_of_cards_are_no_track():
+    assert propose_layout(read_picture(samples.DECK_PHOTOS[0])).doubts == [doubts.NO_TRACK]

@@ -12,7 +12,6 @@ from editions.teach.track.squaring import corners_of, propose_corners, square_bo
 from vision.reading import Array, Picture
 
 PHOTO_SIDE = 2400  # px, which leaves the squared board all its detail
-SQUARE_ON = 0.012  # of a side's length, by which it may be off level or upright in a scan
 INSET = 0.1  # of the photo: where the corners are put for the owner to drag, when no board is found
 
 
@@ -32,20 +31,20 @@ class BoardProposal:
 
 def propose_board(photo: Picture) -> BoardProposal:
     photo = shrink(photo, PHOTO_SIDE)
-    framed = _within_frame(photo)
-    # In a scan or a cropped photo the board has no edge, and any frame that was found is part of its print.
-    # A slanting frame is more likely the board's, and gives way only to a much clearer reading.
-    to_beat = _doubtfulness(framed) - (not _is_square_on(framed.corners)) if framed else np.inf
-    if framed and to_beat <= 0:
-        return framed
+    best = _within_frame(photo)
+    # The clearest frame may be the track's own: on a checked cloth, or in a scan, where the board has no edge.
+    if best and _is_cut_short(best) and (wider := _within_frame(photo, best.corners)):
+        best = min(best, wider, key=_doubtfulness)
+    if best and not _is_cut_short(best):
+        return best
     whole = _proposal(photo, corners_of(photo))
-    if _doubtfulness(whole) < to_beat:
+    if _doubtfulness(whole) < (_doubtfulness(best) if best else np.inf):
         return replace(whole, layout=replace(whole.layout, doubts=[doubts.CORNERS, *whole.layout.doubts]))
-    return framed or replace(whole, corners=whole.corners + 2 * INSET * (whole.corners.mean(axis=0) - whole.corners))
+    return best or replace(whole, corners=whole.corners + 2 * INSET * (whole.corners.mean(axis=0) - whole.corners))
 
 
-def _within_frame(photo: Picture) -> BoardProposal | None:
-    corners = propose_corners(photo)
+def _within_frame(photo: Picture, around: Array | None = None) -> BoardProposal | None:
+    corners = propose_corners(photo, around)
     try:
         return None if corners is None else _proposal(photo, corners)
     except EditionError:  # the corners make no four-sided board
@@ -57,9 +56,9 @@ def _proposal(photo: Picture, corners: Array) -> BoardProposal:
     return BoardProposal(photo, corners, picture, propose_layout(picture))
 
 
-def _is_square_on(corners: Array) -> bool:
-    sides = abs(corners - np.roll(corners, 1, axis=0))
-    return bool((sides.min(axis=1) < SQUARE_ON * sides.max(axis=1)).all())
+def _is_cut_short(proposal: BoardProposal) -> bool:
+    """Whether something is missing that may lie outside its corners."""
+    return bool({doubts.NO_TRACK, doubts.START, doubts.FINISH, doubts.NO_RANKING} & set(proposal.layout.doubts))
 
 
 def _doubtfulness(proposal: BoardProposal) -> float:

@@ -16,6 +16,7 @@ from vision.reading import Array, Picture
 STRAIGHT = 0.2  # radians that a space may turn and still be as long as those on a straight
 TOO_SHORT = 0.64  # of the usual space; the fold cuts a space into parts of which one is a half or less
 UNEVEN = 0.75, 1.55  # of the usual space: beyond these, a line may have been invented or missed
+LONG_START = 2.6  # of the usual space; two rows of stalls need about two
 RAILED = 0.5  # the support of a space's rails, below which it is not known to be track
 ODD = 0.75  # the oddness from which a line is unlike the track's others
 FEWEST_SPACES = 8  # a card may move a horse further than this
@@ -68,10 +69,16 @@ def read_course(band: Band, loop: bool, picture: Picture, edges: Edges) -> Cours
         if not (stalls and chequer):  # any print has a few boxes in a row
             return None
         doubtful.append(doubts.FEW_SPACES)
-    long_start = [0] * (rows[1] - stalls[1] > UNEVEN[0] * usual if stalls else rows[1] - rows[0] > UNEVEN[1] * usual)
+    beside_stalls = rows[1] - stalls[1] if stalls else 0
+    long_start = [0] * (
+        beside_stalls > UNEVEN[0] * usual or rows[1] - rows[0] > (LONG_START if stalls else UNEVEN[1]) * usual
+    )
+    odd_spaces = long_start + _doubtful_spaces(band, inner, usual)
+    if odd_spaces and {doubts.START, doubts.FINISH} <= set(doubtful):  # cards in a row, or a cloth's pattern
+        return None
     spaces = [_outline(band, edges, *span) for span in pairwise(rows)]
     middles = as_xy(band.middles[[(first + last) // 2 for first, last in pairwise(rows)]])
-    return Course(spaces, middles, doubtful, long_start + _doubtful_spaces(band, inner, usual))
+    return Course(spaces, middles, doubtful, odd_spaces)
 
 
 def _from_the_start(band: Band, loop: bool, picture: Picture, edges: Edges) -> tuple[Band, Span | None, list[str]]:
@@ -194,6 +201,8 @@ def _beyond(band: Band, crossings: list[Crossing], chequer: Span, usual: float, 
     closing = [line for line in crossings if nearest < line.row <= furthest and _is_railed(band, last, line.row)]
     if closing := [line for line in closing if not line.on_fold or line.row > first + 0.9 * usual]:
         return min(closing, key=lambda line: line.oddness + 2 * abs((line.row - first) / usual - 1)).row
+    while last < furthest and band.railed[last] > RAILED:
+        last += 1
     return min(end, max(last, round(first + usual)))
 
 

@@ -17,6 +17,7 @@ SMALLEST, LARGEST = 55**2, 300**2  # square px; the start must hold six horses
 SOLID = 0.85  # the share of its convex hull that a field fills
 ALIKE = 1.5  # times the usual area, or as much smaller, that a field of the track may have
 EVEN = 1.3  # the same, for one that is not doubtful
+SLIMMEST = 0.5  # a field's short side over its long one; slimmer ones lie side by side, as a ladder
 NEXT_TO = 1.25  # of the usual step from a field to the next; across a corner it is 1.41
 CHEQUERED = 40, 0.45  # the spread of lightness in a chequered field, and the share of it that is edge
 MOST_STEPS = 1000  # of the search for the longest chain, which on a chessboard would never end
@@ -35,7 +36,7 @@ class _Field:
 
 
 def read_fields(picture: Picture, edges: Edges) -> Course | None:
-    """The longest chain of fields, if it has the six colours at one end."""
+    """The longest chain of fields, if it has the six colours or a chequered field at an end."""
     fields = _alike(_joined_across_the_fold(_closed_fields(edges), picture))
     if len(fields) < FEWEST_SPACES:
         return None
@@ -49,21 +50,22 @@ def read_fields(picture: Picture, edges: Edges) -> Course | None:
         return None
     chain, usual = [fields[at] for at in order], np.median([field.area for field in fields])
     odd = [fields[at] for at in order if len(neighbours[at]) > 2 or not 1 / EVEN < fields[at].area / usual < EVEN]
-    for way in (chain[::-1], chain):
-        start = max(
-            _at_the_end(way, step), key=lambda field: _patch(edges.lab[..., 1:], field.middle, step).std(axis=0).sum()
-        )
-        if propose_stalls(picture, _grown(start.outline)):
-            chain = [start, *(field for field in way[::-1] if field is not start)]
-            break
-    else:
-        return None
-    finish = max(_at_the_end(chain, step), key=lambda field: _chequered(edges, field.middle, step))
+    # The finish is the more chequered end, and the start is the most colourful spot at the other.
+    finishes = [(field, way) for way in (chain, chain[::-1]) for field in _at_the_end(way, step)]
+    finish, way = max(finishes, key=lambda end: _chequered(edges, end[0].middle, step))
     found = _chequered(edges, finish.middle, step) > 1
-    chain += [finish] * (found and finish is not chain[-1])
+    starts = [
+        (field, one) for one in ([way] if found else [chain, chain[::-1]]) for field in _at_the_end(one[::-1], step)
+    ]
+    start, way = max(starts, key=lambda end: _patch(edges.lab[..., 1:], end[0].middle, step).std(axis=0).sum())
+    stalled = bool(propose_stalls(picture, _grown(start.outline)))
+    if not (found or stalled):
+        return None
+    chain = list(dict.fromkeys([start, *way, *[finish] * found]))
+    doubtful = [doubts.START] * (not stalled) + [doubts.FINISH] * (not found)
     middles = as_xy(np.array([field.middle for field in chain]))
     odd_spaces = [number for number, field in enumerate(chain) if field in odd]
-    return Course([_grown(field.outline) for field in chain], middles, [] if found else [doubts.FINISH], odd_spaces)
+    return Course([_grown(field.outline) for field in chain], middles, doubtful, odd_spaces)
 
 
 def _closed_fields(edges: Edges) -> list[_Field]:
@@ -96,12 +98,16 @@ def _joined_across_the_fold(fields: list[_Field], picture: Picture) -> list[_Fie
 
 
 def _alike(fields: list[_Field]) -> list[_Field]:
-    """Those near the size that covers most of the board."""
+    """Those near the size that covers most of the board, and of its shape."""
     areas = np.array([field.area for field in fields if field.area > SMALLEST])
     if not len(areas):
         return []
     usual = areas[((abs(np.log(areas / areas[:, None])) < 0.15).sum(axis=1) * np.sqrt(areas)).argmax()]
-    return [field for field in fields if 1 / ALIKE < field.area / usual < ALIKE]
+    fields = [field for field in fields if 1 / ALIKE < field.area / usual < ALIKE]
+    shapes = np.array([np.divide(*sorted(cv2.minAreaRect(field.outline)[1])) for field in fields])
+    return [
+        field for field, shape in zip(fields, shapes, strict=True) if shape > max(SLIMMEST, np.median(shapes) / ALIKE)
+    ]
 
 
 def _longest_chain(start: int, neighbours: list[list[int]]) -> list[int]:
@@ -125,7 +131,8 @@ def _at_the_end(chain: list[_Field], step: float) -> list[_Field]:
 def _chequered(edges: Edges, middle: complex, step: float) -> float:
     """Above 1 if it is."""
     lightness, strength = _patch(edges.lab[..., :1], middle, step), _patch(edges.strength[..., None], middle, step)
-    return min(lightness.std() / CHEQUERED[0], strength.mean() / CHEQUERED[1])
+    colourful = _patch(edges.lab[..., 1:], middle, step).std(axis=0).sum() / lightness.std().clip(1)  # as stalls are
+    return float(min(lightness.std() / CHEQUERED[0], strength.mean() / CHEQUERED[1]) - colourful / 2)
 
 
 def _patch(layers: Array, middle: complex, step: float) -> Array:

@@ -100,7 +100,15 @@ def find_chequers(band: Band) -> list[Span]:
         swapped = np.sort(np.where(opposed > 0.55 * power, opposed, 0), axis=1)[:, 0] > CHEQUERED**2
         found[:-side] |= swapped
         found[side:] |= swapped
-    return [(first - 1, last + 1) for first, last in _spans(found, 15) if last - first >= SQUARES[0]]
+    busy, spans = lightness.std(axis=1), []
+    for first, last in _spans(found, 15):
+        if last - first >= SQUARES[0]:
+            # Small squares that are a little askew do not all swap, but they are as busy as those that do.
+            alike = _spans(busy > 0.6 * np.quantile(busy[first:last], 0.75), 6)
+            touching = [span for span in alike if span[0] <= last and first <= span[1] < span[0] + LONGEST_START]
+            ends = np.array([(first, last), *touching])
+            spans.append((int(ends.min()) - 1, int(ends.max()) + 1))
+    return sorted(set(spans))
 
 
 def find_stalls(band: Band, chequers: list[Span], picture: Picture) -> Span | None:
@@ -129,6 +137,7 @@ def find_stalls(band: Band, chequers: list[Span], picture: Picture) -> Span | No
         if height <= 0 or not spans:
             break
         first, last = min(spans, key=lambda span: max(span[0] - peak, peak - span[1]))
+        first, last = max(first, peak - LONGEST_START // 2), min(last, peak + LONGEST_START // 2)
         faint = tried and height < tried[0][0] / STALLS_STAND_OUT  # rainbow lanes show the six colours anywhere
         if not faint and (stalls := propose_stalls(picture, as_xy(band.outline(max(0, first - 10), last + 10)))):
             ahead = (as_complex(list(stalls.values()))[:, None] - band.middles[first : last + 1]) / band.halves[
