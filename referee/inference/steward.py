@@ -14,6 +14,7 @@ from referee.inference.policy import Policy
 from referee.inference.scribe import Scribe
 from referee.journal.journal import Journal
 from referee.observe.observations import Gap, Landing, Look, Observation
+from referee.race import Turn
 
 UNFINISHED, CUT_SHORT = 14.0, 0.01  # the costs of a turn's being still open when the pictures end, or break off
 BUSY_PACE_S = 1.5  # between runs of the model while hands are at work, when it has little to say
@@ -58,8 +59,7 @@ class Steward:
         landed = any(isinstance(each, Landing) for each in observations)
         self._put_off = news and looks[-1].busy and time - self._thought_at < BUSY_PACE_S and not (revised or landed)
         if not self._put_off and (news or revised or time >= self._policy.due_at):
-            started = not self._begun and any(turn.moves for turn in self._journal.race().turns)
-            if revised or landed or started or self._outrun() > self._settled:
+            if revised or landed or len(self._unseen()) > (1 if self._begun else 0):
                 self._settle(time)
             if news or self._beliefs is None:
                 self._beliefs, self._thought_at = self._beam.histories(), time
@@ -81,11 +81,10 @@ class Steward:
     def _in_doubt(self) -> bool:
         return self._beliefs is None or self._policy.waiting or bool(self._journal.race().questions)
 
-    def _outrun(self) -> int:
-        """How many turns must be settled, so that only one is open to revision whose card was never seen."""
+    def _unseen(self) -> list[Turn]:
+        """The turns that are open to revision, and whose cards were never seen. No landing settles what went before."""
         turns, landings = self._journal.race().turns, {each.since for each in self._beam.cards.landings}
-        unseen = [turn for turn in turns[self._settled :] if turn.played_at not in landings and turn.moves]
-        return unseen[-2].number if len(unseen) > 1 else self._settled
+        return [turn for turn in turns[self._settled :] if turn.played_at not in landings and turn.moves]
 
     def _take(self, observation: Observation) -> None:
         self._watched_from = min(
@@ -97,7 +96,7 @@ class Steward:
         race, index = self._journal.race(), self._journal.index()
         count = settled_turns(race, index, self._watched_from, restarted=False)
         if self._revision == self._journal.revision:  # only people reopen a turn
-            count = max(count, self._outrun())
+            count = max(count, self._settled, *(turn.number for turn in self._unseen()[:-1]))
         self._revision = self._journal.revision
         self._settled = min(len(race.turns), max(count, self._settled_at_restart))
         point = checkpoint(race, index, self._settled, self._watched_from, time)

@@ -6,6 +6,7 @@ import pytest
 from simulator import habits, mishaps
 from simulator.artwork import as_photographed, random_edition
 from simulator.random_race import TUNING_SEEDS
+from simulator.script import Step
 from simulator.table import point
 
 
@@ -66,7 +67,9 @@ def test_when_glare_wipes_out_a_card_it_says_where_and_asks(stage, watch):
     clear, glaring = race.table.piles
     mishaps.glare(race, glaring, radius=34, strength=2.6, speckle=0.2)
     for pile in (clear, glaring, clear):
-        race.move(*race.fair_steps(race.lay(xy=pile)))
+        # Fair moves would tell which card it is, so under the glare one horse goes too far.
+        first, *rest = race.fair_steps(race.lay(xy=pile))
+        race.move(Step(first.horse, first.space + (pile == glaring)), *rest)
         race.end_turn()
     seen = watch(race)
     seen.assert_nobody_wrongly_blamed()
