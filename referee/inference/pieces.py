@@ -19,6 +19,7 @@ SURE = 0.7  # confidence from which a piece teaches its paint and size
 HORSES_KEPT = 8  # pieces remembered for each horse's paint
 LIKE_IT = 0.1  # the least share of the odds, by the model alone, of a piece that teaches a horse its paint
 REDEEMED = 0.2  # what is left of the doubt about a piece each time that it makes up the six
+LONG_COVERED_S = 5.0  # longer than a hand takes to make a move
 HELD = 3.0  # odds in favour of the piece that was that horse a moment ago
 
 
@@ -74,7 +75,9 @@ class Pieces:
 
     @property
     def standing(self) -> set[Stay]:
-        return set(self._standing.values())
+        """The pieces on the board, but for those that have long been covered: their showing again is news."""
+        now = self.times[-1] if self.times else 0
+        return {stay for stay in self._standing.values() if now - self.times[stay.last] < LONG_COVERED_S}
 
     def look_at(self, time: float) -> int:
         """The look that held at that second; -1 before the first."""
