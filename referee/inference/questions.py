@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from engine import HORSES, Card, Foul, Horse
+from language import N_
 from referee.inference.hypothesis import Account, Play
 from referee.inference.likelihood import Likelihood, Spaces
 from referee.inference.moves import Moves
@@ -32,7 +33,8 @@ def about(
         landing = play.odds.landing
         offered = [*(each for each, _ in ranked), *(landing.matches if landing else ())]
         glare = landing and landing.glare
-        text = f"Glare hides the card {glare}. Which card is it?" if glare else "Which card was played?"
+        asked = N_("Glare hides the card {where}. Which card is it?") if glare else N_("Which card was played?")
+        text = asked.format(where=glare)
         return Question("card", text, cards=tuple(dict.fromkeys(filter(None, offered)))[:MOST_ANSWERS])
     blamed = [HORSES.index(target.horse) for foul in fouls for target in foul.targets or foul.choices]
     differing = [h for h in range(len(HORSES)) if other_end[h] != play.after[h]]
@@ -41,9 +43,10 @@ def about(
     horse = min(differing or blamed or moved or [0], key=lambda h: (seen.shows[row, h], h not in blamed))
     spaces = [play.after, *(end for _, end in ranked), *moves.legal(card, before), before]
     name = HORSES[horse]
-    why = "Part of this turn was unclear." if seen.shows[row, horse] else f"{name.title()} can't be seen."
+    why = N_("Part of this turn was unclear.") if seen.shows[row, horse] else N_("{horse} can't be seen.")
+    where = N_("Where did {horse} end this turn?").format(horse=name)
     offered_spaces = tuple(dict.fromkeys(end[horse] for end in spaces))[:MOST_ANSWERS]
-    return Question("position", f"{why} Where did {name} end this turn?", name, spaces=offered_spaces)
+    return Question("position", f"{why.format(horse=name.title())} {where}", name, spaces=offered_spaces)
 
 
 def finishing_order(

@@ -8,6 +8,7 @@ import numpy as np
 
 from editions.edition import Track
 from engine import HORSES, Card, Horse
+from language import N_
 from referee.observe.readiness import Advice, horse_advice, picture_advice
 from referee.observe.spaces import space_under, spaces_near
 from vision.board.geometry import Board, project
@@ -56,7 +57,7 @@ class Viewfinder:
         self, frame: Frame | None, to_camera: Array, board: Board | None, track: Track | None, pieces: PieceWatcher
     ) -> TableView:
         if frame is None:
-            return TableView(advice=(Advice("no_board", "Waiting for the first picture."),))
+            return TableView(advice=(Advice("no_board", N_("Waiting for the first picture.")),))
         outdated = abs(frame.time - self._advice[0]) >= (PATIENT_ADVICE_S if pieces.busy and board else ADVICE_EVERY_S)
         if outdated or (board is None) != any(advice.code == "no_board" for advice in self._advice[1]):
             self._advice = (frame.time, picture_advice(frame.image, board, track))

@@ -18,7 +18,3 @@ def md(text: object) -> str:
     """For anything that takes Markdown: `st.markdown`, `st.error`, and the labels of buttons and widgets."""
     broken_up = _PATTERN_START.sub(lambda match: match[0] + _WORD_JOINER, " ".join(str(text).split()))
     return _PUNCTUATION.sub(lambda match: "\\" + match[0], broken_up)
-
-
-def space_name(space: int, finish: int) -> str:
-    return {0: "Start", finish: "Finish"}.get(space, str(space))

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 import cv2
 from cv2_enumerate_cameras import enumerate_cameras
 
+from language import N_
 from vision.capture.video import SourceError
 from vision.capture.webcam import MJPG, Webcam
 
@@ -65,7 +66,7 @@ def open_camera(name: str) -> Webcam:
     """Takes seconds, and can't be interrupted. On macOS, OpenCV asks for permission if it has never been asked."""
     index = _indices().get(name)
     if index is None:
-        raise SourceError(f"{name} is not connected. Plug it in, or choose another source.")
+        raise SourceError(N_("{name} is not connected. Plug it in, or choose another source.").format(name=name))
     with suppress(cv2.error):
         webcam = Webcam(index, BACK_END)
         started = False
@@ -82,12 +83,18 @@ def _why_not(name: str) -> str:
     if BACK_END == cv2.CAP_AVFOUNDATION:
         from vision.capture import macos
 
-        return macos.refusal() or f"{name} gives no picture. Close other programs that use it, or plug it in again."
+        silent = N_("{name} gives no picture. Close other programs that use it, or plug it in again.")
+        return macos.refusal() or silent.format(name=name)
     if BACK_END == cv2.CAP_DSHOW:
-        hint = "allow desktop apps under Settings > Privacy > Camera"
+        busy = N_(
+            "{name} is busy or forbidden. Close other programs that use it,"
+            " or allow desktop apps under Settings > Privacy > Camera."
+        )
     else:
-        hint = "check that you are in the video group"
-    return f"{name} is busy or forbidden. Close other programs that use it, or {hint}."
+        busy = N_(
+            "{name} is busy or forbidden. Close other programs that use it, or check that you are in the video group."
+        )
+    return busy.format(name=name)
 
 
 def stream_address(typed: str) -> str:
@@ -101,7 +108,9 @@ def stream_address(typed: str) -> str:
     except ValueError:
         valid = False
     if not valid:
-        raise SourceError("That is not a stream address. It should start with http:// or rtsp:// and name a device.")
+        raise SourceError(
+            N_("That is not a stream address. It should start with http:// or rtsp:// and name a device.")
+        )
     return url
 
 
@@ -109,8 +118,8 @@ def stream_name(url: str) -> str:
     """What may be shown of an address. Cameras take passwords before the host, in the path and in the query."""
     parts = urlsplit(url)
     if "@" in parts.path + parts.query + parts.fragment:  # what looks like the host may be half a password
-        return "The stream"
-    return f"The stream at {parts.netloc.rpartition('@')[2]}"
+        return N_("The stream")
+    return N_("The stream at {address}").format(address=parts.netloc.rpartition("@")[2])
 
 
 def may_hold_password(url: str) -> bool:
@@ -130,9 +139,8 @@ def open_stream(url: str) -> cv2.VideoCapture:
         capture.open(parts._replace(path=USUAL_PATH).geturl(), cv2.CAP_FFMPEG, options)
     if not capture.isOpened():
         capture.release()
-        raise SourceError(
-            f"{stream_name(url)} gives no video. Check the address and password, and that the camera app is running."
-        )
+        silent = N_("{source} gives no video. Check the address and password, and that the camera app is running.")
+        raise SourceError(silent.format(source=stream_name(url)))
     # Each frame of Motion JPEG stands alone, so it can stay compressed until it turns out to be wanted.
     if int(capture.get(cv2.CAP_PROP_FOURCC)) == MJPG:
         capture.set(cv2.CAP_PROP_FORMAT, -1)

@@ -11,6 +11,7 @@ from typing import Literal, Protocol
 import cv2
 import numpy as np
 
+from language import N_
 from vision.capture.screen import SHOWN_FPS, Screen
 from vision.capture.video import SourceError, VideoFile
 from vision.reading import Array, Frame, Picture
@@ -137,16 +138,23 @@ class CaptureFeed(LiveFeed):
     @property
     def status(self) -> Status:
         if self._flowing and self._reopened_frozen:
-            return Status("frozen", f"{self._name} keeps sending the very same picture. Is it still connected?")
+            return Status(
+                "frozen",
+                N_("{source} keeps sending the very same picture. Is it still connected?").format(source=self._name),
+            )
         if self._flowing:
             return Status("live")
         if monotonic() - self._opening_since > OPEN_PATIENCE_S:
-            return Status("lost", f"{self._name} does not answer. Connect it again, or choose another source.")
+            return Status(
+                "lost",
+                N_("{source} does not answer. Connect it again, or choose another source.").format(source=self._name),
+            )
         if self.problem:
-            return Status("lost", f"{self.problem} Trying again…")
+            return Status("lost", N_("{problem} Trying again…").format(problem=self.problem))
         if self._last_frame_at is None:
-            return Status("opening", f"{self._name} is starting… {monotonic() - self._began:.0f} s")
-        return Status("lost", f"{self._name} has stopped sending pictures. Reconnecting…")
+            starting = N_("{source} is starting… {count} s")
+            return Status("opening", starting.format(source=self._name, count=round(monotonic() - self._began)))
+        return Status("lost", N_("{source} has stopped sending pictures. Reconnecting…").format(source=self._name))
 
     def close(self) -> None:
         super().close()
@@ -213,8 +221,8 @@ class BrowserFeed(LiveFeed):
         if self._problem:
             return Status("lost", self._problem)
         if self._last_frame_at is None:
-            return Status("opening", "Allow this page to use the camera when the browser asks.")
-        return Status("lost", "The browser's camera has stopped sending pictures. Reconnecting…")
+            return Status("opening", N_("Allow this page to use the camera when the browser asks."))
+        return Status("lost", N_("The browser's camera has stopped sending pictures. Reconnecting…"))
 
     @property
     def sender(self) -> str:
@@ -254,7 +262,7 @@ class FileFeed(Feed):
     def status(self) -> Status:
         if not self._ended:
             return Status("live")
-        return Status("ended", "The video breaks off here." if self.video.broke_off else "The video has ended.")
+        return Status("ended", N_("The video breaks off here.") if self.video.broke_off else N_("The video has ended."))
 
     @property
     def position(self) -> float:

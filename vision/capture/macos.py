@@ -2,6 +2,8 @@
 
 import AVFoundation
 
+from language import N_
+
 RUN_LOOP_S = 0.01  # handles what is waiting, without holding up the main thread's other work
 UNDECIDED, AUTHORIZED = 0, 3  # AVAuthorizationStatus; the other two are "restricted" and "denied"
 
@@ -17,5 +19,5 @@ def refusal() -> str:
     if status == AUTHORIZED:
         return ""
     if status == UNDECIDED:
-        return "macOS is asking whether the terminal may use the camera. Allow it."
-    return "macOS forbids the camera. Allow the terminal under System Settings > Privacy & Security > Camera."
+        return N_("macOS is asking whether the terminal may use the camera. Allow it.")
+    return N_("macOS forbids the camera. Allow the terminal under System Settings > Privacy & Security > Camera.")

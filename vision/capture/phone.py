@@ -1,5 +1,6 @@
 """A phone's camera, whose page sends its frames over the home network."""
 
+from language import N_
 from vision.capture.feeds import BrowserFeed, Status
 
 
@@ -9,5 +10,7 @@ class PhoneFeed(BrowserFeed):
         if self._flowing or self._problem:
             return super().status
         if self._last_frame_at is None:
-            return Status("opening", "Waiting for the phone. Scan the code with its camera.")
-        return Status("lost", "The phone has stopped sending pictures. Keep its page open: it reconnects by itself.")
+            return Status("opening", N_("Waiting for the phone. Scan the code with its camera."))
+        return Status(
+            "lost", N_("The phone has stopped sending pictures. Keep its page open: it reconnects by itself.")
+        )

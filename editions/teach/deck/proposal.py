@@ -63,7 +63,8 @@ class DeckReading:
     @property
     def notes(self) -> list[str]:
         """What the owner should know about the deck as a whole."""
-        notes = [f"No race card was found in photo {photo + 1}. {HOW_TO_SPREAD}" for photo in self.empty_photos]
+        empty = N_("No race card was found in photo {count}.")
+        notes = [f"{empty.format(count=photo + 1)} {HOW_TO_SPREAD}" for photo in self.empty_photos]
         return notes + [note for note in (repeats_note(len(self.repeats)), count_note(len(self.cards))) if note]
 
 
@@ -95,7 +96,7 @@ def read_deck(photos: Sequence[Picture], spreads: Sequence[Spread | None] | None
     found = dict(enumerate(map(find_spread, photos) if spreads is None else spreads))
     filled = {photo: spread for photo, spread in found.items() if spread}
     if not filled:
-        raise NoCardsError(f"No race card was found. {HOW_TO_SPREAD}")
+        raise NoCardsError(" ".join((N_("No race card was found."), HOW_TO_SPREAD)))
     places = [(photo, place) for photo, spread in filled.items() for place in range(len(spread.quads))]
     in_photo = [photo for photo, _ in places]
     aspect = np.median([filled[photo].aspect for photo in in_photo])
