@@ -37,10 +37,10 @@ def finish_page(journal: Journal) -> None:
     result, bets = st.container(key="finish").columns([4, 7])
     with result, st.container(gap="xsmall"):
         banners.notice_banner(headline(race))
+        _about_the_race(journal, race)  # high up, since Share opens downwards and needs the room
         st.html(podium_html(race.places))
         with st.container():
             tonight.score(race)
-        _about_the_race(journal, race)
     with bets:
         bets_form(journal)
 
