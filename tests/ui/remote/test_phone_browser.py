@@ -22,6 +22,8 @@ TRUTH = json.loads(samples.RACE_TRUTH.read_text(encoding="utf-8"))
 PHONE = {"viewport": {"width": 390, "height": 750}, "is_mobile": True, "has_touch": True, "ignore_https_errors": True}
 # Loopback counts as secure, so what a TV lacks on the home network is taken away.
 INSECURE = "delete Crypto.prototype.randomUUID; delete Navigator.prototype.wakeLock;"
+# Half the page's own rate: encoding and reading frames is most of what these tests cost.
+FIVE_FRAMES_A_SECOND = "const later = setTimeout; window.setTimeout = (run, ms) => later(run, Math.max(ms, 160));"
 FLOOD = "async () => { for (let n = 0; n < 5000; n++) if ((await fetch('/')).status === 429) return true; }"
 # A camera that shows what the test gives it. `film` returns once the page has had a further frame accepted, so on a
 # busy machine the players only get slower.
@@ -104,7 +106,7 @@ def test_two_races_from_a_phone_through_a_dropped_link_with_a_paired_tv(server, 
     first, foul, *_, last_but_one, last = TRUTH["turns"]
     choose(page, server, "Use a phone")
     phone = new_page(**PHONE)
-    phone.add_init_script(SCRIPTED_CAMERA)
+    phone.add_init_script(FIVE_FRAMES_A_SECOND + SCRIPTED_CAMERA)
     phone.goto(scan(page, "camera"))
     point_at(last["played_at"] - 1.5)
     expect(phone.locator("#title")).to_have_text("Ready")
@@ -167,6 +169,7 @@ def test_each_refusal_and_a_restart(start_server, page, new_page):
     expect(page.get_by_text("not private")).to_be_visible()
 
     phone = new_page(**PHONE)
+    phone.add_init_script(FIVE_FRAMES_A_SECOND)
     assert phone.goto(f"{link[:-2]}/").status == 403
     phone.goto(link)
     expect(phone.get_by_text("Allow the camera for this page")).to_be_visible()
