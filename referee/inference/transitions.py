@@ -204,7 +204,11 @@ class Transitions:
         excuse = p.out_of_order if marked else p.out_of_order_unmarked
         excused = sighted[EACH, ends] & (costs > excuse)
         totals = np.where(excused, excuse, costs).sum(axis=2) + timing[:, None]
-        totals += 0 if card else self._start_costs(ends, looks)
+        if not card:
+            totals += self._start_costs(ends, looks)
+        elif not card.landing and (row := history.since - seen.first) >= 0 and not seen.dark[row]:
+            # Were it not for this, any wrong move could be two right ones, with a halt that nobody saw.
+            totals += p.moved_again * ((ends != before) & (seen.seen[row] != before)).sum(axis=1)
         least = totals.min(axis=0)
         when = (totals < least + 0.05).argmax(axis=0)
         least -= np.log(chances.sum(axis=0) + 1e-300)

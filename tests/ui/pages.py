@@ -4,7 +4,7 @@ import re
 
 import cv2
 import numpy as np
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 
 def button(page, name):
@@ -24,5 +24,9 @@ def scan(page, code):
     """The link in a QR code, read from the screen."""
     picture = page.get_by_alt_text(f"The {code} code")
     expect(picture).to_be_visible()
-    shot = cv2.imdecode(np.frombuffer(picture.screenshot(animations="disabled"), np.uint8), cv2.IMREAD_GRAYSCALE)
+    try:
+        png = picture.screenshot(animations="disabled")
+    except Error:  # a redraw has just put another in its place
+        png = picture.screenshot(animations="disabled")
+    shot = cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_GRAYSCALE)
     return cv2.QRCodeDetectorAruco().detectAndDecode(cv2.resize(shot, None, fx=3, fy=3))[0]
