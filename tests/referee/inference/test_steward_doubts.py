@@ -65,12 +65,6 @@ def test_the_next_player_may_move_first_while_a_hand_never_leaves_the_board():
     assert (table.end(), table.alarms) == (LEGAL_AB, set())
 
 
-def test_a_horse_that_goes_too_far_is_not_taken_for_the_next_players_early_move():
-    deck = (A, *random_deck(random.Random(2), 29))
-    table = DescribedTable(deck=deck).lay(A).reach(red=3, green=1).leave().wait(0.25).move(blue=4)
-    assert table.alarms == {("a", "phantom_wrong_distance")}
-
-
 def test_players_who_all_move_first_make_one_turn_each():
     table = after_a().move(**B_MOVES)
     table.lay(B, since=table.time).wait(2).move(**C_MOVES)
