@@ -169,7 +169,8 @@ class Transitions:
         card = history.card
         if room < 0 or history.cost == math.inf or (self._work > MOST_WORK and card and not card.landing):
             return []
-        key = (history.spaces, history.since, history.excused, card and card.since, timing.tobytes(), closed)
+        came_from = history.plays[-1].before if history.plays and card and not card.landing else None
+        key = (history.spaces, came_from, history.since, history.excused, card and card.since, timing.tobytes(), closed)
         if key not in self._known or self._known[key][0] < room:
             self._known[key] = room, list(self._plays(history, timing, closed, room))
         ends = []
@@ -206,9 +207,10 @@ class Transitions:
         totals = np.where(excused, excuse, costs).sum(axis=2) + timing[:, None]
         if not card:
             totals += self._start_costs(ends, looks)
-        elif not card.landing and (row := history.since - seen.first) >= 0 and not seen.dark[row]:
+        elif history.plays and not card.landing and (row := history.since - seen.first) >= 0 and not seen.dark[row]:
             # Were it not for this, any wrong move could be two right ones, with a halt that nobody saw.
-            totals += p.moved_again * ((ends != before) & (seen.seen[row] != before)).sum(axis=1)
+            guessed = (seen.seen[row] != before) & np.not_equal(history.plays[-1].before, before)
+            totals += p.moved_again * ((ends != before) & guessed).sum(axis=1)
         least = totals.min(axis=0)
         when = (totals < least + 0.05).argmax(axis=0)
         least -= np.log(chances.sum(axis=0) + 1e-300)
