@@ -209,7 +209,7 @@ class Transitions:
             totals += self._start_costs(ends, looks)
         elif history.plays and not card.landing and (row := history.since - seen.first) >= 0 and not seen.dark[row]:
             # Were it not for this, any wrong move could be two right ones, with a halt that nobody saw.
-            guessed = (seen.seen[row] != before) & np.not_equal(history.plays[-1].before, before)
+            guessed = (seen.seen[row] != before) & np.not_equal(history.plays[-1].before, history.plays[-1].after)
             totals += p.moved_again * ((ends != before) & guessed).sum(axis=1)
         least = totals.min(axis=0)
         when = (totals < least + 0.05).argmax(axis=0)
