@@ -19,13 +19,12 @@ def candidates(seen: Likelihood, moves: Moves, history: Hypothesis, looks: Array
     as_seen = np.where(seen.seen[rows] < 0, before, seen.seen[rows])
     prime = timing < timing.min() + 0.5
     cards = history.card.likely if history.card else []
-    if len(cards) > FEW_CARDS and (seen.shows[rows[prime]].all() or not closed):
+    few = len(cards) <= FEW_CARDS
+    if not few and (seen.shows[rows[prime]].all() or not closed):
         cards = []  # the moves are there to be seen
     legal = [end for card in cards for end in moves.legal(card, before)]
-    varying = as_seen[prime][-MOST_VARIED:] if len(history.card.likely if history.card else ()) <= FEW_CARDS else []
-    bases = np.array(
-        list({tuple(as_seen[prime][-1]), *map(tuple, varying), *(legal if len(cards) <= FEW_CARDS else ())})
-    )
+    latest = as_seen[prime][-MOST_VARIED:].tolist()
+    bases = np.array(list({*map(tuple, latest), *legal})) if few else np.array(latest[-1:])
     options = ((seen.cost[rows[prime]] < ALTERNATIVE) & (seen.spots[rows[prime], :, None] >= 0)).any(axis=0)
     options[EACH, bases] = options[EACH, before] = True
     horses, spaces = options.nonzero()
