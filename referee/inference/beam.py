@@ -13,7 +13,8 @@ from referee.inference.likelihood import Likelihood, Spaces
 from referee.inference.moves import Moves
 from referee.inference.parameters import Parameters
 from referee.inference.pieces import Pieces
-from referee.inference.transitions import REACH_S, Transitions
+from referee.inference.timing import REACH_S
+from referee.inference.transitions import Transition
 from referee.observe.observations import Gap, Landing, Look, Observation
 
 MOST_LOOKS = 160  # that are weighed at once: some minutes of a table at which no card is played
@@ -60,13 +61,13 @@ class Beam:
     def histories(self, unfinished: float = 0.0) -> tuple[list[tuple[float, Hypothesis]], Likelihood]:
         """Each history with its probability, the likeliest first."""
         if self._settled is None:
-            self._width = self._needed
+            self._width, self._words = self._needed, self._placed()
+        first = max(self.pieces.look_at(self._checkpoint.between[0]), len(self.pieces.looks) - MOST_LOOKS, 0)
+        seen = Likelihood(self.pieces, first, self._ranked, self._p, self._words)
         while True:
-            beam = self._settled = self._settled or self._from_the_checkpoint()
-            seen = self._likelihood(min(each.since for each in beam))
-            steps = Transitions(self.pieces, self.cards, self.moves, seen, self._p, self._width)
-            beam = self._land(steps, beam, self._latest, latest=not unfinished) if self._latest else beam
-            beam = self._pruned(steps.now(beam, unfinished))
+            beam = self._settled = self._settled or self._from_the_checkpoint(seen)
+            beam = self._land(seen, beam, self._latest, latest=not unfinished) if self._latest else beam
+            beam = self._pruned(self._step(seen).now(beam, unfinished))
             # A history that was dropped can have won only by as much as the best has since had to pay.
             excess = beam[0].cost - FAIR_TURN * len(beam[0].plays) if beam else math.inf
             self._needed = min(self._p.beam + max(excess, 0), self._p.widest_beam) if beam else 2 * self._width
@@ -76,20 +77,21 @@ class Beam:
         chances = np.exp([beam[0].cost - each.cost for each in beam])
         return list(zip((chances / chances.sum()).tolist(), beam, strict=True)), seen
 
-    def _likelihood(self, first: int) -> Likelihood:
-        first = max(first, len(self.pieces.looks) - MOST_LOOKS, 0)
-        return Likelihood(self.pieces, first, self._ranked, self._p, self._words)
+    def _step(self, seen: Likelihood) -> Transition:
+        return Transition(self.pieces, self.cards, self.moves, seen, self._p, self._width)
 
-    def _from_the_checkpoint(self) -> list[Hypothesis]:
-        point, pieces = self._checkpoint, self.pieces
-        self._words = {}
-        for horse, (time, space) in point.words.items():
+    def _placed(self) -> dict[int, tuple[int, int]]:
+        """By horse: the spot of the piece that a person spoke of, and its true space."""
+        words, pieces = {}, self.pieces
+        for horse, (time, space) in self._checkpoint.words.items():
             look = pieces.look_at(time)
             # A race from before observations were kept has none of that time, and then the first must do.
             look = look if look >= 0 else next((i for i, each in enumerate(pieces.looks) if each.read), 0)
-            spots = Likelihood(pieces, look, self._ranked, self._p, {}).spots
-            self._words[horse] = int(spots[0, horse]), space
-        seen = self._likelihood(pieces.look_at(point.between[0]))
+            words[horse] = int(Likelihood(pieces, look, self._ranked, self._p, {}).spots[0, horse]), space
+        return words
+
+    def _from_the_checkpoint(self, seen: Likelihood) -> list[Hypothesis]:
+        point, pieces = self._checkpoint, self.pieces
         beam = self._starts(seen)
         began = min(pieces.times[beam[0].since] if beam[0].since >= 0 else point.between[0], point.between[1])
         landings = enumerate(self.cards.landings)
@@ -104,32 +106,29 @@ class Beam:
                 replace(each, shown=0.0) if card in each.sighted and not each.costs[card] else each for each in cards
             ]
             beam = [each._replace(card=told) for each in beam]
-        steps = Transitions(pieces, self.cards, self.moves, seen, self._p, self._width)
         for card_odds in cards[:-1]:
             assert card_odds.landing is not None
-            beam = steps.outlook(self._land(steps, beam, card_odds), card_odds.landing.time)
+            beam = self._step(seen).outlook(self._land(seen, beam, card_odds), card_odds.landing.time)
         self._latest = cards[-1] if cards else None
         return beam
 
     def _starts(self, seen: Likelihood) -> list[Hypothesis]:
         """From the look that best bears the settled table out, and also from how the camera had it then."""
         spaces, (_, until) = self._checkpoint.spaces, self._checkpoint.between
-        looks = np.flatnonzero(seen.times <= until + LATE_S) + seen.first
-        if spaces is None or not len(looks) or seen.times[0] > until:
+        rows = np.flatnonzero(seen.times <= until + LATE_S)
+        if spaces is None or not len(rows) or seen.times[0] > until:
             return [Hypothesis(0.0, spaces)]
-        costs = seen.costs(np.array([spaces]), looks, None, -1).sum(axis=(1, 2)) + (seen.times[: len(looks)] > until)
+        costs = seen.costs(np.array([spaces]), rows, None, -1).sum(axis=(1, 2)) + (seen.times[rows] > until)
         row = int(np.flatnonzero(costs < costs.min() + 0.5)[-1])
         as_seen = tuple(np.where(seen.shows[row], seen.seen[row], spaces).tolist())
         starts = {as_seen: MISTAKEN_START, spaces: 0.0}
         return sorted(Hypothesis(cost, start, since=seen.first + row) for start, cost in starts.items())
 
-    def _land(
-        self, steps: Transitions, beam: list[Hypothesis], card: CardOdds, latest: bool = False
-    ) -> list[Hypothesis]:
+    def _land(self, seen: Likelihood, beam: list[Hypothesis], card: CardOdds, latest: bool = False) -> list[Hypothesis]:
         assert card.landing is not None
         denied = self._checkpoint.no_turn_at
         first_since = not any(denied < each.since < card.landing.since for each in self.cards.landings)
-        found = steps.card_lands(beam, card, not (denied > -math.inf and first_since), latest)
+        found = self._step(seen).card_lands(beam, card, not (denied > -math.inf and first_since), latest)
         # Those that have paid for the table as the card found it must not be crowded out by those that have yet to.
         paid = self.pieces.look_at(card.landing.since - REACH_S)
         groups = [self._pruned([each for each in found if (each.since >= paid) == up]) for up in (True, False)]

@@ -51,23 +51,14 @@ class CardOdds:
         return np.array([*(self.costs[card] for card in self.cards), self.costs.get(None, math.inf)])
 
     @cached_property
-    def printed(self) -> Array:
-        """For each card and horse: is it on the card?"""
-        return np.array([[horse not in card.others for horse in HORSES] for card in self.cards], bool).reshape(
-            -1, len(HORSES)
-        )
-
-    @cached_property
-    def steps(self) -> Array:
-        """For each card and horse: its own number, or else the phantom's."""
-        numbers = [
-            dict.fromkeys(HORSES, c.phantom) | {move.horse: move.steps for move in c.printed} for c in self.cards
-        ]
-        return np.array([list(each.values()) for each in numbers], int).reshape(-1, len(HORSES))
-
-    @cached_property
-    def phantoms(self) -> Array:
-        return np.array([card.phantom for card in self.cards], int)
+    def numbers(self) -> tuple[Array, Array, Array]:
+        """By horse and card: is it on the card, and its number there or else the phantom's. Then the phantoms."""
+        own = np.full((len(HORSES), len(self.cards), 1), -1, np.int16)
+        for index, card in enumerate(self.cards):
+            for move in card.printed:
+                own[HORSES.index(move.horse), index] = move.steps
+        phantoms = np.array([card.phantom for card in self.cards], np.int16).reshape(-1, 1)
+        return own >= 0, np.where(own >= 0, own, phantoms), phantoms
 
 
 class Cards:
@@ -144,14 +135,14 @@ class Cards:
             unlike = p.unlike if landing.matches else 0
             costs = {card: cost + unlike * (card is not None) for card, cost in self._any_card(landing.time).items()}
             costs[None] = p.stranger + p.misnamed / 2 * min(1, max(0, landing.likeness - LIKE_THE_DECK) / 0.15)
-            shown = shown / 2 if on_pile or landing.likeness > LIKE_THE_DECK else 0
+            shown = p.unnamed_shown if on_pile or landing.likeness > LIKE_THE_DECK else 0
             played = 0.0 if shown else 1.0
         elif landing.matches[0] in self._lying(landing.time):  # most likely it was nudged, or uncovered
             shown, played = 0.0, p.played_again
         gone_at = self._gone_at(landing)
         if gone_at - landing.time < TAKEN_BACK_S and not self._gone_with(gone_at, landing):
             shown, played = 0.0, p.shown_elsewhere
-        sighted = {card: p.misnamed * max(lead, 0) for card, lead in zip(landing.matches, landing.leads, strict=False)}
+        sighted = {card: p.runner_up * max(lead, 0) for card, lead in zip(landing.matches, landing.leads, strict=False)}
         for other in self.landings[index + 1 : index + 3]:
             if other.named and not landing.named and other in near:  # it may have been read at last
                 sighted[other.matches[0]] = min(0.5, sighted.get(other.matches[0], 0.5))

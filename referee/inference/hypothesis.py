@@ -1,12 +1,14 @@
 """One history of the race since the last settled turn."""
 
+from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
-from engine import HORSES, Card, Horse
+from engine import HORSES, Card, Foul, Horse
 from referee.inference.cards import CardOdds
 from referee.inference.likelihood import Spaces
 
 STALLS: Spaces = (0,) * len(HORSES)
+EXPLAINED = 3.2  # a fair turn in full view costs less than this
 
 
 class Play(NamedTuple):
@@ -40,12 +42,17 @@ class Hypothesis(NamedTuple):
         return self.plays[-1].after if self.plays else self.start
 
     def has_played(self, card: CardOdds) -> float:
-        """The chance that it is the card of a turn which was played with no card, or no readable one, in view."""
-        unread = dict(play.cards[0] for play in self.plays if not (play.odds.landing and play.odds.landing.named))
-        return unread.get(card.landing.matches[0], 0.0) if card.landing and card.landing.matches else 0.0
+        """The chance that it is the card of a turn already: it has come into view at last, or was picked up again."""
+        played = dict(play.cards[0] for play in self.plays)
+        return played.get(card.landing.matches[0], 0.0) if card.landing and card.landing.matches else 0.0
 
     def costing(self, more: float) -> "Hypothesis":
         return self._replace(cost=self.cost + more)
+
+
+def blamed(fouls: Iterable[Foul]) -> list[int]:
+    """The horses that stand wrong, or of which one should have moved."""
+    return [HORSES.index(target.horse) for foul in fouls for target in (*foul.targets, *foul.choices)]
 
 
 def positions(spaces: Spaces) -> dict[Horse, int]:

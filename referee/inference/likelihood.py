@@ -7,7 +7,7 @@ import numpy as np
 
 from engine import HORSES
 from referee.inference.parameters import Parameters
-from referee.inference.pieces import Pieces, Stay
+from referee.inference.pieces import Pieces, Stay, share_out
 from vision.reading import Array
 
 Spaces: TypeAlias = tuple[int, ...]  # each horse's space, in the order of HORSES
@@ -15,8 +15,10 @@ Spaces: TypeAlias = tuple[int, ...]  # each horse's space, in the order of HORSE
 NO_SPOT = -1
 SIGHTED = 1.0  # a horse is seen on a space, and not just allowed there, if it shows and costs less than this
 ELSEWHERE = 6.0  # a horse has left its own piece for a space that costs more than this
+FAINTEST_CLAIM = 0.2  # odds: a piece with less is no better than the horse's being hidden somewhere
 RECENT_S = 0.7  # no hand moves a horse twice in about this time
 EACH = np.arange(len(HORSES))
+BITS = (1 << EACH).astype(np.uint8)  # a set of horses is a sum of these
 
 
 class Likelihood:
@@ -28,17 +30,18 @@ class Likelihood:
     def __init__(
         self, pieces: Pieces, first: int, ranked: bool, p: Parameters, words: Mapping[int, tuple[int, int]]
     ) -> None:
-        self.first, self._p = first, p
+        self.first, self.look_at, self._p = first, pieces.look_at, p
         looks = pieces.looks[first:]
-        self.times = np.array(pieces.times[first:])
+        self.looks, self.times = first + np.arange(len(looks)), np.array(pieces.times[first:])
         self.busy = np.array([look.busy for look in looks])
         self._stirs = np.cumsum([look.disturbed for look in looks], axis=0)
         hidden = np.array([look.hidden for look in looks])
-        self.dark = hidden.min(axis=1) == 1  # such a look stands for the middle of a gap
+        self.in_view = 1 - hidden.mean(axis=1)
+        self.dark = self.in_view == 0  # such a look stands for the middle of a gap
         self.stays = [stay for stay in pieces.stays if stay.gone is None or stay.gone >= first - 1]
         spaces = np.array([stay.spaces for stay in self.stays] + [np.zeros(pieces.finish + 1)])
         showing, weights = self._weights(pieces, hidden)
-        self.chosen = _share_out(weights)
+        self.chosen = share_out(weights, FAINTEST_CLAIM)
         rows = np.arange(len(looks))[:, None]
         self.shows = showing[rows, self.chosen]
         taken = np.zeros(showing.shape, bool)
@@ -51,9 +54,11 @@ class Likelihood:
         usual = ((weights * mine).sum(axis=2) + unseen.sum(axis=1)[:, None])[..., None]
         # A piece is one horse only, so another's is taken only if that one is elsewhere: their colours were confused.
         theirs = np.take_along_axis(weights * ~mine, self.chosen[:, None], 2)[..., None] * spaces[self.chosen][:, None]
-        self._owner = theirs.argmax(axis=2)
-        self.cost, confused = np.log(usual / odds), np.log(usual / (odds + theirs.max(axis=2)))
-        self.cost_confused, self._refund = confused.clip(0), (-confused).clip(0)
+        self._owner = BITS[theirs.argmax(axis=2)]
+        self._costs = np.log(usual / [odds, odds + theirs.max(axis=2)]).astype(np.float32)
+        self.cost, confused = self._costs
+        # The owner has paid for leaving its piece unexplained. One horse that explains it gets some of that back.
+        confused[:] = confused.clip((1 - ELSEWHERE) * (confused == confused.min(axis=1, keepdims=True)))
         self.spots = np.array([stay.spot for stay in self.stays] + [NO_SPOT])[self.chosen]
         self.seen = np.where(self.spots == NO_SPOT, -1, spaces.argmax(axis=1)[self.chosen])
         # Seen on one space, and on no other that it could as well be on.
@@ -61,8 +66,7 @@ class Likelihood:
         for horse, (spot, space) in words.items():
             same = self.spots[:, horse] == spot
             same = np.cumprod(same).astype(bool) if spot == NO_SPOT else same
-            for costs in (self.cost, self.cost_confused):
-                costs[same, horse] = np.where(np.arange(pieces.finish + 1) == space, 0, p.anything_else)
+            self._costs[:, same, horse] = np.where(np.arange(pieces.finish + 1) == space, 0, p.anything_else)
             self.seen[same, horse] = space
 
     def _weights(self, pieces: Pieces, hidden: Array) -> tuple[Array, Array]:
@@ -90,66 +94,57 @@ class Likelihood:
         chosen = self.chosen[look - self.first, horse]
         return self.stays[chosen] if chosen < len(self.stays) else None
 
-    def sighted(self, looks: Array) -> Array:
+    def stood(self, spaces: Spaces, since: int, until: float = np.inf) -> Array:
+        """For each horse: did it show on its space in any look between those two?"""
+        rows = (self.looks >= since) & (self.looks <= until)
+        return (self.shows[rows] & (self.cost[:, EACH, spaces][rows] < ELSEWHERE / 2)).any(axis=0)
+
+    def sighted(self, rows: Array) -> Array:
         """For each horse and space: was it plainly seen there in any of these looks?"""
-        rows = looks - self.first
         return ((self.cost[rows] < SIGHTED) & self.shows[rows, :, None]).any(axis=0)
 
     def costs(
-        self, ends: Array, looks: Array, before: Spaces | None, since: int, excused: Sequence[int] = (), laid: int = 0
+        self, ends: Array, rows: Array, before: Spaces | None, since: int, excused: Sequence[int] = (), laid: int = 0
     ) -> Array:
-        """For each of `looks` and each of `ends`, each horse's cost, if they stood at `before` in the look `since`.
+        """By row, horse and end: the cost, if the horses stood at `before` in the look `since`.
 
         `laid` is the look in which the turn's card landed.
         """
-        rows, at = (looks - self.first)[:, None, None], ends[None]
-        cost, confused, owner = (each[rows, EACH, at] for each in (self.cost, self.cost_confused, self._owner))
-        taking = np.take_along_axis(cost, owner, 2) > ELSEWHERE
-        cost = np.where(taking, confused, cost)
-        refund = self._refund[rows, EACH, at] * taking  # to the owner, which has not left that piece unexplained
-        owed = np.zeros(cost.shape)
-        np.maximum.at(owed, (*(taken := refund.nonzero())[:2], owner[taken]), refund[taken])
-        cost = np.maximum(cost - owed, np.minimum(cost, 1))
-        if before is None or since < self.first:
-            return cost
-        row = since - self.first
-        same_spot = self.spots[rows, EACH] == self.spots[row]
-        # An unchanged spot counts once: what spoke against this space at the start of the turn has been paid for.
-        paid = self.cost[row, EACH, before].clip(0)
-        paid[list(excused)] = 0
-        stayed = at == before
-        untouched = (same_spot & self.shows[rows, EACH] & self.shows[row]) | (
-            self._stirs[rows, at] == self._stirs[row, at]
+        costs = self._costs[:, rows]
+        left = (costs[0] > ELSEWHERE) * BITS[:, None]
+        if before is not None and since >= self.first:
+            row, (kept, moving) = since - self.first, self._moving(rows, before, since - self.first, excused, laid)
+            # An unchanged spot counts once: what spoke against this space at the start of the turn has been paid for.
+            paid, staying = self.cost[row, EACH, before].clip(0), costs[..., EACH, before]
+            paid[list(excused)] = 0
+            costs[..., EACH, before] = np.where(kept, np.maximum(staying - paid, 0), staying)
+            costs += moving
+        at = ends.T + EACH[:, None] * costs.shape[-1]
+        own, confused, left, owner = (
+            each.reshape(len(rows), -1).take(at, 1) for each in (*costs, left, self._owner[rows])
         )
-        moving = self._p.undisturbed * (untouched & (self.spots[row] != NO_SPOT))
-        moving[..., list(excused)] = 0
-        cost = np.where(stayed, np.where(same_spot, np.maximum(cost - paid, 0), cost), cost + moving)
+        return np.where(owner & left.sum(axis=1, keepdims=True, dtype=np.uint8), confused, own)
+
+    def _moving(self, rows: Array, before: Spaces, row: int, excused: Sequence[int], laid: int) -> tuple[Array, Array]:
+        """Which horses have kept their spots since `row`, and the cost of each one's way to each space."""
+        p, spaces, same_spot = self._p, np.arange(self.cost.shape[2]), self.spots[row:] == self.spots[row]
+        kept = same_spot[rows - row]
+        untouched = (kept & self.shows[rows] & self.shows[row])[..., None] | (self._stirs[rows] == self._stirs[row])[
+            :, None
+        ]
+        undisturbed = p.undisturbed * (self.spots[row] != NO_SPOT)
+        undisturbed[list(excused)] = 0
         # A turn is judged on its net move. But most horses go straight there, and few move once more unseen.
-        away = self._plain[row:] & (self.seen[row:] != before) & (self.spots[row:] != self.spots[row])
-        stops = np.where(away & ~self.busy[row:, None], self.seen[row:], -1)
-        stopped = (stops >= 0).argmax(axis=0)
-        first_stop = stops[stopped, EACH]
-        price = np.where(since + stopped <= laid, self._p.early_detour, self._p.detour)
-        detour = np.maximum.accumulate(stops >= 0)[rows - row, EACH] & (at != first_stop)
-        unseen = (np.maximum.accumulate(away) & ~self.shows[row:])[rows - row, EACH] & (at != self.seen[rows, EACH])
-        return cost + np.maximum(self._p.moved_again * unseen, price * (detour & ~stayed))
-
-
-def _share_out(weights: Array) -> Array:
-    """For each look and horse, its piece: the strongest claims go first. The last column stands for none."""
-    looks, horses, count = weights.shape
-    left, rows = weights.copy(), np.arange(looks)
-    chosen = np.full((looks, horses), count - 1)
-    for _ in range(horses):
-        horse, piece = np.divmod(left.reshape(looks, -1).argmax(axis=1), count)
-        fair = left[rows, horse, piece] > 0.2  # fainter claims are no better than its being hidden somewhere
-        chosen[rows[fair], horse[fair]] = piece[fair]
-        left[rows, horse] = left[rows, :, piece] = 0
-    # The clearest piece may be of a doubtful colour, and so have taken the horse that another plainly is.
-    claims = np.take_along_axis(weights, chosen[:, None], 2)
-    own = claims[:, EACH, EACH]
-    gains = np.where(own[:, :, None] * own[:, None] > 0, claims * claims.swapaxes(1, 2), 0)
-    gains /= np.maximum(own[:, :, None] * own[:, None], 1e-12)
-    one, other = np.divmod(gains.reshape(looks, -1).argmax(axis=1), horses)  # the same horse, if no swap gains
-    chosen[rows, one], chosen[rows, other] = chosen[rows, other], chosen[rows, one]
-    return chosen
+        away = self._plain[row:] & (self.seen[row:] != before) & ~same_spot
+        stops = away & ~self.busy[row:, None]
+        stopped = row + stops.argmax(axis=0)
+        price = np.where(self.first + stopped <= laid, p.early_detour, p.detour) * stops.any(axis=0)
+        detour = (price * (rows[:, None] >= stopped))[..., None] * (spaces != self.seen[stopped, EACH, None])
+        hidden = p.moved_again * (np.maximum.accumulate(away)[rows - row] & ~self.shows[rows])
+        unseen = hidden[..., None] * (spaces != self.seen[rows, :, None])
+        costs = np.maximum(unseen, detour) + untouched * undisturbed[:, None]
+        costs[:, EACH, before] = unseen[:, EACH, before]
+        # A horse that was only supposed to have reached its space, and is next seen short of it, never did.
+        found = row + self._plain[row:].argmax(axis=0)
+        short = self._plain[found, EACH] & (self.seen[found, EACH] < before) & (found > row)
+        return kept, costs + (p.fallen_back * short * (rows[:, None] >= found))[..., None]

@@ -12,7 +12,6 @@ from referee.inference.parameters import Parameters
 from vision.reading import Array
 
 REMEMBERED = 2000  # the engine's answers: those of the last few turns
-PRICES_KEPT = 300  # tables of costs: most are asked for again with the next look
 UNFINISHED = 0.8  # the cost of an open turn's still owing something
 CARD_HORSES = 3  # that one card moves
 
@@ -22,7 +21,6 @@ class Moves:
         self.finish, self._rules, self._p = finish, rules, parameters
         self.legal = lru_cache(REMEMBERED)(self._legal)
         self.fouls = lru_cache(REMEMBERED)(self._fouls)
-        self._priced: dict[object, Array] = {}
 
     def _legal(self, card: Card | None, before: Spaces) -> list[Spaces]:
         ends = legal_outcomes(card, positions(before), self.finish, self._rules) if card else []
@@ -34,43 +32,42 @@ class Moves:
 
     def costs(self, odds: CardOdds, before: Spaces, ends: Array, closed: bool) -> Array:
         """For each of the cards and each of `ends`. Verdicts are the engine's; this only prices them, many at once."""
-        key = odds.steps.tobytes(), odds.printed.tobytes(), before, ends.tobytes(), closed
-        if key not in self._priced:
-            self._priced = {} if len(self._priced) >= PRICES_KEPT else self._priced
-            self._priced[key] = self._costs(odds, before, ends, closed)
-        return self._priced[key]
-
-    def _costs(self, odds: CardOdds, before: Spaces, ends: Array, closed: bool) -> Array:
-        p, start = self._p, np.array(before)
-        printed, steps, phantom = odds.printed[:, None], odds.steps[:, None], odds.phantoms[:, None]
-        went, due = ends - start, np.minimum(start + steps, self.finish) - start
+        p, start = self._p, np.array(before, np.int16)[:, None, None]  # arrays run over horses, cards and ends
+        went, to_go = np.ascontiguousarray(ends.T[:, None], np.int16) - start, self.finish - start
+        printed, steps, phantom = odds.numbers
+        due, moved = np.minimum(steps, to_go), went != 0
         off = np.abs(went - due)
         wrong = off > 0 if closed else (went > due) | (went < 0)
-        taker = ~printed & (went != 0)
-        takers = taker.sum(axis=2)
-        choices = (~printed & (due > 0)).sum(axis=2)
-        lapses = (choices == 0) | (self._rules.phantom_on_finished & (~printed & (start == self.finish)).any(axis=2))
-        greedy = printed & wrong & (went == np.minimum(steps + phantom[..., None], self.finish - start))
-        greedy &= (takers == 0)[..., None] & (greedy.cumsum(axis=2) == 1)
-        counted = printed | (taker & (takers == 1)[..., None])
-        distance = p.wrong_distance + p.each_space_more * (off - 1)
-        cost = np.where(greedy, p.on_card_horse, distance * (counted & wrong)).sum(axis=2)
-        shared, repeated = np.abs((went * taker).sum(axis=2) - phantom), (off * taker).sum(axis=2)
+        taker = ~printed & moved
+        takers = _total(taker)
+        choices = _total(~printed & (due > 0))
+        lapses = (choices == 0) | (self._rules.phantom_on_finished & (~printed & (to_go == 0)).any(axis=0))
+        greedy = printed & wrong & (went == np.minimum(steps + phantom, to_go)) & (takers == 0)
+        counted = printed | (taker & (takers == 1))
+        astray, took = counted & wrong, greedy.any(axis=0)
+        excess = _total((off - 1) * astray) - ((off - 1) * greedy).max(axis=0)
+        cost = p.on_card_horse * took + p.wrong_distance * (_total(astray) - took) + p.each_space_more * excess
+        shared, repeated = np.abs(_total(went * taker) - phantom), _total(off * taker)
         split = p.split * (takers - 1) + p.each_space_split * np.minimum(shared, repeated)
-        owing = (takers == 0) & ~lapses & ~greedy.any(axis=2)
+        owing = (takers == 0) & ~lapses & ~took
         cost += split * (takers > 1) + np.log(np.maximum(choices + lapses, 1)) * ((takers > 0) | lapses)
         if closed:
             cost += p.skipped * owing
         else:
             short = counted & ~wrong & (off > 0)
-            cost += UNFINISHED * (owing | short.any(axis=2)) + p.part_way * (short & (went > 0)).sum(axis=2)
+            cost += UNFINISHED * (owing | short.any(axis=0)) + p.part_way * _total(short & moved)
         # The last row is for a card that the deck lacks: any three horses may go forward.
-        cost = np.vstack([cost, np.where((went != 0).sum(axis=1) <= CARD_HORSES, 0, np.inf)])
-        cost += p.backwards * (went < 0).sum(axis=1)
-        # Nobody plays a card and moves nothing, unless both of its horses are home and they forget the phantom.
-        forgettable = np.append(~(printed & (due > 0)).any(axis=(1, 2)) & ~lapses[:, 0], False)
-        idle = closed & ~went.any(axis=1) & ~forgettable[:, None]
-        impossible = ((start == self.finish) & (went < 0)).any(axis=1) | idle
-        cost += p.idle * (closed & ~went.any(axis=1))
-        floor = p.anything_else + p.each_horse_more * np.maximum((went != 0).sum(axis=1) - CARD_HORSES, 0)
+        movers = _total(moved)
+        cost = np.concatenate([cost, np.where(movers <= CARD_HORSES, 0, np.inf)]) + p.backwards * _total(went < 0)
+        impossible = ((to_go == 0) & moved).any(axis=0)
+        if (
+            closed
+        ):  # nobody plays a card and moves nothing, unless both of its horses are home and they forget the phantom
+            forgettable = np.concatenate([~(printed & (due > 0)).any(axis=0) & ~lapses, [[False]]])
+            cost, impossible = cost + p.idle * (movers == 0), impossible | ((movers == 0) & ~forgettable)
+        floor = p.anything_else + p.each_horse_more * np.maximum(movers - CARD_HORSES, 0)
         return np.where(impossible, floor, np.minimum(cost, floor))
+
+
+def _total(of_each_horse: Array) -> Array:
+    return np.add.reduce(of_each_horse, dtype=np.int16)

@@ -16,8 +16,8 @@ class Parameters:
     odd_size: float = 2.0  # cost of being twice, or half, as wide as tonight's horses
     least_colour: float = 0.0003  # odds of a colour that the model or the paint rules out
     paint_spread: float = 0.22  # in log colour: how far a paint wanders with shade and background
-    foot_spread: float = 0.075  # bases: the error of a clear piece's foot
-    foot_blur: float = 0.15  # bases added to that for a piece of no confidence at all
+    foot_spread: float = 0.155  # bases: how far over a line a clear piece's foot may seem. The cost is the cube
+    foot_blur: float = 0.06  # bases added to that for a piece of no confidence at all
     astray: float = 15.0  # most cost of its being on a near space all the same
     toppled: float = 3.0  # cost of a horse that has shifted less than a base being still on its old space
 
@@ -31,6 +31,7 @@ class Parameters:
     moved_again: float = 3.5  # cost of a second move in one turn, to a space where it was not seen
     detour: float = 1.0  # cost of a horse's being left on a space on its way, while the hand is withdrawn
     early_detour: float = 4.0  # the same before the card is laid
+    fallen_back: float = 5.0  # cost of a horse's being next seen short of a space that it reached unseen
     undisturbed: float = 5.0  # cost of having moved, though nothing touched its spot or the new one
 
     # Fouls, as costs for each way of making one
@@ -49,7 +50,7 @@ class Parameters:
     # The order of things, as costs
     move_first: float = 2.8  # horses are moved before their card is seen
     move_late: float = 3.5  # or after the next card has landed
-    second_thought: float = 5.5  # more, if their player had already sat back
+    second_thought: float = 7.0  # more, if their player had already sat back
     late_per_s: float = 0.4
     no_pause: float = 4.0  # a turn ends with no card to mark it, while hands are at work
     out_of_order: float = 9.0  # one horse is moved on the wrong side of the others' turn
@@ -66,8 +67,10 @@ class Parameters:
     # Cards, as costs
     shown_on_pile: float = 10.0  # a card lands where others were played, and is no turn
     shown_elsewhere: float = 4.8
+    unnamed_shown: float = 2.5  # it can't be named, but lies where the others do or is in their style
     played_again: float = 3.0  # it is played twice in one deal
-    misnamed: float = 12.0  # for each unit by which a runner-up is behind
+    runner_up: float = 16.0  # for each unit by which it is behind
+    misnamed: float = 12.0  # a card that is just like one of the deck's is not that one
     unlike: float = 4.0  # a card that can't be named is none of its best matches
     stranger: float = 9.0  # or is not in the deck at all, and three horses make just these moves
 

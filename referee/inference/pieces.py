@@ -145,7 +145,7 @@ class Pieces:
         depths = stay.mean([self._depths(each) for each in sightings]) / self._width
         beyond = min(depths.max(), 0)  # a horse beside the track is on the space that it is nearest to
         spread = p.foot_spread + p.foot_blur * (1 - confidence)
-        costs = np.minimum((np.minimum(depths - beyond, 0) / spread) ** 2 / 2, p.astray - 5 * (1 - confidence))
+        costs = np.minimum((np.maximum(beyond - depths, 0) / spread) ** 3, p.astray - 5 * (1 - confidence))
         stay.spaces = np.exp(-costs) * (depths > -1.3)
         if stay.toppled_from is not None:
             stay.spaces = np.maximum(stay.spaces, stay.toppled_from.spaces * math.exp(-p.toppled))
@@ -164,11 +164,8 @@ class Pieces:
         if not showing:
             return
         claims = np.array([stay.odds * np.where(np.arange(len(HORSES)) == stay.horse, HELD, 1) for stay in showing])
-        owners: dict[int, Stay] = {}
-        for flat in np.argsort(-claims, axis=None).tolist():
-            row, horse = divmod(flat, len(HORSES))
-            if claims[row, horse] > 1 and horse not in owners and showing[row] not in owners.values():
-                owners[horse] = showing[row]
+        chosen = share_out(np.vstack([claims, 0 * claims[0]]).T[None], least=1)[0].tolist()
+        owners = {horse: showing[row] for horse, row in enumerate(chosen) if row < len(showing)}
         for stay, claim in zip(showing, claims, strict=True):
             stay.horse = next((horse for horse, owner in owners.items() if owner is stay), None)
             rival, was = owners.get(int(claim.argmax())), stay.clutter
@@ -199,3 +196,22 @@ class Pieces:
         self._width = float(np.median([width for known in self._horses for _, width in known]))
         if all(self._horses):
             self._paints = np.array([np.median([hue for hue, _ in known], axis=0) for known in self._horses])
+
+
+def share_out(claims: Array, least: float) -> Array:
+    """By look and horse, its piece: the strongest claims go first. The last stands for none, and has no claims."""
+    looks, horses, count = claims.shape
+    left, rows, each = claims.copy(), np.arange(looks), np.arange(horses)
+    chosen = np.full((looks, horses), count - 1)
+    for _ in each:
+        horse, piece = np.divmod(left.reshape(looks, -1).argmax(axis=1), count)
+        fair = left[rows, horse, piece] > least
+        chosen[rows[fair], horse[fair]] = piece[fair]
+        left[rows, horse] = left[rows, :, piece] = 0
+    # The clearest piece may be of a doubtful colour, and so have taken the horse that another plainly is.
+    rivals = np.take_along_axis(claims, chosen[:, None], 2)
+    own = rivals[:, each, each]
+    gains = rivals * rivals.swapaxes(1, 2) / np.maximum(own[:, :, None] * own[:, None], 1e-12)
+    one, other = np.divmod(gains.reshape(looks, -1).argmax(axis=1), horses)  # the same horse, if no swap gains
+    chosen[rows, one], chosen[rows, other] = chosen[rows, other], chosen[rows, one]
+    return chosen

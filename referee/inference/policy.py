@@ -10,7 +10,7 @@ import numpy as np
 
 from engine import Card, Foul, FoulKind, Horse
 from referee.inference import questions
-from referee.inference.hypothesis import Account, Hypothesis, Play
+from referee.inference.hypothesis import Account, Hypothesis, Play, blamed
 from referee.inference.likelihood import Likelihood, Spaces
 from referee.inference.moves import CARD_HORSES, Moves
 from referee.race import Question
@@ -53,6 +53,7 @@ class Policy:
     moves: Moves
     ranked: bool  # the board has a ranking table
     denied: int = -1  # the look from which a person has said that horses moved with no card were no turn
+    doubted: bool = False  # a settled turn is still in question
     waiting: bool = False  # something is held back that the mere passing of time may release
     _standing_since: dict[object, float] = field(default_factory=dict)
     _news: tuple[object, float] = (None, 0.0)
@@ -83,22 +84,24 @@ class Policy:
 
         `on_show` has what they have been told since, each with its card: charges, and the ends of fair turns.
         """
-        plays = histories[0][1].plays
+        plays = every_play = histories[0][1].plays
         news = [(play.odds.since, play.after) for play in plays[-2:]]
         self._news = self._news if news == self._news[0] else (news, time)
         quiet_s, self._ruled_at = time - self._news[1] + 1e-6, time
         if plays and plays[-1].open and not self._is_a_turn(plays[-1], quiet_s, final):
             plays = plays[:-1]
-        standing, self._standing_since, self.waiting = self._standing_since, {}, len(plays) < len(histories[0][1].plays)
-        rulings = []
+        standing, self._standing_since, self.waiting = self._standing_since, {}, len(plays) < len(every_play)
+        rulings, doubted = [], seen.first if self.doubted else None
         for index, play in enumerate(plays):
             later = plays[index + 1 :]
             ruling = self._likeliest(play, before, closed=final or bool(later) or histories[0][1].cleared)
             card, fouls, charges = ruling.card, ruling.fouls, _charges(ruling.fouls)
             accounts = _accounts(histories, play)
             chance = self._chance(accounts, card, play.after, charges)
-            chance = min(chance * _foreseen(plays[: index + 1]), GUESS if self._guessed(seen, ruling, before) else 1)
-            ripe = final or any(self._done(each) for each in later) or quiet_s >= ASK_AFTER_S
+            guessed = self._guessed(seen, ruling, before, doubted)
+            chance = min(chance * _foreseen(plays[: index + 1]), GUESS if guessed else 1)
+            following = later if play.odds.landing else every_play[index + 1 :]
+            ripe = final or any(self.done(each) for each in following) or quiet_s >= ASK_AFTER_S
             sure = card is not None and chance >= (CALL if fouls else SURE)
             if all((card, told) in on_show for told in charges or [play.after]):
                 sure = chance >= UPHOLD
@@ -106,11 +109,12 @@ class Policy:
                 since = self._standing_since[card, charges] = standing.get((card, charges), time)
                 if time - max(since, calm_since) < CONFIRM_S and time - since < CONFIRM_BUSY_S:
                     sure = ripe = False
-            played_out = not ruling.open or bool(fouls) or self._done(play)
+            played_out = not ruling.open or bool(fouls) or self.done(play)
             if sure and not _muddled(ruling, before):
                 rulings.append(ruling)
             elif ripe and played_out and (final or not later or later[0].after != play.after):
                 rulings.append(self._asking(ruling, seen, before, accounts))
+                doubted = play.ended
             else:
                 self.waiting = True
                 return [*rulings, Ruling(play, card, held=not ruling.open or card is not None)]
@@ -136,19 +140,24 @@ class Policy:
         """Horses that are moved with no card are nobody's turn until all three have moved and no card follows."""
         if play.odds.landing:
             return not (final and play.after == play.before)
-        return play.began > self.denied and self._done(play) and (final or quiet_s >= CARD_TO_FOLLOW_S)
+        return play.began > self.denied and self.done(play) and (final or quiet_s >= CARD_TO_FOLLOW_S)
 
-    def _guessed(self, seen: Likelihood, ruling: Ruling, before: Spaces) -> bool:
-        """Is a horse said to have moved that has not been seen since? One that is lifted off at the finish never is."""
+    def _guessed(self, seen: Likelihood, ruling: Ruling, before: Spaces, doubted: int | None) -> bool:
+        """Does it rest on a horse that was not seen? `doubted` is the look that ended the last turn in question."""
         play = ruling.play
-        if ruling.fouls and _blind(seen, play):
-            return True
+        # One that is lifted off at the finish is never seen again.
+        there = seen.stood(play.after, play.began) | (np.equal(play.after, self.moves.finish) & (not self.ranked))
         since = seen.shows[max(play.ended - seen.first, 0) :].any(axis=0)
-        since |= (seen.shows & (seen.seen == play.after))[max(play.began - seen.first, 0) :].any(axis=0)
-        lifted_off = [space == self.moves.finish and not self.ranked for space in play.after]
-        return bool((np.not_equal(before, play.after) & ~since & np.logical_not(lifted_off)).any())
+        if (np.not_equal(before, play.after) & ~there & ~since).any():
+            return True
+        if not ruling.fouls or play.began < seen.first:
+            return False
+        # The beam holds too few of the ways in which hidden horses may have gone to accuse anyone on its word alone.
+        if doubted is not None:
+            there &= seen.stood(before, doubted, play.ended)
+        return _blind(seen, play) or not there[blamed(ruling.fouls)].all()
 
-    def _done(self, play: Play) -> bool:
+    def done(self, play: Play) -> bool:
         all_moved = sum(map(ne, play.before, play.after)) >= CARD_HORSES
         return not play.open or all_moved or play.after in self.moves.legal(play.cards[0][0], play.before)
 

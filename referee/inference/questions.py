@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from engine import HORSES, Card, Foul, Horse
 from language import N_
-from referee.inference.hypothesis import Account, Play
+from referee.inference.hypothesis import Account, Play, blamed
 from referee.inference.likelihood import Likelihood, Spaces
 from referee.inference.moves import Moves
 from referee.race import Question, about_the_order
@@ -36,11 +36,11 @@ def about(
         asked = N_("Glare hides the card {where}. Which card is it?") if glare else N_("Which card was played?")
         text = asked.format(where=glare)
         return Question("card", text, cards=tuple(dict.fromkeys(filter(None, offered)))[:MOST_ANSWERS])
-    blamed = [HORSES.index(target.horse) for foul in fouls for target in foul.targets or foul.choices]
+    amiss, witnessed = blamed(fouls), seen.stood(play.after, play.ended)
     differing = [h for h in range(len(HORSES)) if other_end[h] != play.after[h]]
     row = max(play.ended - seen.first, 0)
     moved = [h for h in range(len(HORSES)) if play.after[h] != before[h]]
-    horse = min(differing or blamed or moved or [0], key=lambda h: (seen.shows[row, h], h not in blamed))
+    horse = min(differing or amiss or moved or [0], key=lambda h: (witnessed[h], seen.shows[row, h], h not in amiss))
     spaces = [play.after, *(end for _, end in ranked), *moves.legal(card, before), before]
     name = HORSES[horse]
     why = N_("Part of this turn was unclear.") if seen.shows[row, horse] else N_("{horse} can't be seen.")

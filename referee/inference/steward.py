@@ -7,14 +7,13 @@ from editions.edition import Track
 from engine import HORSES, Card
 from referee.inference.beam import LATE_S, Beam
 from referee.inference.checkpoint import checkpoint, settled_turns
-from referee.inference.hypothesis import Hypothesis, positions
+from referee.inference.hypothesis import EXPLAINED, Hypothesis, positions
 from referee.inference.likelihood import ELSEWHERE, Likelihood, Spaces
 from referee.inference.parameters import FITTED, Parameters
-from referee.inference.policy import Policy
+from referee.inference.policy import CALL, Policy
 from referee.inference.scribe import Scribe
 from referee.journal.journal import Journal
 from referee.observe.observations import Gap, Landing, Look, Observation
-from referee.race import Turn
 
 UNFINISHED, CUT_SHORT = 14.0, 0.01  # the costs of a turn's being still open when the pictures end, or break off
 BUSY_PACE_S = 1.5  # between runs of the model while hands are at work, when it has little to say
@@ -32,7 +31,8 @@ class Steward:
         self._settled = self._settled_at_restart = 0
         self._scribe = Scribe(journal, self._beam.pieces, self._beam.moves)
         self._watched_from = math.inf
-        self._thought_at, self._put_off = -math.inf, False
+        self._thought_at = -math.inf
+        self._unweighed = False  # there is news that the model has not been run on
         self._begun = False  # where the horses started from is settled
         self.lined_up = False  # the horses are back in their stalls for another race
         for observation in journal.observations():
@@ -44,25 +44,21 @@ class Steward:
 
     def see(self, observations: Sequence[Observation], time: float) -> None:
         """Called for every frame, with whatever it showed."""
-        news = self._put_off
         for observation in observations:
-            was = self._beam.pieces.standing
-            self._take(observation)
-            # Most looks only say what an arm hides now, or bear out what is already beyond doubt.
-            telling = not isinstance(observation, Look) or was != self._beam.pieces.standing
-            news |= telling or (isinstance(observation, Look) and self._in_doubt and not observation.busy)
-            news |= self._policy.waiting and isinstance(observation, Look) and bool(observation.read)
+            self._unweighed |= self._take(observation)
         self._journal.observed(observations)
-        revised = self._revision != self._journal.revision
         if not (looks := self._beam.pieces.looks):
             return
-        landed = any(isinstance(each, Landing) for each in observations)
-        self._put_off = news and looks[-1].busy and time - self._thought_at < BUSY_PACE_S and not (revised or landed)
-        if not self._put_off and (news or revised or time >= self._policy.due_at):
-            if revised or landed or len(self._unseen()) > (1 if self._begun else 0):
+        pressing = self._revision != self._journal.revision or any(isinstance(each, Landing) for each in observations)
+        if self._unweighed:
+            due = not looks[-1].busy or time - self._thought_at >= BUSY_PACE_S
+        else:
+            due = time >= self._policy.due_at
+        if pressing or due:
+            if pressing or self._done_with() > self._settled or (not self._begun and self._played_unseen):
                 self._settle(time)
-            if news or self._beliefs is None:
-                self._beliefs, self._thought_at = self._beam.histories(), time
+            if self._unweighed or self._beliefs is None:
+                self._beliefs, self._thought_at, self._unweighed = self._beam.histories(), time, False
             self._publish(time, final=False)
 
     def end(self, time: float, cut_short: bool) -> None:
@@ -81,22 +77,39 @@ class Steward:
     def _in_doubt(self) -> bool:
         return self._beliefs is None or self._policy.waiting or bool(self._journal.race().questions)
 
-    def _unseen(self) -> list[Turn]:
-        """The turns that are open to revision, and whose cards were never seen. No landing settles what went before."""
-        turns, landings = self._journal.race().turns, {each.since for each in self._beam.cards.landings}
-        return [turn for turn in turns[self._settled :] if turn.played_at not in landings and turn.moves]
+    @property
+    def _played_unseen(self) -> bool:
+        landings = {each.since for each in self._beam.cards.landings}
+        return any(turn.moves and turn.played_at not in landings for turn in self._journal.race().turns)
 
-    def _take(self, observation: Observation) -> None:
-        self._watched_from = min(
-            self._watched_from, observation.since if isinstance(observation, Gap) else observation.time
-        )
-        self._beam.see(observation)
+    def _take(self, seen: Observation) -> bool:
+        """Is it news? Most looks only say what an arm hides now, or bear out what is already beyond doubt."""
+        self._watched_from = min(self._watched_from, seen.since if isinstance(seen, Gap) else seen.time)
+        was = self._beam.pieces.standing
+        self._beam.see(seen)
+        if not isinstance(seen, Look) or was != self._beam.pieces.standing:
+            return True
+        return (self._policy.waiting and bool(seen.read)) or (not seen.busy and self._in_doubt)
+
+    def _done_with(self) -> int:
+        """How many turns are settled, with those that later evidence will not change."""
+        if self._beliefs is None:
+            return self._settled
+        (chance, best), written = self._beliefs[0][0], self._journal.race().turns[self._settled :]
+        ruled = [(play, turn) for play, turn in zip(best.plays, written, strict=False) if turn.moves]
+        # A fair turn in full view, with another after it, needs no second thoughts.
+        plain = [turn.number for play, turn in ruled if play.cost < EXPLAINED and turn.complete and not turn.unsure]
+        counts = [number for number in plain if number + 1 in plain and chance >= CALL]
+        # And no landing settles what went before a card that was never seen.
+        unseen = [play for play in best.plays if not play.odds.landing and self._policy.done(play)]
+        counts += [turn.number for play, turn in ruled if any(play is each for each in unseen[:-1])]
+        return max([self._settled, *counts])
 
     def _settle(self, time: float) -> None:
         race, index = self._journal.race(), self._journal.index()
         count = settled_turns(race, index, self._watched_from, restarted=False)
         if self._revision == self._journal.revision:  # only people reopen a turn
-            count = max(count, self._settled, *(turn.number for turn in self._unseen()[:-1]))
+            count = max(count, self._done_with())
         self._revision = self._journal.revision
         self._settled = min(len(race.turns), max(count, self._settled_at_restart))
         point = checkpoint(race, index, self._settled, self._watched_from, time)
@@ -104,6 +117,7 @@ class Steward:
         self._beliefs = None
         self._beam.cards.settled = [turn.card for turn in race.turns[: self._settled]]
         self._policy.denied = self._beam.pieces.look_at(point.no_turn_at + LATE_S)
+        self._policy.doubted = any(turn.unsure for turn in race.turns[: self._settled])
         self._begun = point.spaces is not None
         self._scribe.note_corrections(race)
 
