@@ -3,13 +3,12 @@
 import io
 import stat
 import zipfile
-from dataclasses import replace
 from pathlib import Path
 
 from editions.description import FILE_NAME, parse_edition
 from editions.edition import Edition, EditionError
 from editions.folder import edition_files, path_key
-from editions.library import free_name, store_edition
+from editions.library import add_edition
 from editions.pictures import MAX_PICTURE_BYTES
 from engine import DerbyError
 from language import N_
@@ -36,10 +35,7 @@ def export_zip(edition: Edition) -> bytes:
 
 def import_zip(source: Path | bytes) -> Edition:
     """Add a zipped edition to the library. If its name is taken it gets another, so nothing is replaced."""
-    edition = read_zip(source)
-    edition = replace(edition, name=free_name(edition.name))
-    store_edition(edition)
-    return edition
+    return add_edition(read_zip(source))
 
 
 def read_zip(source: Path | bytes) -> Edition:

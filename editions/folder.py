@@ -57,14 +57,8 @@ def save_edition(edition: Edition, folder: Path | str) -> None:
     """
     folder = Path(folder)
     files = edition_files(edition)
-    try:
-        for path, data in files.items():
-            (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            write_bytes(folder / path, data)
-    except OSError as error:
-        raise EditionError(
-            N_("Can't save the edition in {folder}: {cause}.").format(folder=folder, cause=cause(error))
-        ) from None
+    for path, data in files.items():
+        write_file(folder, path, data)
     for file in [*folder.glob("tracks/*.jpg"), *folder.glob("cards/*.jpg")]:
         if _SAVED_PICTURE.fullmatch(file.name) and file.relative_to(folder).as_posix() not in files:
             with contextlib.suppress(OSError):
@@ -97,8 +91,13 @@ def rename_in_place(folder: Path, name: str) -> None:
     load_edition(folder)
     description = read_json(folder / FILE_NAME)
     key = next(key for key in description if tidy_word(key) == "name")
+    write_file(folder, FILE_NAME, _as_json(description | {key: name}))
+
+
+def write_file(folder: Path, path: str, data: bytes) -> None:
     try:
-        write_bytes(folder / FILE_NAME, _as_json(description | {key: name}))
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        write_bytes(folder / path, data)
     except OSError as error:
         raise EditionError(
             N_("Can't save the edition in {folder}: {cause}.").format(folder=folder, cause=cause(error))

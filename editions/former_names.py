@@ -5,11 +5,9 @@ import time
 from pathlib import Path
 from typing import Literal
 
-from editions.edition import EditionError
+from editions.folder import write_file
 from engine import DerbyError
-from language import N_
 from storage.checking import checked
-from storage.files import cause, write_bytes
 from storage.jsonfile import read_json
 from storage.lenient import Lenient
 
@@ -31,9 +29,4 @@ def former_names(folder: Path) -> dict[str, float]:
 
 def keep_former_name(folder: Path, name: str) -> None:
     saved = {"format": 1, "names": former_names(folder) | {name: time.time()}}
-    try:
-        write_bytes(folder / FILE_NAME, json.dumps(saved).encode())
-    except OSError as error:
-        raise EditionError(
-            N_("Can't save the edition in {folder}: {cause}.").format(folder=folder, cause=cause(error))
-        ) from None
+    write_file(folder, FILE_NAME, json.dumps(saved).encode())

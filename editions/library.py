@@ -9,10 +9,11 @@ import unicodedata
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from editions.description import FILE_NAME, MAX_NAME_LENGTH, clean_name, name_in
+from editions.description import FILE_NAME, clean_name, name_in
 from editions.edition import Edition, EditionError
 from editions.folder import load_edition, rename_in_place, save_edition
 from editions.former_names import former_names, keep_former_name
+from editions.schema import MAX_NAME_LENGTH
 from engine import Card, DerbyError
 from language import N_
 from storage.files import cause
@@ -41,7 +42,7 @@ def list_editions() -> list[Listed]:
     stored: list[Listed] = []
     for file in sorted((derby_home() / "editions").glob(f"*/{FILE_NAME}")):
         listed = _listed(file.parent)
-        if any(_same(listed.name, other.name) for other in stored):  # a folder was copied in by hand
+        if any(same_name(listed.name, other.name) for other in stored):  # a folder was copied in by hand
             name = f"{listed.name[:40]} ({file.parent.name[:50]})"
             listed = Listed(
                 name,
@@ -49,13 +50,12 @@ def list_editions() -> list[Listed]:
                 problem=N_("Another edition is called {name}: rename this one.").format(name=repr(listed.name)),
             )
         stored.append(listed)
-    if not any(_same(listed.name, BUILT_IN_NAME) for listed in stored):
+    if not any(same_name(listed.name, BUILT_IN_NAME) for listed in stored):
         stored.append(Listed(BUILT_IN_NAME, BUILT_IN_FOLDER, built_in=True))
-    return sorted(stored, key=lambda listed: (not _same(listed.name, BUILT_IN_NAME), listed.name.casefold()))
+    return sorted(stored, key=lambda listed: (not same_name(listed.name, BUILT_IN_NAME), listed.name.casefold()))
 
 
 def find_edition(name: str) -> Listed | None:
-    """Case and spacing don't matter."""
     return _called(clean_name(name), list_editions())
 
 
@@ -99,12 +99,18 @@ def store_edition(edition: Edition) -> Path:
         return folder
 
 
+def add_edition(edition: Edition) -> Edition:
+    """Save it beside the others, and return it. If its name is taken it gets another, so nothing is replaced."""
+    with _changing:
+        edition = replace(edition, name=free_name(edition.name))
+        store_edition(edition)
+        return edition
+
+
 def rename_edition(name: str, new_name: str) -> None:
     with _changing:
-        listed, holder = (
-            _stored(name, N_("{name} comes with Derby Referee and can't be renamed.")),
-            find_edition(new_name),
-        )
+        listed = _stored(name, N_("{name} comes with Derby Referee and can't be renamed."))
+        holder = find_edition(new_name)
         if holder and holder != listed:
             raise EditionError(N_("There is already an edition called {name}.").format(name=repr(holder.name)))
         keep_former_name(listed.folder, listed.name)
@@ -149,17 +155,26 @@ def free_name(name: str) -> str:
     """`name`, or "name (2)" and so on if it is taken."""
     taken = [listed.name for listed in list_editions()]
     numbered = (f"{name[: MAX_NAME_LENGTH - 8]} ({number})" for number in itertools.count(2))
-    return next(new for new in itertools.chain([name], numbered) if not any(_same(new, old) for old in taken))
+    return next(new for new in itertools.chain([name], numbered) if not any(same_name(new, old) for old in taken))
+
+
+def same_name(name: str, other: str) -> bool:
+    """Case and spacing don't matter."""
+    first, second = (unicodedata.normalize("NFC", text).casefold().split() for text in (name, other))
+    return first == second
 
 
 def _called(name: str, editions: list[Listed]) -> Listed | None:
-    return next((listed for listed in editions if _same(listed.name, name)), None)
+    return next((listed for listed in editions if same_name(listed.name, name)), None)
 
 
 def _once_called(name: str, editions: list[Listed]) -> Listed | None:
     """Of several, the one that had the name last."""
     once = [
-        (until, listed) for listed in editions for old, until in former_names(listed.folder).items() if _same(old, name)
+        (until, listed)
+        for listed in editions
+        for old, until in former_names(listed.folder).items()
+        if same_name(old, name)
     ]
     return max(once, key=lambda pair: pair[0])[1] if once else None
 
@@ -190,8 +205,3 @@ def _free_folder(name: str) -> Path:
     stem = "-".join(re.findall("[a-z0-9]+", name.lower()))[:40] or "edition"
     folders = (derby_home() / "editions" / f"{stem}-{number}" for number in itertools.count(1))
     return next(folder for folder in folders if not folder.exists())
-
-
-def _same(name: str, other: str) -> bool:
-    first, second = (unicodedata.normalize("NFC", text).casefold().split() for text in (name, other))
-    return first == second

@@ -2,6 +2,7 @@ import io
 import random
 import stat
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -22,6 +23,11 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
 def test_an_import_never_replaces_an_edition(tiny):
     assert [import_zip(export_zip(tiny)).name for _ in range(3)] == ["Tiny", "Tiny (2)", "Tiny (3)"]
     assert open_edition("Tiny (3)").cards == tiny.cards
+
+
+def test_imports_at_the_same_moment_get_different_names(tiny):
+    with ThreadPoolExecutor(4) as tabs:
+        assert len({edition.name for edition in tabs.map(import_zip, [export_zip(tiny)] * 4)}) == 4
 
 
 def test_a_folder_zipped_by_hand(tiny):
