@@ -6,8 +6,8 @@ from typing import Any
 import cv2
 import numpy as np
 
-from editions.description import MAX_OUTLINE_POINTS, MAX_SPACES, MIN_OUTLINE_AREA
 from editions.edition import EditionError
+from editions.schema import MAX_OUTLINE_POINTS, MAX_SPACES, MIN_OUTLINE_AREA
 from editions.teach.deck.cutting import rectangle, warp
 from editions.teach.draft import Draft, Mark, Side, keep_picture, kept_picture, points
 from editions.teach.rephoto import carried_over
@@ -55,7 +55,7 @@ def mark_side(draft: Draft, index: int, action: dict[str, Any]) -> None:
             _move(side, dot, xy)
         case {"do": "outline", "index": int(at), "points": outline} if at in range(len(shown_marks(side))):
             _redraw(shown_marks(side)[at], _inside(side, outline))
-        case {"do": "insert", "xy": xy} if side.stage == "outlines":
+        case {"do": "insert", "xy": xy} if side.stage == "outlines" and side.usable:
             insert_space(side, _inside(side, xy))
         case {"do": "remove", "index": int(at)} if side.stage == "outlines" and at in range(len(side.spaces)):
             remove_space(side, at)
@@ -65,13 +65,15 @@ def mark_side(draft: Draft, index: int, action: dict[str, Any]) -> None:
             _go(side, "spaces")
             _take_layout(side, propose_layout(kept_picture(side.picture)))
         case {"do": "accept"} if side.usable:
+            if side.stage == "ranking" and side.ranking_unfinished:  # the owner says that there is no table
+                side.slots = []
             side.doubts, draft.step = [], draft.step_after(index)
         case {"do": "turn"} if side.picture:
             side.corners = side.corners[-1:] + side.corners[:-1]
             _square(side)
         case {"do": "clear"} if side.stage == "stalls":
             side.stalls = {}
-        case {"do": "clear"}:
+        case {"do": "clear"} if side.stage in ("spaces", "ranking"):
             shown_marks(side).clear()
             if not side.spaces:  # the doubts were about those spaces
                 side.doubts = []
