@@ -8,7 +8,7 @@ import re
 import secrets
 import shutil
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from copy import deepcopy
 from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
@@ -22,7 +22,7 @@ from pydantic import Field
 from editions.description import clean_name
 from editions.edition import Edition, EditionError, Track
 from editions.pictures import encode_jpeg, read_picture
-from engine import MAX_STEPS, Card, Horse, Move
+from engine import MAX_STEPS, Card, DerbyError, Horse, Move
 from language import N_
 from storage.checking import ShapeError, checked
 from storage.files import cause, write_bytes
@@ -32,12 +32,14 @@ from storage.lenient import Lenient, Whole, one_of
 from vision.reading import Array, Picture
 
 FORMAT = 2  # format 1 lacks only fields that have defaults
+FILE_NAME = "draft.json"
 SIDES = 2
+KEPT_QUALITY = 95  # above an edition's, since its pictures are encoded again from these
 
 Xy = Annotated[list[float], Field(min_length=2, max_length=2)]
 Colour = Annotated[str, one_of(Horse)]
 
-_changing = threading.RLock()  # every tab, and every rerun of one, is a thread
+DRAFT_LOCK = threading.RLock()  # every tab, and every rerun of one, is a thread
 
 
 @dataclass
@@ -221,11 +223,14 @@ class _Required(Lenient):
 
 def load_draft() -> Draft:
     """The teaching in progress, or a fresh draft."""
-    path = _folder() / "draft.json"
-    with _changing:
+    path = _folder() / FILE_NAME
+    with DRAFT_LOCK:
         if not path.exists():
             return Draft()
-        saved = read_json(path, N_("The unfinished teaching"))
+        try:
+            saved = read_json(path, N_("The unfinished teaching"))
+        except DerbyError as error:
+            raise EditionError(str(error)) from None
     with _damaged_unless_well_formed():
         if checked(_Heading, saved).format > FORMAT:
             raise EditionError(N_("The unfinished teaching is from a newer Derby Referee: update it to carry on."))
@@ -234,27 +239,40 @@ def load_draft() -> Draft:
 
 
 def save_draft(draft: Draft) -> None:
-    with _changing:
-        _write("draft.json", json.dumps({"format": FORMAT, **asdict(draft)}).encode())
+    with DRAFT_LOCK:
+        _write(FILE_NAME, json.dumps({"format": FORMAT, **asdict(draft)}).encode())
 
 
 @contextlib.contextmanager
 def changing_draft() -> Iterator[Draft]:
     """The draft, saved afterwards unless there was an error."""
-    with _changing:
+    with DRAFT_LOCK:
         draft = load_draft()
         yield draft
         save_draft(draft)
 
 
+def unless_replaced(draft: Draft, change: Callable[..., object]) -> Callable[..., None]:
+    """`change`, made to do nothing once another tab has saved this draft or thrown it away."""
+
+    def guarded(*args: Any) -> None:
+        with DRAFT_LOCK:
+            if load_draft().stamp == draft.stamp:
+                change(*args)
+
+    return guarded
+
+
 def discard_draft() -> None:
-    with _changing:
+    with DRAFT_LOCK:
+        with contextlib.suppress(OSError):
+            (_folder() / FILE_NAME).unlink()  # first, so that a draft is never left without its pictures
         shutil.rmtree(_folder(), ignore_errors=True)
 
 
 def keep_picture(picture: Picture) -> str:
     """Save a picture beside the draft. Its name comes from its contents."""
-    data = encode_jpeg(picture, 95)
+    data = encode_jpeg(picture, KEPT_QUALITY)
     name = f"{hashlib.sha256(data).hexdigest()[:16]}.jpg"
     if not (_folder() / name).exists():
         _write(name, data)

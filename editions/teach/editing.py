@@ -9,7 +9,16 @@ from editions.description import FILE_NAME, clean_name
 from editions.edition import EditionError
 from editions.folder import load_edition
 from editions.library import Listed, delete_edition, find_edition, follow_edition, rename_edition, store_edition
-from editions.teach.draft import Draft, DraftCard, Side, changing_draft, discard_draft, load_draft, save_draft
+from editions.teach.draft import (
+    DRAFT_LOCK,
+    Draft,
+    DraftCard,
+    Side,
+    changing_draft,
+    discard_draft,
+    load_draft,
+    save_draft,
+)
 from language import N_
 from storage.files import read_bytes
 from storage.jsonfile import MAX_JSON_BYTES
@@ -18,19 +27,20 @@ from storage.jsonfile import MAX_JSON_BYTES
 def begin_editing(listed: Listed) -> None:
     """Replaces the draft, once the edition has proved readable."""
     version, edition = _version(listed), load_edition(listed.folder)
-    discard_draft()
-    draft = Draft.of(edition)
-    draft.name, draft.edits, draft.saved_version = listed.name, listed.name, version
-    save_draft(draft)
+    with DRAFT_LOCK:
+        discard_draft()
+        draft = Draft.of(edition)
+        draft.name, draft.edits, draft.saved_version = listed.name, listed.name, version
+        save_draft(draft)
 
 
 def current_draft() -> Draft:
     """The draft, with whatever has happened to its edition since it was opened."""
-    draft = load_draft()
-    listed = follow_edition(draft.edits) if draft.edits else None
-    if not draft.edits or (listed and (listed.name, _version(listed)) == (draft.edits, draft.saved_version)):
-        return draft
-    with changing_draft() as draft:
+    with DRAFT_LOCK:
+        draft = load_draft()
+        listed = follow_edition(draft.edits) if draft.edits else None
+        if not draft.edits or (listed and (listed.name, _version(listed)) == (draft.edits, draft.saved_version)):
+            return draft
         if listed:
             _follow_name(draft, listed.name)
             version, stored = _version(listed), Draft.of(load_edition(listed.folder))
@@ -38,7 +48,8 @@ def current_draft() -> Draft:
             draft.saved_version = version
         else:  # its folder was removed by hand, and the draft is all that is left of it
             draft.edits = ""
-    return draft
+        save_draft(draft)
+        return draft
 
 
 def has_work(draft: Draft) -> bool:
@@ -52,14 +63,15 @@ def has_work(draft: Draft) -> bool:
 
 def finish(name: str) -> str:
     """Save the draft as an edition, and return its name. An edit that is given another name becomes a copy."""
-    draft, name = current_draft(), clean_name(name)
-    holder = find_edition(name)
-    if holder and holder.name != draft.edits:
-        raise EditionError(
-            N_("There is already an edition called {name}. Choose another name.").format(name=holder.name)
-        )
-    store_edition(draft.as_edition(name))
-    discard_draft()
+    with DRAFT_LOCK:
+        draft, name = current_draft(), clean_name(name)
+        holder = find_edition(name)
+        if holder and holder.name != draft.edits:
+            raise EditionError(
+                N_("There is already an edition called {name}. Choose another name.").format(name=holder.name)
+            )
+        store_edition(draft.as_edition(name))
+        discard_draft()
     return name
 
 

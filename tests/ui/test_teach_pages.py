@@ -5,8 +5,9 @@ from dataclasses import replace
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from editions.library import BUILT_IN_NAME, default_edition, delete_edition, open_edition, store_edition
+from editions.library import BUILT_IN_NAME, default_edition, delete_edition, find_edition, open_edition, store_edition
 from editions.teach.draft import changing_draft, load_draft
+from editions.teach.editing import begin_editing
 from engine import Horse
 from referee.live.loop import Live
 
@@ -80,6 +81,43 @@ def test_with_no_camera_the_trial_plays_nothing_and_the_edition_is_saved_with_it
     assert open_edition("Mine").tracks[0].name == "<b>Á</b>"
     delete_edition("Mine")
     assert app.run().header[0].value == "Teach your box"
+
+
+@pytest.mark.parametrize(
+    ("query", "label"),
+    [({"edit": "Mine"}, "Throw it away"), ({"edit": "Mine"}, "Save the edition"), ({}, "Throw that away")],
+)
+def test_a_tab_that_was_left_open_does_not_touch_the_work_begun_since(previewed, query, label):
+    visit(edit="Mine")
+    change(name="Old", step=3)
+    left_open = visit(**query)
+    begin_editing(find_edition("Mine"))
+    change(name="New")
+    for name in left_open.text_input:
+        name.set_value("Stale")
+    press(left_open, label)
+    assert (load_draft().name, load_draft().sides[0].name) == ("New", "sprint")
+
+
+def test_a_damaged_draft_is_thrown_away_but_not_the_one_begun_after_it(previewed, derby_home):
+    visit(edit="Mine")
+    (derby_home / "teaching" / "draft.json").write_text("{")
+    first, second = visit(), visit()
+    press(first, "Throw it away and start again")
+    visit(edit="Mine")
+    change(name="New")
+    press(second, "Throw it away and start again")
+    assert load_draft().name == "New"
+
+
+@pytest.mark.parametrize(("name", "copied"), [("Mine too", True), ("mine ", False)])
+def test_a_copy_is_promised_only_where_the_edition_is_not_replaced(previewed, name, copied):
+    visit(edit="Mine")
+    change(name=name, step=3)
+    app = visit(edit="Mine")
+    assert any("as a copy" in caption.value for caption in app.caption) == copied
+    press(app, "Save the edition")
+    assert (find_edition(name).folder != find_edition("Mine").folder) == copied
 
 
 def test_it_no_longer_says_saved_once_something_else_was_begun(previewed):

@@ -1,12 +1,10 @@
 """The first step: the box's photos, and the grid in which the owner checks the cards."""
 
-from base64 import b64encode
 from typing import Any
 
 import streamlit as st
 
 import samples
-from editions.pictures import encode_jpeg
 from editions.teach.deck.checking import REPEAT, to_check, twins
 from editions.teach.deck.cropping import surroundings
 from editions.teach.deck.proposal import count_note, repeats_note
@@ -15,7 +13,7 @@ from editions.teach.sorting import add_photos
 from engine import DECK_SIZE, HORSES, MAX_STEPS
 from language import N_, _, horse_name, ngettext, pgettext, sentences, translated
 from ui.teach.photos import Photos, ask_for_photos, problems_with
-from ui.teach.taps import SHOWN_QUALITY, picture_url, show
+from ui.teach.taps import data_url, picture_url, show
 
 TILE_PX = 400  # a card's long side in the grid, sharp on a dense screen
 LABEL = N_("Photos of the race cards and the board")
@@ -85,8 +83,8 @@ def _tile(card: DraftCard, twin: DraftCard | None, cropping: bool) -> dict[str, 
     }
     if cropping:
         picture, margin = surroundings(card)
-        url = f"data:image/jpeg;base64,{b64encode(encode_jpeg(picture, SHOWN_QUALITY)).decode()}"
-        tile["crop"] = {"picture": url, "margin": margin.tolist(), "aspect": picture.shape[1] / picture.shape[0]}
+        height, width = picture.shape[:2]
+        tile["crop"] = {"picture": data_url(picture), "margin": margin.tolist(), "aspect": width / height}
     return tile
 
 

@@ -5,11 +5,11 @@ from functools import partial
 
 import streamlit as st
 
-from editions.description import MAX_NAME_LENGTH
-from editions.library import follow_edition, free_name
+from editions.library import follow_edition, free_name, same_name
+from editions.schema import MAX_NAME_LENGTH
 from editions.teach.deck.checking import to_check
 from editions.teach.deck.proposal import count_note
-from editions.teach.draft import Draft, Side, changing_draft, load_draft
+from editions.teach.draft import Draft, Side, changing_draft, load_draft, unless_replaced
 from editions.teach.editing import finish
 from language import _, ngettext, sentences, translated
 from ui.components.fields import command, field
@@ -28,23 +28,23 @@ def save_form(draft: Draft) -> None:
     typed: Typed = {}
 
     def text_field(label: str, key: str, value: str, take: Callable[[str], None]) -> None:
-        tied = field(f"{key}-{draft.stamp}", value, take)
+        tied = field(f"{key}-{draft.stamp}", value, unless_replaced(draft, take))
         st.text_input(label, value, max_chars=MAX_NAME_LENGTH, **tied)
         typed[tied["key"]] = take
 
     text_field(_("Name of this edition"), "edition-name", name, _name_edition)
-    if draft.edits and name != draft.edits:
+    if draft.edits and not same_name(name, draft.edits):
         st.caption(md(_("It is saved as a copy, and {name} stays as it was.").format(name=draft.edits)))
     for index, side in enumerate(draft.sides):
         if side.left_out or draft.finished_side(index):
             with st.container(horizontal=True, vertical_alignment="bottom"):
                 label = _("Name of track {count}").format(count=index + 1)
                 text_field(label, f"track-name-{index}", side.name, partial(_name_track, index))
-                tied = field(f"leave-out-{index}-{draft.stamp}", side.left_out, partial(_leave_out, index))
+                leave_out = unless_replaced(draft, partial(_leave_out, index))
+                tied = field(f"leave-out-{index}-{draft.stamp}", side.left_out, leave_out)
                 st.checkbox(_("Leave it out"), side.left_out, **tied)
-    command(
-        _("Save the edition"), f"save-{draft.stamp}", _save, draft.stamp, name, typed, type="primary", width="stretch"
-    )
+    save = unless_replaced(draft, _save)
+    command(_("Save the edition"), f"save-{draft.stamp}", save, name, typed, type="primary", width="stretch")
     untaught = next((number for number, side in enumerate(draft.sides, 1) if not side.photo), None)
     if untaught:
         label = _("Teach the other side") if draft.tracks else _("Teach the track")
@@ -85,9 +85,7 @@ def _leave_out(index: int, left_out: bool) -> None:
         draft.sides[index].left_out = left_out
 
 
-def _save(stamp: str, name: str, typed: Typed) -> None:
-    if load_draft().stamp != stamp:  # another tab has saved it, or thrown it away
-        return
+def _save(name: str, typed: Typed) -> None:
     for key, take in typed.items():  # a name may arrive together with the press
         if key in st.session_state:
             take(st.session_state[key])

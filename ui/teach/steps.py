@@ -7,7 +7,7 @@ import streamlit as st
 
 from editions.edition import EditionError
 from editions.library import Listed, follow_edition
-from editions.teach.draft import Draft, discard_draft
+from editions.teach.draft import Draft, discard_draft, unless_replaced
 from editions.teach.editing import begin_editing, current_draft, has_work
 from engine import DECK_SIZE
 from language import _, translated
@@ -27,7 +27,7 @@ def page() -> None:
         draft = current_draft()
     except EditionError as error:
         st.error(md(translated(error)))
-        command(_("Throw it away and start again"), "discard-damaged", _throw_away)
+        command(_("Throw it away and start again"), "discard-damaged", _throw_away_if_damaged)
         return
     if not draft.begun and saved_notice():
         return
@@ -70,13 +70,21 @@ def _heading(draft: Draft) -> None:
         if draft.begun:
             with st.popover(_("Stop editing") if draft.edits else _("Start again"), type="tertiary"):
                 st.write(_("Everything here that is not saved will be lost."))
-                command(_("Throw it away"), f"discard-{draft.stamp}", _throw_away)
+                command(_("Throw it away"), f"discard-{draft.stamp}", unless_replaced(draft, _throw_away))
 
 
 def _throw_away() -> None:
     discard_draft()
     if "edit" in st.query_params:
         go_to("editions")
+
+
+def _throw_away_if_damaged() -> None:
+    """Another tab may have started again already."""
+    try:
+        current_draft()
+    except EditionError:
+        _throw_away()
 
 
 def _begin(wanted: Listed | None) -> None:
@@ -101,4 +109,4 @@ def _ask_before_replacing(draft: Draft, wanted: Listed | None) -> None:
     )
     with st.container(horizontal=True):
         command(_("Carry on with that"), f"carry-on-{draft.stamp}", carry_on, type="primary")
-        command(instead, f"replace-{draft.stamp}", _begin, wanted)
+        command(instead, f"replace-{draft.stamp}", unless_replaced(draft, _begin), wanted)

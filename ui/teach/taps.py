@@ -19,6 +19,7 @@ from editions.teach.track.marking import mark_side
 from language import translated
 from ui.components.drawings import INK, PAINT
 from ui.theme import asset
+from vision.reading import Picture
 
 PARTS = ("cards", "board")
 SHOWN_QUALITY = 82
@@ -37,7 +38,7 @@ def take_in_taps() -> None:
                 _take_in(draft, tap)
             except EditionError as error:
                 problem = str(error)
-    st.session_state["teach-problem"] = problem
+    st.session_state["teach-problem"] = {(draft.stamp, draft.step): problem}  # it is shown only where it arose
 
 
 def show(part: str, draft: Draft, **data: Any) -> None:
@@ -45,14 +46,18 @@ def show(part: str, draft: Draft, **data: Any) -> None:
     common = {
         "stamp": draft.stamp,
         "heard": draft.heard,
-        "problem": translated(st.session_state.get("teach-problem", "")),
+        "problem": translated(st.session_state.get("teach-problem", {}).get((draft.stamp, draft.step), "")),
     }
     _component(part)(key=f"teach-{part}", data=common | data, on_taps_change=lambda: None)
 
 
 @lru_cache(maxsize=128)
 def picture_url(name: str, longest_side: int) -> str:
-    jpeg = cv2.imencode(".jpg", shrink(kept_picture(name), longest_side), [cv2.IMWRITE_JPEG_QUALITY, SHOWN_QUALITY])[1]
+    return data_url(shrink(kept_picture(name), longest_side))
+
+
+def data_url(picture: Picture) -> str:
+    jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, SHOWN_QUALITY])[1]
     return f"data:image/jpeg;base64,{b64encode(jpeg.tobytes()).decode()}"
 
 

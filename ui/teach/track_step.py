@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 import samples
-from editions.teach.draft import Draft, Side, changing_draft, kept_picture
+from editions.teach.draft import Draft, Side, changing_draft, kept_picture, unless_replaced
 from editions.teach.track.marking import STAGES, shown_marks, take_photo
 from engine import HORSES
 from language import _, horse_name, ngettext, pgettext, place_name, sentences, translated
@@ -33,7 +33,7 @@ def track_step(draft: Draft, index: int) -> None:
         side=index,
         stage=side.stage,
         stages=[
-            {"name": stage, "label": label, "open": position < 3 or len(side.spaces) > 1}
+            {"name": stage, "label": label, "open": position <= STAGES.index("spaces") or len(side.spaces) > 1}
             for position, (stage, label) in enumerate(zip(STAGES, _stage_labels(), strict=True))
         ],
         picture=picture_url(picture, SHOWN_PX),
@@ -70,9 +70,9 @@ def _ask_for_photo(draft: Draft, index: int) -> None:
     label = _("A photo of the other side") if index else _("A photo of one side")
     ask_for_photos(label, take, example=None if index else samples.EMPTY_BOARD_PHOTO)
     if draft.sides[index].photo:
-        st.button(_("Keep the photo I have"), on_click=keep)
+        st.button(_("Keep the photo I have"), on_click=unless_replaced(draft, keep))
     elif index:
-        st.button(_("Skip the other side"), on_click=skip)
+        st.button(_("Skip the other side"), on_click=unless_replaced(draft, skip))
 
 
 def _dots(side: Side) -> dict[str, Any]:
