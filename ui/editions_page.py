@@ -8,10 +8,11 @@ from typing import NamedTuple
 import streamlit as st
 
 from editions.archive import MAX_ZIP_BYTES, export_zip, import_zip
-from editions.description import FILE_NAME, MAX_NAME_LENGTH, clean_name
+from editions.description import FILE_NAME, clean_name
 from editions.folder import load_edition
-from editions.library import BUILT_IN_NAME, Listed, follow_edition, list_editions
+from editions.library import BUILT_IN_NAME, Listed, follow_edition, list_editions, same_name
 from editions.pictures import encode_jpeg, shrink
+from editions.schema import MAX_NAME_LENGTH
 from editions.teach import editing
 from engine import DECK_SIZE, DerbyError
 from language import _, in_this_language, translated
@@ -26,6 +27,7 @@ from ui.theme import asset
 from vision.reading import Picture
 
 THUMBNAIL_SIDE = 440  # px: twice the size shown, for sharp screens
+THUMBNAIL_QUALITY = 80
 CARDS_SHOWN = 4
 PAPERS = {"a4": "A4", "letter": "Letter"}
 
@@ -57,7 +59,7 @@ def _row(listed: Listed) -> None:
         preview, problem = _preview(listed.folder, (listed.folder / FILE_NAME).stat().st_mtime_ns), listed.problem
     except (DerbyError, OSError) as error:
         preview, problem = None, str(error)
-    ours, parts = listed.name == BUILT_IN_NAME, macros("ui/editions_page.html")
+    ours, parts = same_name(listed.name, BUILT_IN_NAME), macros("ui/editions_page.html")
     with st.container(key=f"edition-{key}"):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.html(parts.heading(listed, ours, preview, translated(problem or ""), DECK_SIZE))
@@ -98,7 +100,7 @@ def _preview(folder: Path, changed_at: int) -> Preview:
 
 
 def _thumbnail(picture: Picture) -> bytes:
-    return encode_jpeg(shrink(picture, THUMBNAIL_SIDE), 80)
+    return encode_jpeg(shrink(picture, THUMBNAIL_SIDE), THUMBNAIL_QUALITY)
 
 
 def _kit_offer(key: str) -> None:
@@ -133,12 +135,13 @@ def _importer() -> None:
     )
     if upload is None:
         return
+    st.session_state["editions_imported"] = count + 1  # first, since a redraw may cut this run short
     try:
         st.session_state["editions_imported_name"] = import_zip(upload.getvalue()).name
     except DerbyError as error:
+        st.session_state["editions_imported"] = count
         st.error(md(translated(error)))
         return
-    st.session_state["editions_imported"] += 1
     st.rerun()
 
 
@@ -159,18 +162,11 @@ def _rename_and_keep_chosen(name: str, new_name: str) -> None:
 
 
 def _delete(listed: Listed) -> None:
-    if listed.name == BUILT_IN_NAME:
-        st.markdown(
-            md(_("Your changes will be gone for good, and {name} will be as it came.").format(name=listed.name))
-        )
+    if same_name(listed.name, BUILT_IN_NAME):
+        warning = _("Your changes will be gone for good, and {name} will be as it came.")
     else:
-        st.markdown(
-            md(
-                _("{name} will be gone for good, unless you exported it. Its saved races still replay.").format(
-                    name=listed.name
-                )
-            )
-        )
+        warning = _("{name} will be gone for good, unless you exported it. Its saved races still replay.")
+    st.markdown(md(warning.format(name=listed.name)))
     if editing.is_being_edited(listed.name):
         st.markdown(_("So will any changes to it that are not saved yet."))
     with st.container(horizontal=True, horizontal_alignment="right"):
