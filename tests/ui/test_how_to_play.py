@@ -40,8 +40,12 @@ def test_the_page_teaches_with_the_chosen_editions_own_cards():
     assert "Red runs 3. Green runs 1." in shown(app)
 
 
-def test_an_edition_that_is_gone_gives_way_to_our_own():
-    remember(edition="Deleted")
+@pytest.mark.parametrize("chosen", ["Deleted", "Damaged"])
+def test_an_edition_that_is_gone_or_damaged_gives_way_to_our_own(chosen):
+    ours = default_edition()
+    folder = store_edition(replace(ours, name="Damaged", tracks=(), cards=ours.cards[:1]))
+    next(folder.glob("cards/*.jpg")).unlink()
+    remember(edition=chosen)
     assert "those of Larkspur Downs" in shown(AppTest.from_function(how_to_play, default_timeout=60).run())
 
 

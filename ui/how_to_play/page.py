@@ -1,5 +1,6 @@
 """The How to play page: the game in a few pictures, with the chosen edition's own cards."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from editions.description import FILE_NAME
+from editions.edition import EditionError
 from editions.folder import load_edition
 from editions.library import BUILT_IN_FOLDER, follow_edition
 from editions.pictures import encode_jpeg, shrink
@@ -85,9 +87,12 @@ def _track(play: Play) -> Markup:
 
 
 def _chosen_deck() -> Deck:
+    """Our own stands in for one that is gone or damaged."""
     listed = follow_edition(choices().edition) if choices().edition else None
-    folder = listed.folder if listed and not listed.problem else BUILT_IN_FOLDER
-    return _deck(folder, (folder / FILE_NAME).stat().st_mtime_ns)
+    if listed and not listed.problem:
+        with suppress(EditionError, OSError):
+            return _deck(listed.folder, (listed.folder / FILE_NAME).stat().st_mtime_ns)
+    return _deck(BUILT_IN_FOLDER, changed_at=0)
 
 
 @st.cache_resource(max_entries=2, show_spinner=False)
