@@ -8,34 +8,12 @@ import numpy as np
 
 from editions.edition import Edition, EditionError, Track
 from editions.pictures import count_pixels, read_picture
-from editions.schema import (
-    MAX_NAME_LENGTH,
-    MAX_OUTLINE_POINTS,
-    MAX_SPACES,
-    MIN_OUTLINE_AREA,
-    Description,
-    Name,
-    Named,
-    TrackEntry,
-    place_in,
-)
+from editions.schema import Description, Name, Named, TrackEntry, place_in
 from engine import HORSES, Card, Move
 from language import N_, _, translated
 from storage.checking import Location, ShapeError, checked, shown
 from storage.lenient import Lenient, Whole
 from vision.reading import Picture
-
-__all__ = [
-    "FILE_NAME",
-    "MAX_NAME_LENGTH",
-    "MAX_OUTLINE_POINTS",
-    "MAX_SPACES",
-    "MIN_OUTLINE_AREA",
-    "clean_name",
-    "describe_edition",
-    "name_in",
-    "parse_edition",
-]
 
 FILE_NAME = "edition.json"
 FORMAT = 1

@@ -15,7 +15,7 @@ from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas
 
 from vision.reading import Array
 
-REGULAR, BOLD, BLACK, TITLE = "Lato-Regular", "Lato-Bold", "Lato-Black", "Caladea-BoldItalic"
+BOLD, BLACK, TITLE = "Lato-Bold", "Lato-Black", "Caladea-BoldItalic"
 CAP_HEIGHT = 0.72  # of the font's size
 
 Rectangle = tuple[float, float, float, float]  # left, top, width, height
@@ -128,6 +128,6 @@ def tapered(joints: Any) -> Array:
 
 @functools.cache
 def _register_fonts() -> None:
-    for font in (REGULAR, BOLD, BLACK, TITLE):
+    for font in (BOLD, BLACK, TITLE):
         package = f"font_{font.partition('-')[0].lower()}"
         pdfmetrics.registerFont(TTFont(font, str(files(package) / "files" / f"{font}.ttf")))

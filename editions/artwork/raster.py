@@ -1,7 +1,4 @@
-"""The drawings as an Edition. `python -m editions.artwork.raster` rewrites the copy that ships with the package.
-
-Needs pypdfium2, from the development group.
-"""
+"""The drawings as an Edition. `python -m editions.artwork.raster` rewrites the copy that ships with the package."""
 
 import io
 from collections.abc import Callable
