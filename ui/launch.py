@@ -1,4 +1,4 @@
-"""Serves the view. `derby app` and `derby demo` run this as `python -m ui.launch`."""
+"""Serves the view, for `derby app` and `derby demo`. Tests run it as `python -m ui.launch`."""
 
 import contextlib
 import socket
@@ -11,6 +11,7 @@ import uvicorn
 from app import app
 from engine import DerbyError
 from ui import listening
+from ui.instance import first_view
 from ui.race.lobby import start_demo
 from ui.server import ADDRESS
 
@@ -27,16 +28,30 @@ def listen(port: int | None) -> socket.socket:
 
 
 def serve(port: int | None, open_browser: bool, demo: bool) -> None:
-    with listen(port) as listener:
-        url = f"http://{ADDRESS}:{listener.getsockname()[1]}"
-        if demo:
-            start_demo()
-        click.echo(f"Derby Referee is at {url}  (Ctrl+C stops it)")
-        if open_browser:
-            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-        settings = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=SHUTDOWN_S)
-        with contextlib.suppress(KeyboardInterrupt):
-            uvicorn.Server(settings).run([listener])
+    """A view that is already running is opened instead, unless a port or the demo is asked for."""
+    with listen(port) as listener, first_view(own := listener.getsockname()[1]) as first:
+        if first == own or port is not None or demo:
+            _run(listener, open_browser, demo)
+            return
+    click.echo(f"Derby Referee is already running at {_url(first)}")
+    if open_browser:
+        webbrowser.open(_url(first))
+
+
+def _url(port: int) -> str:
+    return f"http://{ADDRESS}:{port}"
+
+
+def _run(listener: socket.socket, open_browser: bool, demo: bool) -> None:
+    url = _url(listener.getsockname()[1])
+    if demo:
+        start_demo()
+    click.echo(f"Derby Referee is at {url}  (Ctrl+C stops it)")
+    if open_browser:
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+    settings = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=SHUTDOWN_S)
+    with contextlib.suppress(KeyboardInterrupt):
+        uvicorn.Server(settings).run([listener])
 
 
 @click.command()

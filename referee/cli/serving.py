@@ -28,7 +28,8 @@ def _serve(port: int | None, no_browser: bool, demo: bool) -> None:
 def app(port: int | None, no_browser: bool) -> None:
     """Open the referee in your browser.
 
-    It listens on this computer only. Ctrl+C stops it.
+    It listens on this computer only. Ctrl+C stops it. If one is already running, that one is opened, unless you give
+    --port.
     """
     _serve(port, no_browser, demo=False)
 
