@@ -7,6 +7,7 @@ import streamlit as st
 
 from engine import DerbyError
 from language import N_, _, translated
+from ui.components.fields import forget_old_widgets
 from ui.components.text import md
 
 # Address: title, icon, and the module whose `page()` draws it. Modules are imported when first shown.
@@ -28,6 +29,7 @@ def page(name: str) -> Any:
             import_module(module).page()
         except DerbyError as error:
             st.error(md(translated(error)))
+        forget_old_widgets()
 
     return st.Page(draw, title=_(title), icon=icon, url_path=name, default=name == "race")
 

@@ -65,3 +65,15 @@ def test_a_refused_command_says_why(st):
     fields.command("Undo", "undo", refuse)
     st.buttons[0].press()
     assert st.toasts == ["Too late"]
+
+
+def test_a_button_is_heard_for_a_little_while_after_it_has_left_the_page(st):
+    done = []
+    for name in ("late", "too late"):
+        fields.command("Undo", name, done.append, name)
+    for _ in range(fields.HEARD_FOR_REDRAWS):
+        fields.forget_old_widgets()
+    st.buttons[0].press()
+    fields.forget_old_widgets()
+    st.buttons[1].press()
+    assert done == ["late"]

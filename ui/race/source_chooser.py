@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from language import N_, _, sentences, translated
 from referee.live.loop import the_live
@@ -20,6 +21,7 @@ from storage.files import cause
 from storage.home import derby_home
 from ui.components.fields import field
 from ui.components.text import md
+from ui.components.uploads import release
 from ui.race.choices import Choices, choices, remember
 from ui.remote import panels
 from ui.remote.camera import CAMERA
@@ -139,7 +141,10 @@ def _video() -> Source | None:
         except SourceError as error:
             st.session_state["source-problem"] = str(error)
 
-    uploaded = partial(take, lambda upload: keep_video(upload.name, upload))
+    def uploaded(upload: UploadedFile) -> None:
+        release(upload)
+        take(partial(keep_video, upload.name), upload)
+
     st.file_uploader(_("A video of a race"), **field("video-upload", None, uploaded))
     label, hint = _("The video's path"), _("Or type its path: a long video is then not copied")
     st.text_input(
