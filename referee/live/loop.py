@@ -75,6 +75,7 @@ class Live:
         self._race: Race | None = None
         self._race_version = 0
         self._unsaved: list[Journal] = []  # earlier races that still wait for room on the disk
+        self._asking = threading.Lock()  # so that no command is left waiting behind the one that closes the loop
         self._closed = False
         self._thread = threading.Thread(target=self._run, name="camera loop", daemon=True)
         self._thread.start()
@@ -194,13 +195,14 @@ class Live:
         self._do(stop)
         self._thread.join()
 
-    # The loop's own thread
-
     def _do(self, command: Callable[[], object]) -> None:
         done: Future[None] = Future()
-        if not self._closed:
-            self._commands.put((command, done))
-            done.result()
+        with self._asking:
+            if not self._closed:
+                self._commands.put((command, done))
+                done.result()
+
+    # The loop's own thread
 
     def _replace(self, watch: Watch | None) -> None:
         if self._watch:
@@ -209,7 +211,7 @@ class Live:
                 if not (watch and journal in watch.races) and journal.close():
                     self._unsaved.append(journal)
         self._watch, self._failure = watch, None
-        gc.collect()  # the last referee holds its frames in cycles, and a full collection may be hours away
+        _free_the_last_referee()
 
     def _change_edition(self, watch: Watch) -> None:
         """A race that has not begun goes over to the edition whose board is on the table."""
@@ -248,6 +250,8 @@ class Live:
             races = self._watch.races
             busy = self._watch.step()
             self._unsaved += [journal for journal in races if journal not in self._watch.races]
+            if self._watch.races != races:
+                _free_the_last_referee()
             self._change_edition(self._watch)
         except (SourceError, DerbyError, MissingRuntime) as error:
             text = str(error)
@@ -263,6 +267,11 @@ class Live:
         self._watch.start_afresh()
         self._failure = (monotonic(), Status("lost", text))
         return False
+
+
+def _free_the_last_referee() -> None:
+    """Whatever it holds in cycles would wait for a full collection, which may be hours away."""
+    gc.collect()
 
 
 def _still_unsaved(journal: Journal) -> bool:
