@@ -112,10 +112,10 @@ def bets_are_open() -> bool:
 def bets_dialog() -> None:
     """Call it on every full run of a page, outside any fragment."""
     if bets_are_open():
-        st.dialog(_("Bets"), width="large", on_dismiss=_close)(_dialog)()
+        st.dialog(_("Bets"), width="large", on_dismiss=close_bets)(_dialog)()
 
 
-def _close() -> None:
+def close_bets() -> None:
     st.session_state.pop("betting", None)
 
 
@@ -133,4 +133,4 @@ def _dialog() -> None:
         st.html(macros(_PARTS).result(" · ".join(filter(None, about)), podium_html(race.places) if race.over else ""))
         bets_form(journal, in_dialog=True)
     with st.container(horizontal_alignment="right"):
-        command(_("Done"), "close-bets", _close)
+        command(_("Done"), "close-bets", close_bets)

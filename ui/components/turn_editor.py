@@ -9,9 +9,10 @@ import streamlit as st
 from engine import HORSES, MAX_STEPS, Card, Horse, Move, Positions, legal_outcomes
 from language import _, horse_name, listed, place_name, sentences, space_name, translated
 from referee.journal.journal import Journal
+from referee.paints import SYMBOL
 from referee.race import Race, Turn
 from referee.replay import words
-from ui.components.drawings import SYMBOL, card_html, picture_html
+from ui.components.drawings import card_html, picture_html
 from ui.components.fields import attempt, command, field
 from ui.components.players import whose_turn_picker
 from ui.components.text import html, md
@@ -32,10 +33,10 @@ def editor_dialog(journal: Journal) -> None:
     """Call it on every full run of a page, outside any fragment. It stays with its race if the page moves on."""
     if editor_is_open():
         journal = st.session_state.setdefault("correcting-in", journal)
-        st.dialog(_("Correct a turn"), width="large", on_dismiss=_close)(_dialog)(journal)
+        st.dialog(_("Correct a turn"), width="large", on_dismiss=close_editor)(_dialog)(journal)
 
 
-def _close() -> None:
+def close_editor() -> None:
     for name in ("correcting", "correcting-in", "removed-turn"):
         st.session_state.pop(name, None)
 
@@ -65,7 +66,7 @@ def _dialog(journal: Journal) -> None:
     else:
         _start_editor(journal, race)
     with st.container(horizontal_alignment="right"):
-        command(_("Done"), "editor-done", _close, type="primary")
+        command(_("Done"), "editor-done", close_editor, type="primary")
 
 
 def _turn_name(turn: Turn) -> str:

@@ -11,11 +11,11 @@ from engine import Card
 from language import _
 from referee.journal.journal import Journal
 from referee.live.loop import the_live
-from ui.components.bets import bets_are_open, bets_dialog
+from ui.components.bets import bets_are_open, bets_dialog, close_bets
 from ui.components.clip_player import clip_player, has_clip
 from ui.components.fields import attempt, command
 from ui.components.text import md
-from ui.components.turn_editor import editor_dialog, editor_is_open
+from ui.components.turn_editor import close_editor, editor_dialog, editor_is_open
 from ui.race import lobby
 
 
@@ -31,6 +31,14 @@ def show(journal: Journal) -> None:
         _open("showing", _("Instant replay"), partial(_clip, *asked))
     elif (asked := st.session_state.get("instead")) and asked[0] == journal.id:
         _open("instead", _("Leave this race?"), partial(_instead, journal, asked[1]), wide=False)
+
+
+def close_all() -> None:
+    """For when the race has been left, perhaps in another tab. They would open again over the next."""
+    close_editor()
+    close_bets()
+    for name in ("teaching", "showing", "instead"):
+        _close(name)
 
 
 def show_me(journal: Journal, key: int) -> None:

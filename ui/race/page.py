@@ -12,6 +12,7 @@ from ui.race.start import start_page
 def page() -> None:
     now = the_live().snapshot()
     if now.journal is None:
+        dialogs.close_all()
         start_page()
         return
     for key in ("resuming", "paused"):  # a race is on, so the offer is over, even if another tab took it
