@@ -26,6 +26,7 @@ from vision.capture.feeds import BrowserFeed
 from vision.capture.screen import SHOWN_FPS
 
 WAIT_S = 0.4  # with no new picture, the page still hears of other changes this often
+FRAME_GAP_S = 0.75 / SHOWN_FPS  # the rest of a frame's time goes on encoding and sending it
 MAX_FRAME_BYTES = 8_000_000  # a 1080p JPEG has about 300 kB
 BROWSER_PROBLEMS = {
     "NotAllowedError": N_("The browser may not use the camera. Allow it with the icon in the address bar."),
@@ -63,8 +64,8 @@ def _reply(serial: int | None, jpeg: bytes) -> Response:
     return _with_news(said | overlay(live.snapshot()), jpeg)
 
 
-def _with_news(news: dict[str, Any], media: bytes) -> Response:
-    body = json.dumps(news).encode() + b"\n" + media
+def _with_news(said: dict[str, Any], media: bytes) -> Response:
+    body = json.dumps(said).encode() + b"\n" + media
     # Labelled as a picture, it isn't compressed again.
     return Response(body, media_type="image/jpeg", headers={"cache-control": "no-store"})
 
@@ -86,7 +87,7 @@ async def frame(request: Request) -> Response:
         return Response(status_code=400)
     taken = await run_in_threadpool(feed.receive, request.query_params.get("sender", ""), jpeg)
     # The reply sets the pace, because a hidden tab's own timers slow to one a second.
-    await asyncio.sleep(began + 0.75 / SHOWN_FPS - monotonic())
+    await asyncio.sleep(began + FRAME_GAP_S - monotonic())
     return Response(status_code=204 if taken else 410)
 
 

@@ -71,7 +71,7 @@ class LocalOnly:
 
 
 @asynccontextmanager
-async def _camera_loop(app: st.App) -> AsyncIterator[None]:
+async def _lifespan(app: st.App) -> AsyncIterator[None]:
     news = asyncio.create_task(cameras.follow_system_news())  # here, because this event loop has the main thread
     yield
     news.cancel()
@@ -86,4 +86,4 @@ def make_app(pages: Callable[[], None]) -> st.App:
     logger.set_log_level("warning")
     follow(viewer.page_language)
     middleware = [Middleware(LocalOnly), Middleware(viewer.InTheirLanguage)]
-    return st.App(pages, routes=routes.ROUTES, middleware=middleware, lifespan=_camera_loop)
+    return st.App(pages, routes=routes.ROUTES, middleware=middleware, lifespan=_lifespan)

@@ -7,7 +7,6 @@ from typing import Any
 import cv2
 import numpy as np
 
-from engine import Foul
 from language import _
 from referee.clips.clip import Clip
 from referee.clips.cutting import Run
@@ -16,6 +15,9 @@ from referee.race import Turn
 from referee.replay import words
 from ui.components.overlay import horse_tag, middle_of, target_tag
 from vision.reading import Array
+
+# Of a lane's distance from the middle of a space, tried in turn: at a bend, the lane may lead outside the space.
+LANE_SHARES = (1, 0.7, 0.4)
 
 
 def clip_marks(journal: Journal, turn: Turn, clip: Clip) -> dict[str, Any]:
@@ -37,7 +39,7 @@ def _run(run: Run, turn: Turn, spaces: Sequence[Array], clip: Clip) -> dict[str,
     """A horse is ringed only where it was seen standing. Its steps are counted in any case."""
     tag = horse_tag(run.horse, run.end, _place(run, turn, len(spaces) - 1), bool(run.fouls))
     targets = [target for foul in run.fouls for target in foul.targets if target.horse == run.horse]
-    allowed = _allowed(run, run.fouls)
+    allowed = abs(targets[0].space - run.start) if targets else math.inf  # steps
     steps = [
         {"point": point.round(4).tolist(), "text": count, "extra": count > allowed}
         for count, point in enumerate(_path(run, spaces), 1)
@@ -60,12 +62,6 @@ def _place(run: Run, turn: Turn, finish: int) -> int | None:
     return turn.ranking.index(run.horse) + 1 if run.end == finish and run.horse in turn.ranking else None
 
 
-def _allowed(run: Run, fouls: Sequence[Foul]) -> float:
-    """The steps that the horse should have taken."""
-    belongs = [target.space for foul in fouls for target in foul.targets if target.horse == run.horse]
-    return abs(belongs[0] - run.start) if belongs else math.inf
-
-
 def _beside(run: Run, spaces: Sequence[Array], space: int) -> list[float]:
     on_the_way = dict(zip(_way(run), _path(run, spaces), strict=True))
     return on_the_way.get(space, middle_of(spaces[space])).tolist()
@@ -84,8 +80,7 @@ def _path(run: Run, spaces: Sequence[Array]) -> list[Array]:
     for count, space in enumerate(way, 1):
         outline, middle = spaces[space].astype(np.float32), middle_of(spaces[space])
         offset = offsets[0] + (offsets[-1] - offsets[0]) * count / len(way)
-        # Where the track bends, or the horse was off it, the lane leads outside the space.
-        tries = (middle + offset * share for share in (1, 0.7, 0.4))
+        tries = (middle + offset * share for share in LANE_SHARES)
         depth = cv2.pointPolygonTest(outline, tuple(middle), True) / 2
         points.append(next((xy for xy in tries if cv2.pointPolygonTest(outline, tuple(xy), True) >= depth), middle))
     return points

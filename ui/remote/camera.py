@@ -75,28 +75,27 @@ def _reply(sender: str) -> Response:
     now, feed = live.snapshot(), live.feed
     wants, seen = "nothing", None
     if label := INBOX.wanted:
-        wants, word = (
-            "photo",
-            Notice("plain", translated(label), _("Hold the phone level above the table, and avoid glare.")),
-        )
+        wants = "photo"
+        word = Notice("plain", translated(label), _("Hold the phone level above the table, and avoid glare."))
     elif now.source is None or now.source.kind != "phone":
         word = Notice("plain", _("Connected"), _("Choose “Use a phone” on the laptop."))
     elif isinstance(feed, PhoneFeed) and feed.sender not in ("", sender):
         word = Notice("trouble", _("Another phone is the camera"), _("Close its page, and this one takes over."))
     else:
         live.screen.attend()  # the phone shows what is seen, so it counts as an open page
-        wants, word, seen = "frames", _advice(now), overlay(now)["seen"]
+        drawn = overlay(now)
+        wants, word, seen = "frames", _advice(now, drawn["caption"]), drawn["seen"]
     return JSONResponse({"wants": wants, "seen": seen, "photoOf": label, **asdict(word)})
 
 
-def _advice(now: Snapshot) -> Notice:
+def _advice(now: Snapshot, trouble: str) -> Notice:
     if now.race and not now.racing:
         return Notice("plain", _("The race is over"), _("Leave this page open for the next one."))
     if now.status.state != "live":
         return Notice("plain", _("Connecting…"))
     if now.race is None or not now.race.begun:
         return readiness(now.view)
-    if trouble := overlay(now)["caption"]:
+    if trouble:
         return Notice("trouble", _("Check the picture"), trouble)
     return Notice("good", _("Refereeing"), _("Leave this page open."))
 

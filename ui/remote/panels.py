@@ -6,9 +6,8 @@ import streamlit as st
 from engine import DerbyError
 from language import _, translated
 from referee.markup import macros
-from ui.components.fields import field
+from ui.components.fields import attempt, field
 from ui.components.text import md
-from ui.components.turn_editor import attempt
 from ui.race.choices import choices, remember
 from ui.remote.addresses import home_addresses
 from ui.remote.camera import CAMERA, phone_is_connected
