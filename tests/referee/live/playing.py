@@ -1,0 +1,31 @@
+"""Playing at the camera loop's table, and waiting for its thread."""
+
+import time
+
+from engine import Horse, at_the_start
+from referee.journal.journal import Journal
+from referee.live.sources import Source
+from referee.race import SeenTurn
+
+DESK = Source("camera", "Desk")
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def play_a_turn(journal, key=1):
+    journal.saw(SeenTurn(key, journal.race().deck[0], at_the_start() | {Horse.RED: key}))
+    return journal
+
+
+def line_up(evening, edition):
+    """As the real one does when the horses are back in their stalls."""
+    evening.journal.lined_up()
+    following = Journal.create(edition, evening.journal.race().next_players)
+    following.begin(edition.tracks[0], at_the_start())
+    evening.journal = following
+    return following

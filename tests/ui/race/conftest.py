@@ -1,0 +1,49 @@
+"""The Race page, on a journal written by hand and with no camera."""
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from referee.live import loop as live
+from tests.ui.race.showing import (
+    new_journal,
+    snapshot,
+)
+from ui.race import finish, running, start
+from vision.capture import cameras
+
+
+@pytest.fixture
+def journal():
+    return new_journal()
+
+
+@pytest.fixture
+def show(monkeypatch):
+    def script():
+        from ui.components.fields import forget_old_widgets
+        from ui.race.page import page
+
+        page()
+        forget_old_widgets()
+
+    def run(journal, **more):
+        shown.update(journal=journal, more=more)
+        return AppTest.from_function(script, default_timeout=90).run()
+
+    shown = {}
+    monkeypatch.setattr(live.Live, "snapshot", lambda self: snapshot(shown["journal"], **shown["more"]))
+    for module in (start, running, finish):
+        monkeypatch.setattr(module, "live_picture", lambda *args: None)
+    monkeypatch.setattr(cameras, "list_cameras", lambda: ["Desk"])
+    return run
+
+
+@pytest.fixture
+def asked(monkeypatch):
+    """What the camera loop is asked to do."""
+    calls = []
+    for name in ("referee", "leave_race"):
+        monkeypatch.setattr(live.Live, name, lambda self, *args, name=name: calls.append((name, *args)))
+    monkeypatch.setattr(live.Live, "preview", lambda *args, **more: None)
+    monkeypatch.setattr(live.Live, "racing", property(lambda self: self.snapshot().racing))
+    return calls

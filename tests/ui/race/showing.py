@@ -1,0 +1,52 @@
+"""Races to show on the Race page, and tapping on it."""
+
+from dataclasses import replace
+
+from editions.library import default_edition
+from engine import Card, Horse, HouseRules, Move, at_the_start
+from referee.journal.journal import Journal
+from referee.live.loop import Snapshot
+from referee.live.sources import Source
+from referee.observe.view import TableView
+from referee.race import SeenTurn
+from vision.capture.feeds import Status
+
+RED, ORANGE, YELLOW, GREEN, BLUE, PURPLE = Horse
+CARD = Card("a", Move(RED, 3), 2, Move(GREEN, 1))
+NEXT_CARD = Card("b", Move(YELLOW, 1), 1, Move(PURPLE, 1))
+PLAYERS = ("<b>Á</b>", "花子")
+
+
+def at(**spaces):
+    return at_the_start() | {Horse(name): space for name, space in spaces.items()}
+
+
+def new_journal(rules=None):
+    edition = replace(default_edition(), cards=(CARD, NEXT_CARD))
+    journal = Journal.create(edition, PLAYERS, rules or HouseRules())
+    journal.begin(edition.tracks[0], at())
+    return journal
+
+
+def snapshot(journal, **more):
+    return Snapshot(Source("camera", "Desk"), Status("live"), TableView(), journal, journal and journal.race(), **more)
+
+
+def ended(journal):
+    journal.saw(SeenTurn(1, CARD, at(red=3, green=1, blue=2)))
+    journal.end_early()
+    return journal
+
+
+def text(app):
+    assert not app.exception
+    return " ".join(element.proto.body for element in app.get("html"))
+
+
+def tap(app, label):
+    next(button for button in app.button if label in button.label).click().run()
+
+
+def pick(app, key, value):
+    widgets = [*app.selectbox, *app.button_group]
+    next(widget for widget in widgets if (widget.key or "").startswith(key)).set_value(value).run()
