@@ -41,7 +41,7 @@ class Summary:
     places: dict[Horse, int]  # best first. Until the race is over, only of the horses that have finished
     winners: tuple[str, ...]
     parts: tuple[Part, ...]
-    file: str = ""  # its name without the ending, if it was copied in under one that is no id
+    file: str = ""  # its name without the ending, if it was copied in under one of somebody's own
     copy: bool = False  # of another saved race, so that scores leave it out
 
     @classmethod

@@ -3,7 +3,6 @@
 import os
 import stat
 import time
-import uuid
 from contextlib import suppress
 from pathlib import Path
 
@@ -37,7 +36,7 @@ def read_bytes(source: Path | str | bytes, name: str, limit_bytes: int) -> bytes
 
 def write_bytes(path: Path, data: bytes) -> None:
     """After a crash or a full disk, `path` holds the old contents or the new, never a part."""
-    part = path.with_name(f".{uuid.uuid4().hex}.part")
+    part = path.with_name(f".{os.urandom(16).hex()}.part")
     try:
         with part.open("wb") as file:
             file.write(data)

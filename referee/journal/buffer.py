@@ -59,17 +59,18 @@ class WriteBuffer:
 
     def observations(self, last_only: bool = False) -> list[Observation]:
         with self.lock:
-            return (
-                self._observed[-1:]
-                if last_only and self._observed
-                else [*self.store.observations(last_only), *self._observed]
-            )
+            if last_only and self._observed:
+                return self._observed[-1:]
+            return [*self.store.observations(last_only), *self._observed]
 
     def observe(self, observations: Sequence[Observation], flush: bool) -> None:
         """They are saved with the next event, or after a while: a write to the disk for each would be too slow."""
         with self.lock:
             self._observed += observations
-            if self._observed and (flush or self._observed[-1].time - self._observed[0].time > OBSERVED_S):
+            if not self._observed:
+                return
+            overdue = self._observed[-1].time - self._observed[0].time > OBSERVED_S
+            if flush or (overdue and not self._trouble):  # a disk that refuses is tried again by `race`
                 self.add()
 
     def revision(self) -> int:
@@ -123,7 +124,7 @@ class WriteBuffer:
             self._tried_at = time.monotonic()
             try:
                 self.store.restore()
-                # Events go first and alone: they matter most, and may fit where pictures don't.
+                # Pictures go last and apart: they matter least, and the rest may fit where they don't.
                 if self._unsaved or self._observed:
                     self.store.write([*self._unsaved, *self._observed], {})
                     self._unsaved, self._observed = [], []

@@ -4,16 +4,20 @@ import errno
 import os
 import re
 import zlib
+from datetime import datetime
 from pathlib import Path
 
 from engine import DerbyError
 from language import N_
+from storage.files import cause
 from storage.home import derby_home
 
 # Of a race's file. Format 2 added the observations, and each format has events that those before can't read.
 FORMAT = 3
 ENDING = ".sqlite"
+ID_TIME = "%Y%m%d-%H%M%S"
 _ID = re.compile(r"[0-9a-z-]{1,64}")
+_OWN_ID = re.compile(r"[0-9]{8}-[0-9]{6}-[0-9a-f]{4}")
 
 
 class JournalError(DerbyError):
@@ -22,6 +26,19 @@ class JournalError(DerbyError):
 
 def races_folder() -> Path:
     return derby_home() / "races"
+
+
+def new_id() -> str:
+    """One that no saved race has: a script that imports records saves dozens in a second."""
+    while True:
+        race_id = f"{datetime.now():{ID_TIME}}-{os.urandom(2).hex()}"
+        if not os.path.lexists(races_folder() / f"{race_id}{ENDING}"):
+            return race_id
+
+
+def is_own_id(race_id: str) -> bool:
+    """As `new_id` makes them. Any other comes from a file that somebody named."""
+    return bool(_OWN_ID.fullmatch(race_id))
 
 
 def race_files() -> dict[str, Path]:
@@ -69,7 +86,7 @@ def plain_cause(error: Exception) -> str:
         return N_("its file is damaged")
     if name.startswith("SQLITE_BUSY"):
         return N_("another program has its file open")
-    return str(getattr(error, "strerror", None) or error).lower()
+    return cause(error)
 
 
 def _id_of(name: str) -> str:

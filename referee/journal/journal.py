@@ -16,6 +16,7 @@ from referee.journal.corrections import EventIndex
 from referee.journal.folder import JournalError, race_files
 from referee.journal.locks import RaceLock
 from referee.journal.store import Store
+from referee.journal.summaries import gather
 from referee.observe.observations import Observation
 from referee.people.names import check_players
 from referee.race import Call, Race, SeenTurn, first_name
@@ -58,10 +59,15 @@ class Journal(Commands):
 
     @classmethod
     def open(cls, race_id: str) -> "Journal":
-        journal = cls(Store.open(race_id))
-        if not journal.race().begun:
+        store = Store.open(race_id)
+        journal = cls(store)
+        try:
+            race = journal.race()
+        except (LookupError, ValueError) as error:  # each event can be read, but they don't fit together
+            raise store.damaged(error) from error
+        if not race.begun:
             raise JournalError(N_("Race {name} is damaged: its beginning is missing.").format(name=race_id))
-        journal._on_show = standing_fouls(journal.race())
+        journal._on_show = standing_fouls(race)
         return journal
 
     def claim(self) -> None:
@@ -77,6 +83,7 @@ class Journal(Commands):
             if trouble := self._book.save():
                 raise JournalError(trouble)
             self.summarise()
+            gather()
 
     def close(self) -> bool:
         """Refereeing is done with for now. Gives whether the race is kept: one with no turns is not.

@@ -1,20 +1,18 @@
 """One race's SQLite file: its events, in order, and its pictures."""
 
 import json
-import secrets
 import sqlite3
 import threading
 import weakref
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
-from datetime import datetime
 from pathlib import Path
 from typing import Any, ClassVar
 
 from language import N_
 from referee.codec import from_json, to_json
 from referee.journal.events import EVENT_TYPES, Event
-from referee.journal.folder import ENDING, FORMAT, JournalError, find_race, plain_cause, races_folder
+from referee.journal.folder import ENDING, FORMAT, JournalError, find_race, new_id, plain_cause, races_folder
 from referee.journal.locks import drafting
 from referee.observe.observations import OBSERVATION_TYPES, Look, Observation
 from storage.checking import ShapeError
@@ -55,7 +53,7 @@ class Store:
 
     @classmethod
     def new(cls) -> "Store":
-        return cls(f"{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(2)}")
+        return cls(new_id())
 
     @classmethod
     def in_memory(cls) -> "Store":
@@ -73,10 +71,10 @@ class Store:
     def open(cls, race_id: str) -> "Store":
         store = cls.find(race_id)
         with store._explained(_READ):
-            (version,) = (store._format,) = store._connect().execute("PRAGMA user_version").fetchone()
-        if version > FORMAT:
+            (store._format,) = store._connect().execute("PRAGMA user_version").fetchone()
+        if store._format > FORMAT:
             sentence = N_("Race {name} was saved in a newer format ({format}). Update Derby Referee.")
-            raise JournalError(sentence.format(name=store.path.stem, format=version))
+            raise JournalError(sentence.format(name=store.path.stem, format=store._format))
         return store
 
     def new_events(self) -> list[Event]:
@@ -106,13 +104,19 @@ class Store:
         try:
             return [from_json(types[kind], json.loads(data)) for _, kind, data in rows]
         except (KeyError, TypeError, ValueError, ShapeError) as error:
-            sentence = N_("Race {name} is damaged: an event can't be read ({cause}).")
-            raise JournalError(sentence.format(name=self.path.stem, cause=error)) from error
+            raise self.damaged(error) from error
+
+    def damaged(self, cause: Exception) -> JournalError:
+        sentence = N_("Race {name} is damaged: an event can't be read ({cause}).")
+        return JournalError(sentence.format(name=self.path.stem, cause=cause))
 
     def picture(self, name: str) -> bytes | None:
-        with self._explained(_READ):
-            row = self._db and self._db.execute("SELECT jpeg FROM pictures WHERE name = ?", (name,)).fetchone()
-            return row[0] if row else None
+        """None too if that part of the file is damaged: the race is whole without it."""
+        with suppress(JournalError), self._explained(_READ):
+            query = "SELECT jpeg FROM pictures WHERE name = ? AND typeof(jpeg) = 'blob'"
+            if row := self._db and self._db.execute(query, (name,)).fetchone():
+                return bytes(row[0])
+        return None
 
     def write(self, events: Sequence[Event | Observation], pictures: Mapping[str, bytes]) -> None:
         with self._explained(_SAVE):
@@ -124,7 +128,8 @@ class Store:
                     _insert(db, events, pictures)
             else:
                 if self._format < FORMAT:
-                    self._db.executescript(f"BEGIN; {_UPGRADE} COMMIT;")
+                    with self._db:  # a script that fails leaves its transaction open, and the file locked
+                        self._db.executescript(f"BEGIN; {_UPGRADE} COMMIT;")
                     self._format = FORMAT
                 _insert(self._db, events, pictures)
             Store._last_write = object()
@@ -173,9 +178,10 @@ class Store:
                     store._db.close()
                 store._db, store.deleted = None, True
         with self._explained(_DELETE):
-            self.path.unlink(missing_ok=True)
-            self.path.with_name(f"{self.path.name}-journal").unlink(missing_ok=True)
-            self.path.with_suffix(".clips").unlink(missing_ok=True)
+            # The footage goes first: after a kill, no list would show that it was left behind.
+            for file in (self.path.with_suffix(".clips"), self.path):
+                file.unlink(missing_ok=True)
+                file.with_name(f"{file.name}-journal").unlink(missing_ok=True)
 
     def _connect(self) -> sqlite3.Connection:
         # SQLite's default rollback journal, not WAL: a race is then one file, and can be read on a full disk.

@@ -2,6 +2,7 @@
 
 A race's events are read only if its file holds no summary of them all. And since opening 500 files is most of what is
 left, the summaries of files that have not changed are gathered in one more, which may be deleted at any time.
+Listing brings it up to date, and so does saving a race.
 """
 
 import json
@@ -11,7 +12,7 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from referee.journal.folder import FORMAT, JournalError, race_files, races_folder
+from referee.journal.folder import FORMAT, ID_TIME, JournalError, is_own_id, race_files, races_folder
 from referee.summary import Summary
 from storage.files import write_bytes
 from storage.home import derby_home
@@ -27,20 +28,29 @@ def summaries() -> tuple[list[Summary], dict[str, str]]:
     unchanged: dict[str, str] = {}
     for race_id, path in race_files().items():
         stamp = _stamp(path)
-        summary = Summary.from_text(text, race_id) if (text := gathered.get(stamp)) else None
-        if not (summary and text):
+        text = gathered.get(stamp) or _kept(path)
+        if (summary := Summary.from_text(text, race_id)) is None:
             try:
-                summary = _kept(race_id, path) or _worked_out(race_id)
+                summary = _worked_out(race_id)
             except JournalError as error:
                 unreadable[race_id] = str(error)
                 continue
             text = summary.as_text()
         unchanged |= {stamp: text} if stamp else {}
-        found.append(summary if path.stem == race_id else replace(summary, file=path.stem))
+        found.append(summary if is_own_id(race_id) else replace(summary, file=path.stem))
     if unchanged != gathered:
-        with suppress(OSError):
-            write_bytes(_gathering(), json.dumps({"format": FORMAT, "summaries": unchanged}).encode())
+        _write_gathering(unchanged)
     return sorted(_copies_marked(found), key=_saved_at, reverse=True), unreadable
+
+
+def gather() -> None:
+    """Spares the next list from opening every race that was saved since the last. It reads no events."""
+    with suppress(OSError):
+        gathered = _gathered()
+        paths = {stamp: path for path in race_files().values() if (stamp := _stamp(path))}
+        unchanged = {stamp: text for stamp, path in paths.items() if (text := gathered.get(stamp) or _kept(path))}
+        if unchanged != gathered:
+            _write_gathering(unchanged)
 
 
 def _gathering() -> Path:
@@ -55,6 +65,11 @@ def _gathered() -> dict[str, str]:
     return {}
 
 
+def _write_gathering(texts: dict[str, str]) -> None:
+    with suppress(OSError):
+        write_bytes(_gathering(), json.dumps({"format": FORMAT, "summaries": texts}).encode())
+
+
 def _stamp(path: Path) -> str:
     """It changes whenever the file does. Empty if that can't be relied on."""
     with suppress(OSError):
@@ -64,12 +79,15 @@ def _stamp(path: Path) -> str:
     return ""
 
 
-def _kept(race_id: str, path: Path) -> Summary | None:
-    with suppress(sqlite3.Error), closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as db:
+def _kept(path: Path) -> str:
+    """The text of the file's own summary. Empty if it has none of all its events."""
+    read_only = f"{path.absolute().as_uri()}?mode=ro"
+    # SQLite's error quotes a damaged schema, whose bytes may be no UTF-8.
+    with suppress(sqlite3.Error, UnicodeDecodeError), closing(sqlite3.connect(read_only, uri=True)) as db:
         db.execute("BEGIN")  # so that the file is locked once
         if db.execute("PRAGMA user_version").fetchone()[0] <= FORMAT and (row := db.execute(_KEPT).fetchone()):
-            return Summary.from_text(row[0], race_id)
-    return None
+            return str(row[0])
+    return ""
 
 
 def _worked_out(race_id: str) -> Summary:
@@ -97,5 +115,6 @@ def _copies_marked(races: list[Summary]) -> list[Summary]:
 
 def _saved_at(race: Summary) -> tuple[str, str]:
     """Our own ids start with the second at which the race was saved here."""
-    own = not race.file and race.id[:8].isdigit()
-    return race.id[:15] if own else f"{race.began:%Y%m%d-%H%M%S}" if race.began else "", race.created_at
+    if not race.file:
+        return race.id.rpartition("-")[0], race.created_at
+    return f"{race.began:{ID_TIME}}" if race.began else "", race.created_at

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from PIL import Image
 
-from referee.journal.journal import Journal, JournalError, Moment
+from referee.journal.journal import Journal, Moment
 from referee.race import Turn
 
 SIDE = 720  # px: the longer side
@@ -16,11 +16,8 @@ def small_photo(journal: Journal, turn: Turn, moment: Moment) -> bytes | None:
     """None for a picture that is missing or damaged, in itself or in the race's file."""
     if moment == "foul" and not any(foul.corrected for foul in turn.fouls):
         return None  # it was a misreading, or still stands
-    try:
-        jpeg = journal.jpeg(turn.key, moment)
-    except JournalError:
-        return None
-    return _shrunk(jpeg) if isinstance(jpeg, bytes) else None
+    jpeg = journal.jpeg(turn.key, moment)
+    return _shrunk(jpeg) if jpeg else None
 
 
 @lru_cache(maxsize=3)  # the picture after one turn is the one before the next

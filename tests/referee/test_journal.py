@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from referee.journal import buffer as buffer
+from referee.journal import buffer
 from referee.journal.journal import Journal, JournalError, delete_race, saved_races
+from referee.observe.observations import Gap
 from referee.race import SeenTurn
 from tests.referee.saved import DECK, EDITION, TRACK, begun, jpeg, table, whole_race
 
@@ -81,6 +82,30 @@ def test_on_a_full_disk_it_says_so_goes_on_and_saves_once_there_is_room(monkeypa
     assert saved.race() == journal.race() and saved.jpeg(39, "after") == jpeg(39)
 
 
+def test_a_disk_that_refuses_is_not_tried_again_for_every_frame(monkeypatch):
+    journal, tries = begun(), []
+
+    def refuse(events, pictures):
+        tries.append(events)
+        raise JournalError("The disk is full.")
+
+    seen = [Gap(float(second), 0.0) for second in range(50)]
+    with monkeypatch.context() as patch:
+        patch.setattr(journal._book.store, "write", refuse)
+        for each in seen:
+            journal.observed([each])
+    journal.save()
+    assert len(tries) == 1 and Journal.open(journal.id).observations() == seen
+
+
+@pytest.mark.parametrize("script", ["DROP TABLE pictures", "UPDATE pictures SET jpeg = 7"])
+def test_a_race_whose_pictures_are_damaged_has_none(derby_home, script):
+    journal = begun()
+    journal.picture(1, "after", jpeg())
+    sql(derby_home, journal.id, script)
+    assert (journal.jpeg(1, "after"), journal.board()) == (None, None)
+
+
 def test_a_home_folder_that_cannot_be_made_is_reported_and_tried_again(derby_home):
     derby_home.write_text("a file is in the way")
     journal = Journal.create(EDITION)
@@ -142,6 +167,7 @@ def test_an_unknown_race(race_id):
     [
         ("PRAGMA user_version = 4", "newer format"),
         ("UPDATE events SET data = '{' WHERE seq = 2", "damaged"),
+        ("UPDATE events SET data = json_remove(data, '$.start.red') WHERE seq = 2", "damaged"),
         ("DELETE FROM events", "damaged"),
         ("DROP TABLE events", "can't be read"),
     ],

@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from engine import Bet
+from referee.journal import folder
 from referee.journal.folder import check_home
 from referee.journal.journal import Journal, JournalError, delete_race
 from referee.journal.summaries import summaries
@@ -116,6 +117,35 @@ def test_a_file_that_was_copied_in_is_a_race_like_any_other(saved, name):
     assert [left.name for left in file.parent.iterdir()] == [f"._{file.name}"]
 
 
+def test_a_new_race_never_takes_the_id_of_a_saved_one(saved, monkeypatch):
+    second, _, taken = saved.id.rpartition("-")
+    other = f"{int(taken, 16) ^ 1:04x}"
+    endings = map(bytes.fromhex, (taken, other))
+    monkeypatch.setattr(folder, "ID_TIME", second)
+    monkeypatch.setattr(os, "urandom", lambda count: next(endings))
+    assert folder.new_id() == f"{second}-{other}"
+
+
+def test_a_file_whose_schema_is_garbled_is_named(saved):
+    saved.file.write_bytes(saved.file.read_bytes().replace(b"CREATE TABLE events", b"CREATE \xffABLE events"))
+    races, unreadable = summaries()
+    assert not races and "can't be read" in unreadable[saved.id]
+
+
+def test_an_upgrade_that_fails_leaves_the_file_unlocked(saved):
+    with closing(sqlite3.connect(saved.file, timeout=0)) as other:
+        other.execute("PRAGMA user_version = 2")
+        page = Journal.open(saved.id)
+        page._book.store._db.execute("PRAGMA busy_timeout = 0")
+        other.executescript("BEGIN; SELECT * FROM events;")
+        with pytest.raises(JournalError, match="another program"):
+            page.remove(1)
+        other.rollback()
+        assert other.execute("PRAGMA user_version").fetchone() == (2,)
+    page.remove(1)
+    assert not Journal.open(saved.id).race().turns
+
+
 def test_a_file_that_is_no_race_is_named(saved):
     saved.file.with_name("Notes.sqlite").write_text("not a database\n" * 20)
     races, unreadable = summaries()
@@ -157,7 +187,14 @@ def test_files_that_have_not_changed_are_not_opened_again(saved, derby_home, mon
     assert summaries() == ([], {}) and "Ours" not in (derby_home / "summaries.json").read_text()
 
 
-@pytest.mark.parametrize("data", ["{", "[]", '{"format": 99}', '{"format": 1}'])
+def test_saving_a_race_spares_the_first_list_from_opening_the_earlier_ones(saved, monkeypatch):
+    os.utime(saved.file, (0, 0))
+    delete_race(short_race("2027-01-02T21:00", ("Ana", "Ben")).id)
+    monkeypatch.delattr(sqlite3, "connect")
+    assert summaries() == ([Summary.of(saved.race())], {})
+
+
+@pytest.mark.parametrize("data", [b"\xff", "{", "[]", '{"format": 99}', '{"format": 1}'])
 def test_a_summary_that_is_of_no_use_is_worked_out_again(saved, data):
     with closing(sqlite3.connect(saved.file)) as db, db:
         db.execute("UPDATE summary SET data = ?", (data,))

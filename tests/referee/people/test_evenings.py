@@ -3,6 +3,8 @@ import shutil
 from dataclasses import astuple
 from datetime import date
 
+import pytest
+
 from engine import Bet
 from referee.journal.summaries import summaries
 from referee.live.sources import Source
@@ -54,9 +56,10 @@ def test_level_players_share_a_place():
     assert [(place_of(row, rows), row.player) for row in rows] == [(1, "Ana"), (1, "Ben"), (3, "Cy")]
 
 
-def test_a_copy_of_a_races_file_is_no_second_win():
+@pytest.mark.parametrize("name", ["{id} (1)", "{id}-copy", "backup"])
+def test_a_copy_of_a_races_file_is_no_second_win(name):
     file = short_race("2027-01-02T20:00", AB, Bet("Ana", RED)).file
-    shutil.copy(file, file.with_stem(f"{file.stem} (1)"))
+    shutil.copy(file, file.with_stem(name.format(id=file.stem)))
     races = summaries()[0]
     assert len(races) == 2 and score(races)[0].wins == 1
     file.unlink()
