@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+import zlib
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, get_args
@@ -17,10 +18,13 @@ from referee.record.writer import record_bytes
 from referee.replay.photos import small_photo
 from referee.replay.progress import Progress, reporting
 from referee.versions import versions
+from storage.files import MEGABYTE
 
 FORMAT = 1
-MAX_UNPACKED = 100_000_000  # bytes of events or observations: those of a race are under a million
-PICTURE_BYTES = 3_000_000  # in all, so that any mail or bug tracker takes the file
+MAX_UNPACKED = 100 * MEGABYTE  # bytes of events or observations: those of a race are under a million
+PICTURE_BYTES = 3 * MEGABYTE  # in all, so that any mail or bug tracker takes the file
+# An encrypted or oddly packed entry, and JSON that is nested too deeply, each raise a RuntimeError.
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, KeyError, TypeError, ValueError, DerbyError)
 
 
 def bundle_bytes(journal: Journal, progress: Progress | None = None) -> bytes:
@@ -52,12 +56,12 @@ def read_bundle(path: Path) -> tuple[list[Event], list[Observation]]:
             events = _values(archive, "events.jsonl", EVENT_TYPES)
             watched = "observations.jsonl" in archive.namelist()
             return events, _values(archive, "observations.jsonl", OBSERVATION_TYPES) if watched else []
-    except (zipfile.BadZipFile, KeyError, TypeError, ValueError, DerbyError) as error:
+    except _DAMAGE as error:
         raise DerbyError(f"{path.name} is not a bug report of Derby Referee, or it is damaged ({error}).") from None
 
 
 def _values(archive: zipfile.ZipFile, name: str, types: dict[str, Any]) -> list[Any]:
     if archive.getinfo(name).file_size > MAX_UNPACKED:
-        raise ValueError(f"{name} is larger than {MAX_UNPACKED // 10**6} MB")
+        raise ValueError(f"{name} is larger than {MAX_UNPACKED // MEGABYTE} MB")
     rows = map(json.loads, filter(bytes.strip, archive.read(name).splitlines()))
     return [from_json(types[row["kind"]], row["data"]) for row in rows]

@@ -11,7 +11,7 @@ from math import dist
 
 import pytest
 
-from engine import HORSES
+from engine import HORSES, DerbyError
 from referee.journal.journal import Journal
 from referee.race import SeenTurn
 from referee.record.reader import judge
@@ -167,6 +167,14 @@ def test_the_bundle_stays_small_and_keeps_the_pictures_that_matter(journal, monk
         assert "numpy" in json.loads(archive.read("about.json"))["versions"]
         assert json.loads(archive.read("events.jsonl").splitlines()[-1])["kind"] == "TurnCorrected"
         assert judge(archive.read("record.json"))[0].ranking == journal.race().ranking
+
+
+def test_a_bundle_that_was_damaged_on_the_way_is_refused(tmp_path):
+    data, file = bundle.bundle_bytes(begun()), tmp_path / "report.zip"
+    packed = data.index(b"events.jsonl") + len("events.jsonl")
+    file.write_bytes(data[:packed] + b"\xff" + data[packed + 1 :])
+    with pytest.raises(DerbyError, match="damaged"):
+        bundle.read_bundle(file)
 
 
 def test_a_races_name_makes_a_safe_file_name():
