@@ -51,15 +51,18 @@ def scan_all(
 ) -> list[Race]:
     """Every race in a video. `players` are those of the first; in each further race the next of them starts."""
     scanner, races = _Scanner(video, edition, players, rules, next_race), []
-    current = scanner.evening.journal
+    previous = current = scanner.evening.journal
     for journal in scanner.watch(on_progress):
         if journal is not current:
             races.append(scanner.concluded(current))
-            current = journal
-    if races and not current.race().turns:
-        current.close()
-        return races
-    return [*races, scanner.concluded(current)]
+            previous, current = current, journal
+    if not races or current.race().turns:
+        return [*races, scanner.concluded(current)]
+    current.close()
+    for note in current.race().notes:  # such as that the video breaks off
+        previous.note(note)
+    previous.close()
+    return [*races[:-1], previous.race()]
 
 
 def _unsaved_race(edition: Edition, race: Race) -> Journal:

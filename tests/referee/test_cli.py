@@ -15,8 +15,9 @@ from engine import Bet
 from models import loader
 from referee.cli import derby as group
 from referee.cli import main, output
+from referee.journal.journal import Journal
 from referee.record.writer import record_bytes
-from tests.referee.saved import GREEN, RED, short_race, whole_race
+from tests.referee.saved import GREEN, RED, begun, short_race, whole_race
 from vision.capture.video import VideoFile
 
 SAMPLES = samples.RACE.parent
@@ -182,6 +183,17 @@ def test_a_video_that_breaks_off_keeps_its_turns_and_says_so(derby, tmp_path):
     assert (record["turns"][0]["positions"], record["turns"][0]["player"]) == (truth[0]["positions"], "A")
     assert record["house_rules"]["one_bet_each"]
     assert derby("export", record["id"], "--json").json() == record
+
+
+def test_a_video_that_breaks_off_between_two_races_says_so(derby, monkeypatch):
+    played, following = whole_race(), begun()
+    following.note("The video breaks off.")
+    scanner = SimpleNamespace(
+        evening=SimpleNamespace(journal=played), watch=lambda on_progress: [following], concluded=Journal.race
+    )
+    monkeypatch.setattr("referee.scan._Scanner", lambda *setting: scanner)
+    (record,) = derby("scan", "evening.mp4", "--all", "--json").json()
+    assert record["notes"] == ["The video breaks off."] == list(Journal.open(played.id).race().notes)
 
 
 def test_look_describes_a_table(derby):
