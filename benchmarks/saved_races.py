@@ -18,6 +18,7 @@ import samples
 from referee.journal.folder import race_files
 from referee.journal.summaries import COARSEST_CLOCK_S
 from referee.record.reader import import_record
+from storage.home import derby_home
 
 PLAYERS = ("Ana", "Ben", "Zoë", "花子")
 RACES_AN_EVENING = 4
@@ -73,6 +74,8 @@ def main() -> None:
         print(f"Replays list: {statistics.median(page_s(page) for _ in runs):.2f}")
         page.text_input[0].set_value("zoe")
         print(f"Replays list, searching: {statistics.median(page_s(page) for _ in runs):.2f}")
+        (derby_home() / "summaries.json").unlink()
+        print(f"derby races, the first time on files that were copied in: {command_s('races'):.2f}")
         forget_summaries()
         print(f"derby races, the first time on files of an earlier version: {command_s('races'):.2f}")
 
