@@ -1,5 +1,6 @@
 """A turn as the camera saw it, and turns and races as they stand once people's corrections are taken in."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -28,6 +29,7 @@ from language import N_, _
 
 DEMO = N_("The demo race")  # the source of the sample race, which is nobody's own
 IMPORTED = "Imported race"  # the name of a race whose record gave none
+MOST_ORDERS = 6  # offered as answers: all those of three horses, the most that a card can move
 
 Verdict = Literal["legal", "foul", "corrected", "unsure", "playing"]
 
@@ -46,7 +48,7 @@ class Question:
 
 def about_the_order(finished: tuple[Horse, ...]) -> Question:
     text = N_("{horses} finished on the same card. In which order?").format(horses=listed(finished).capitalize())
-    return Question("order", text, orders=tuple(permutations(finished))[:6])
+    return Question("order", text, orders=tuple(permutations(finished))[:MOST_ORDERS])
 
 
 def same_values(one: Card, other: Card) -> bool:
@@ -54,7 +56,7 @@ def same_values(one: Card, other: Card) -> bool:
     return one.phantom == other.phantom and set(one.printed) == set(other.printed)
 
 
-def first_name(created: datetime) -> str:
+def default_name(created: datetime) -> str:
     """What a race is called until people name it."""
     return f"Race of {created.day} {created:%B %Y, %H:%M}"
 
@@ -153,6 +155,12 @@ class Turn:
         return not self.open or (self.card is not None and not self.owed and (self.let_stand or not self.standing))
 
 
+def count_fouls(turns: Iterable[Turn]) -> tuple[int, int]:
+    """Those that stand, and those that were repaired."""
+    repaired = [foul.corrected for turn in turns for foul in turn.fouls]
+    return repaired.count(False), repaired.count(True)
+
+
 @dataclass(frozen=True)
 class Race:
     id: str
@@ -184,7 +192,7 @@ class Race:
     def named(self) -> bool:
         """People gave it its name."""
         with suppress(ValueError):
-            if self.name == first_name(datetime.fromisoformat(self.created_at)):
+            if self.name == default_name(datetime.fromisoformat(self.created_at)):
                 return False
         return self.name not in ("", IMPORTED)
 
@@ -205,6 +213,11 @@ class Race:
     def places(self) -> dict[Horse, int]:
         """Every horse's place as things stand, best first."""
         return standings(self.ranking, self.positions)
+
+    @property
+    def decided_places(self) -> dict[Horse, int]:
+        """Those of `places` that are final: until the race is over, only the finished horses'."""
+        return {horse: place for horse, place in self.places.items() if self.over or horse in self.ranking}
 
     @property
     def turns_in_a_deal(self) -> int:

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from engine import Horse
-from referee.race import DEMO, Race
+from referee.race import DEMO, Race, count_fouls
 
 FORMAT = 2  # raise it when a field or the judging changes: a summary in another format is worked out again
 
@@ -46,7 +46,7 @@ class Summary:
 
     @classmethod
     def of(cls, race: Race) -> "Summary":
-        fouls = [foul for turn in race.turns for foul in turn.fouls]
+        fouls, repaired = count_fouls(race.turns)
         return cls(
             id=race.id,
             name=race.name,
@@ -56,14 +56,14 @@ class Summary:
             edition=race.edition,
             track=race.track,
             turns=len(race.turns),
-            fouls=sum(not foul.corrected for foul in fouls),
-            repaired=sum(foul.corrected for foul in fouls),
+            fouls=fouls,
+            repaired=repaired,
             unsure=sum(turn.unsure for turn in race.turns),
             over=race.over,
             ended_early=race.ended_early,
             revealed=race.revealed,
             settled=race.settled,
-            places={horse: place for horse, place in race.places.items() if race.over or horse in race.ranking},
+            places=race.decided_places,
             winners=race.winners,
             parts=tuple(_part(race, player) for player in race.bettors),
         )
@@ -107,7 +107,6 @@ class Summary:
 
 
 def _part(race: Race, player: str) -> Part:
-    fouls = [foul for turn in race.turns if turn.player == player for foul in turn.fouls]
     picks = [pick for fate in race.fates if fate.bet.player == player for pick in enumerate(fate.bet.picks, 1)]
     right = sum(race.places[horse] == place for place, horse in picks if horse)
-    return Part(player, right, sum(not foul.corrected for foul in fouls), sum(foul.corrected for foul in fouls))
+    return Part(player, right, *count_fouls(turn for turn in race.turns if turn.player == player))

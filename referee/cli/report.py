@@ -3,7 +3,7 @@
 from engine.ranking import ordinal
 from referee.cli.output import say
 from referee.journal.folder import ENDING
-from referee.race import Race, first_name
+from referee.race import Race, default_name
 from referee.replay import words
 from referee.summary import Summary
 
@@ -12,7 +12,7 @@ _COLOURS = {"foul": "red", "corrected": "yellow", "unsure": "yellow"}
 
 def listing(race: Summary) -> str:
     """One line of `derby races`."""
-    dated = f", {race.began:%Y-%m-%d %H:%M}" if race.began and race.name != first_name(race.began) else ""
+    dated = f", {race.began:%Y-%m-%d %H:%M}" if race.began and race.name != default_name(race.began) else ""
     said = [
         words.winners(race).removesuffix("."),
         words.outcome(race),
@@ -37,8 +37,7 @@ def report(race: Race) -> None:
     say(f"{words.outcome(race)}. {words.tally(race).capitalize()}.")
     if race.ended_early:
         say("The race was ended early. Horses that had not finished rank as they stood.")
-    placed = [f"{ordinal(n)} {horse}" for horse, n in race.places.items() if race.over or horse in race.ranking]
-    if placed:
+    if placed := [f"{ordinal(place)} {horse}" for horse, place in race.decided_places.items()]:
         say(f"Ranking: {', '.join(placed)}")
     for fate in race.fates:
         say(f"  {fate.bet.player} ({fate.bet}): {fate.sentence}")

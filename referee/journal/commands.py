@@ -29,16 +29,16 @@ class Commands:
 
     def __init__(self, store: Store) -> None:
         self.id = store.id
-        self._book = WriteBuffer(store)
+        self._buffer = WriteBuffer(store)
         self._race_lock = RaceLock(store.path) if store.id else None  # a race in memory has no file to share
 
     def race(self) -> Race:
-        return self._book.race()
+        return self._buffer.race()
 
     @property
     def watched_until(self) -> float | None:
         """The race's clock when it was last watched; None if it never was."""
-        times = [each.time for each in self._book.observations(last_only=True)]
+        times = [each.time for each in self._buffer.observations(last_only=True)]
         return max(times + [turn.decided_at for turn in self.race().turns], default=None)
 
     # Turns. Each of these is one step for `undo`.
@@ -102,7 +102,7 @@ class Commands:
             if positions is None:
                 positions = _best_fit(race, card, before, race.turns[index : index + 1])
             moved = {horse: space for horse, space in _on_the_track(race, positions).items() if space != before[horse]}
-            key = -1 - sum(isinstance(event, ev.Inserted) for event in self._book.events())
+            key = -1 - sum(isinstance(event, ev.Inserted) for event in self._buffer.events())
             self._say(ev.Inserted(key, after, card, moved, tuple(order), label=f"Turn {index + 1} inserted"))
             return key
 
@@ -158,7 +158,7 @@ class Commands:
         """Take back what `race().undo` names. Given its `step`, do so only if that is still the latest."""
         with self._command() as race:
             if race.undo and step in (None, race.undo.step):
-                self._book.commit(ev.Undid(skips_ending=True))
+                self._buffer.commit(ev.Undid(skips_ending=True))
 
     # The race as a whole. Undo leaves these alone.
 
@@ -192,18 +192,18 @@ class Commands:
     @contextmanager
     def _command(self) -> Iterator[Race]:
         """Gives the race, which no other command changes meanwhile."""
-        with self._race_lock.held() if self._race_lock else nullcontext(), self._book.lock:
+        with self._race_lock.held() if self._race_lock else nullcontext(), self._buffer.lock:
             yield self.race()
 
     def _say(self, event: ev.Event) -> None:
-        race, index = self.race(), EventIndex([*self._book.events(), event])
+        race, index = self.race(), EventIndex([*self._buffer.events(), event])
         after = replace(project(self.id, index), undo=race.undo, undoable=race.undoable, trouble=race.trouble)
-        if after == race and index.start_placed == self._book.index().start_placed:
+        if after == race and index.start_placed == self._buffer.index().start_placed:
             return
         if isinstance(event, ev.Correction):
             cleared = sorted(standing_fouls(race) - standing_fouls(after), key=str)
             event = replace(event, at=self.watched_until or 0.0, misread=(*event.misread, *cleared))
-        self._book.commit(event)
+        self._buffer.commit(event)
 
 
 def standing_fouls(race: Race) -> set[ev.FoulRef]:

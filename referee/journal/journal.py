@@ -19,7 +19,7 @@ from referee.journal.store import Store
 from referee.journal.summaries import gather
 from referee.observe.observations import Observation
 from referee.people.names import check_players
-from referee.race import Call, Race, SeenTurn, first_name
+from referee.race import Call, Race, SeenTurn, default_name
 from referee.summary import Summary
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ class Journal(Commands):
     ) -> "Journal":
         """Nothing is saved until the first turn."""
         now = datetime.now().astimezone()
-        name, players, source = first_name(now), check_players(players), _address_only(source)
+        name, players, source = default_name(now), check_players(players), _address_only(source)
         return cls.of([ev.Created(name, now.isoformat(), edition.name, edition.cards, players, rules, source)])
 
     @classmethod
@@ -75,12 +75,12 @@ class Journal(Commands):
         if self._race_lock:
             self._race_lock.claim()
         self.race()  # takes in the last that any other process wrote
-        self._book.refereed = self._book.store.exclusive = True
+        self._buffer.refereed = self._buffer.store.exclusive = True
 
     def save(self) -> None:
         """Raise if anything can't be put on the disk now."""
         if self.race().begun:
-            if trouble := self._book.save():
+            if trouble := self._buffer.save():
                 raise JournalError(trouble)
             self.summarise()
             gather()
@@ -95,9 +95,9 @@ class Journal(Commands):
             if kept:
                 self.save()
             else:
-                self._book.take_off_the_disk(_TRACK_PICTURE)
-        self._book.refereed = self.race().trouble is not None
-        self._book.store.exclusive = False
+                self._buffer.take_off_the_disk(_TRACK_PICTURE)
+        self._buffer.refereed = self.race().trouble is not None
+        self._buffer.store.exclusive = False
         if self._race_lock:
             self._race_lock.release()
             if not kept:
@@ -106,9 +106,9 @@ class Journal(Commands):
 
     def summarise(self) -> Summary:
         """It is also kept in the race's file, if that can be written."""
-        with self._book.lock:
+        with self._buffer.lock:
             summary = Summary.of(self.race())
-            self._book.keep_summary(summary.as_text())
+            self._buffer.keep_summary(summary.as_text())
             return summary
 
     # Reading
@@ -116,29 +116,29 @@ class Journal(Commands):
     @property
     def file(self) -> Path:
         """Where the race is kept, or will be. If it was copied in, the name is not its id."""
-        return self._book.store.path
+        return self._buffer.store.path
 
     @property
     def revision(self) -> int:
         """Goes up with everything that people say of the turns, players or bets."""
-        return self._book.revision()
+        return self._buffer.revision()
 
     def events(self) -> list[ev.Event]:
-        return self._book.events()
+        return self._buffer.events()
 
     def index(self) -> EventIndex:
-        return self._book.index()
+        return self._buffer.index()
 
     def observations(self) -> list[Observation]:
         """All that the race can be refereed again from. Races that were saved in format 1 have none."""
-        return self._book.observations()
+        return self._buffer.observations()
 
     def jpeg(self, key: int, moment: Moment) -> bytes | None:
-        return self._book.picture(f"{key}/{moment}")
+        return self._buffer.picture(f"{key}/{moment}")
 
     def board(self) -> tuple[ev.TrackOutlines, bytes] | None:
         """The race's own copy of its track: outlines and a JPEG. An imported race has none."""
-        layout, jpeg = self.index().began.layout, self._book.picture(_TRACK_PICTURE)
+        layout, jpeg = self.index().began.layout, self._buffer.picture(_TRACK_PICTURE)
         return (layout, jpeg) if layout and jpeg else None
 
     # What the camera says
@@ -149,13 +149,13 @@ class Journal(Commands):
 
         layout, jpeg = keep_track(track)
         began = ev.Began(track.name, track.finish, dict(start), tuple(ranking), layout)
-        self._book.add([began], {_TRACK_PICTURE: jpeg})
+        self._buffer.add([began], {_TRACK_PICTURE: jpeg})
 
     def saw(self, turn: SeenTurn) -> None:
-        self._book.add([ev.Saw(replace(turn, positions=dict(turn.positions)))])
+        self._buffer.add([ev.Saw(replace(turn, positions=dict(turn.positions)))])
 
     def observed(self, observations: Sequence[Observation], flush: bool = False) -> None:
-        self._book.observe(observations, flush)
+        self._buffer.observe(observations, flush)
 
     def record_calls(self, time: float) -> None:
         """Notes each foul that is on show now, and was not a moment ago."""
@@ -164,28 +164,28 @@ class Journal(Commands):
         new = [(ref, card) for ref, card in standing.items() if ref not in self._on_show]
         self._on_show = set(standing)
         if new:
-            self._book.add(
+            self._buffer.add(
                 [ev.Called(ref.key, Call(time, card.id if card else None, ref.kind, ref.horse)) for ref, card in new]
             )
 
     def add(self, events: Sequence[ev.Event]) -> None:
-        self._book.add(events)
+        self._buffer.add(events)
 
     def lined_up(self) -> None:
         """The horses are back in their stalls: the race is over, and those that had not finished rank as they stood."""
-        with self._book.lock:
+        with self._buffer.lock:
             if not self.race().lined_up:
-                self._book.add([ev.LinedUp()])
+                self._buffer.add([ev.LinedUp()])
 
     def withdraw(self, key: int) -> None:
         """It was no turn after all."""
-        self._book.add([ev.Withdrew(key)])
+        self._buffer.add([ev.Withdrew(key)])
 
     def picture(self, key: int, moment: Moment, jpeg: bytes) -> None:
-        self._book.add(pictures={f"{key}/{moment}": jpeg})
+        self._buffer.add(pictures={f"{key}/{moment}": jpeg})
 
     def note(self, text: str) -> None:
-        self._book.add([ev.Noted(re.sub(r"\w+://\S+", lambda url: _address_only(url[0]), text))])
+        self._buffer.add([ev.Noted(re.sub(r"\w+://\S+", lambda url: _address_only(url[0]), text))])
 
 
 def saved_races() -> tuple[list[Race], dict[str, str]]:

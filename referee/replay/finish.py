@@ -20,6 +20,7 @@ from referee.replay.poster import GREEN
 
 FPS = 15
 RESULT_S = 2.5  # for which the last picture is held, with the winner's name on it
+_BT_601 = 6  # FFmpeg's number for the colour space of the clips
 _OPTIONS = {"preset": "veryfast", "profile": "baseline", "crf": "21"}
 
 
@@ -39,7 +40,7 @@ def finish_video(journal: Journal) -> bytes:
         with av.open(str(path), "w", options={"movflags": "faststart"}) as video:
             stream = video.add_stream("libx264", FPS, _OPTIONS)
             stream.width, stream.height, stream.pix_fmt = clip.shots[0].width, clip.shots[0].height, "yuv420p"
-            stream.codec_context.colorspace = 6  # BT.601, as the clip is
+            stream.codec_context.colorspace = _BT_601
             for number, frame in enumerate(_frames(clip, story.headline(race))):
                 frame.pts, frame.time_base = number, 1 / Fraction(FPS)
                 frame.pict_type = av.video.frame.PictureType.NONE

@@ -49,10 +49,8 @@ class _Poster:
 
 def poster_bytes(race: Race, score: Sequence[PlayerScore]) -> bytes:
     """A PNG. Nobody is named as the winner before the bets are revealed."""
-    placed = [(horse, place) for horse, place in race.places.items() if race.over or horse in race.ranking]
-    steps = tuple(
-        _Step(horse, place, horse_name(horse, capital=True), place_name(place)) for horse, place in placed[:3]
-    )
+    podium = list(race.decided_places.items())[:3]
+    steps = tuple(_Step(horse, place, horse_name(horse, capital=True), place_name(place)) for horse, place in podium)
     headings = ("", _("Tonight's score"), _("Wins"), _("Right guesses"), _("Fouls"))
     rows = [
         tuple(map(str, (place_of(r, score), r.player, r.wins, r.right_guesses, r.fouls))) for r in score[:MOST_ROWS]

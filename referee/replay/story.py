@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from engine import HORSES, Card, Horse, HouseRules, Positions, turns_in_a_deal, win_chances
 from language import _, percent
-from referee.race import Race
+from referee.race import Race, count_fouls
 from referee.replay import words
 from referee.replay.progress import Progress, reporting
 from referee.summary import Summary
@@ -91,8 +91,7 @@ def fouls_by_player(race: Race) -> list[Conduct]:
     rows = []
     for player in dict.fromkeys(race.players) or (None,):
         turns = [turn for turn in race.turns if turn.player == player]
-        standing = sum(len(turn.standing) for turn in turns)
-        rows.append(Conduct(player or _("Everyone"), len(turns), standing, sum(len(t.fouls) for t in turns) - standing))
+        rows.append(Conduct(player or _("Everyone"), len(turns), *count_fouls(turns)))
     return rows
 
 

@@ -20,7 +20,7 @@ from language import (
     sentences,
     translated,
 )
-from referee.race import Race, Turn
+from referee.race import Race, Turn, count_fouls
 from referee.replay.fouls import reason as reason
 from referee.replay.fouls import repair as repair
 from referee.summary import Summary
@@ -103,9 +103,7 @@ def outcome(race: Race | Summary) -> str:
 
 def tally(race: Race) -> str:
     """Such as '21 turns, 2 fouls, 1 repaired'."""
-    standing = sum(len(turn.standing) for turn in race.turns)
-    repaired = sum(len(turn.fouls) for turn in race.turns) - standing
-    return counts(len(race.turns), standing, repaired, sum(turn.unsure for turn in race.turns))
+    return counts(len(race.turns), *count_fouls(race.turns), sum(turn.unsure for turn in race.turns))
 
 
 def counts(turns: int, fouls: int, repaired: int, unsure: int) -> str:

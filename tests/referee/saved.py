@@ -12,7 +12,7 @@ from editions.edition import Edition, Track
 from engine import DEFAULT_RULES, HORSES, Bet, Card, Move, at_the_start, judge_turn, legal_outcomes
 from referee.journal import events as ev
 from referee.journal.journal import Journal
-from referee.race import SeenTurn, first_name
+from referee.race import SeenTurn, default_name
 
 RED, ORANGE, YELLOW, GREEN, BLUE, PURPLE = HORSES
 FINISH = 12
@@ -70,7 +70,7 @@ def whole_race(**more):
 def short_race(when, players, *bets, revealed=None, over=True, source=""):
     """One turn, in which the starting player fouls. Red leads green when the players stop."""
     events = [
-        ev.Created(first_name(datetime.fromisoformat(when)), when, EDITION.name, DECK, tuple(players), source=source),
+        ev.Created(default_name(datetime.fromisoformat(when)), when, EDITION.name, DECK, tuple(players), source=source),
         ev.Began(TRACK.name, FINISH, at_the_start()),
         ev.Saw(SeenTurn(1, card(RED, GREEN), table(red=5, green=1))),
         ev.BetsShown(bets, revealed),

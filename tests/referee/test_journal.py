@@ -64,7 +64,7 @@ def test_every_settled_turn_outlives_a_killed_process(turns_before_the_kill):
 def test_on_a_full_disk_it_says_so_goes_on_and_saves_once_there_is_room(monkeypatch):
     journal = begun()
     journal.saw(SeenTurn(1, DECK[0], table()))
-    db = journal._book.store._db
+    db = journal._buffer.store._db
     db.execute("PRAGMA max_page_count = 1")  # SQLite now fails just as it does on a full disk
     for key in range(2, 40):
         journal.saw(SeenTurn(key, DECK[0], table()))
@@ -91,7 +91,7 @@ def test_a_disk_that_refuses_is_not_tried_again_for_every_frame(monkeypatch):
 
     seen = [Gap(float(second), 0.0) for second in range(50)]
     with monkeypatch.context() as patch:
-        patch.setattr(journal._book.store, "write", refuse)
+        patch.setattr(journal._buffer.store, "write", refuse)
         for each in seen:
             journal.observed([each])
     journal.save()

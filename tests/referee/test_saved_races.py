@@ -39,7 +39,7 @@ def saved():
 
 
 def test_a_correction_that_cannot_be_written_is_refused_and_not_shown_as_done(saved):
-    saved._book.store._db.execute("PRAGMA query_only = 1")  # SQLite now fails as it does on a read-only file
+    saved._buffer.store._db.execute("PRAGMA query_only = 1")  # SQLite now fails as it does on a read-only file
     before = saved.race()
     with pytest.raises(JournalError, match="it is read-only"):
         saved.remove(1)
@@ -136,7 +136,7 @@ def test_an_upgrade_that_fails_leaves_the_file_unlocked(saved):
     with closing(sqlite3.connect(saved.file, timeout=0)) as other:
         other.execute("PRAGMA user_version = 2")
         page = Journal.open(saved.id)
-        page._book.store._db.execute("PRAGMA busy_timeout = 0")
+        page._buffer.store._db.execute("PRAGMA busy_timeout = 0")
         other.executescript("BEGIN; SELECT * FROM events;")
         with pytest.raises(JournalError, match="another program"):
             page.remove(1)
