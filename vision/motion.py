@@ -39,14 +39,18 @@ def shrink(image: Picture) -> Picture:
     return halved(twice_small(Frame(0, image)))
 
 
+def exposure_gain(before: Array, after: Array) -> Array:
+    """For each channel, the median factor by which some pixels have brightened."""
+    was, now = (each.reshape(-1, 3).T.astype(np.float32, order="C") + 4 for each in (before, after))
+    return np.partition(now / was, was.shape[1] // 2)[:, was.shape[1] // 2]
+
+
 def changed(before: Picture, after: Picture, slack_px: float = 0.0) -> Array:
     """uint8 mask of where two small frames differ, beyond noise and a swing of exposure or white balance.
 
     Edges may be out of line by `slack_px`.
     """
-    sparse_before, sparse_after = (small[::8, ::8].transpose(2, 0, 1).reshape(3, -1) for small in (before, after))
-    middle = sparse_before.shape[1] // 2
-    gain = np.partition((sparse_after + np.float32(4)) / (sparse_before + np.float32(4)), middle)[:, middle]
+    gain = exposure_gain(before[::8, ::8], after[::8, ::8])
     if max(abs(each - 1) for each in gain.tolist()) > 0.01:
         before = cv2.transform(before, np.diag(gain))
     difference = cv2.absdiff(before, after)
@@ -55,7 +59,8 @@ def changed(before: Picture, after: Picture, slack_px: float = 0.0) -> Array:
         difference = cv2.addWeighted(difference, 1, slopes, -slack_px / 2, 0)
     blue, green, red = cv2.split(difference)
     change = cv2.blur(cv2.max(cv2.max(blue, green), red), (3, 3))
-    noise = np.partition(change[::8, ::8].ravel(), middle)[middle]
+    sparse = change[::8, ::8].ravel()
+    noise = np.partition(sparse, len(sparse) // 2)[len(sparse) // 2]
     return cv2.threshold(change, max(LEAST_CHANGE, NOISE_FACTOR * float(noise)), 1, cv2.THRESH_BINARY)[1]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, TypeAlias
 
 from numpy.typing import NDArray
@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 Array: TypeAlias = NDArray[Any]
 Picture: TypeAlias = NDArray[Any]  # (height, width, 3), BGR, uint8
 Point: TypeAlias = tuple[float, float]
+Window: TypeAlias = tuple[slice, slice]  # rows and columns
 
+TILE_PX = 32  # parts of a picture are made in whole tiles, which every way of storing colour divides
 COLOURS = ("red", "orange", "yellow", "green", "blue", "purple")
 
 
@@ -31,12 +33,19 @@ class Frame:
 
         return cv2.resize(self.image, wh)
 
+    def around(self, xy: Array, reach_px: float) -> Picture:
+        """The picture, to be used at once, and only within that reach of the box round those points (n, 2)."""
+        return self.image
+
 
 class LazyFrame(Frame):
-    """A frame whose picture is made only if it is looked at closely. Most never are."""
+    """A frame whose picture is made only where it is looked at closely. Most never are.
 
-    def __init__(self, time: float, wh: tuple[int, int], make: Callable[[], Picture]) -> None:
-        self.__dict__.update(time=time, _wh=wh, _make=make)
+    `paint` gives a picture of the whole size in which a window, and those that it was given before, are right.
+    """
+
+    def __init__(self, time: float, wh: tuple[int, int], paint: Callable[[Window], Picture]) -> None:
+        self.__dict__.update(time=time, _wh=wh, _paint=cache(lambda *box: paint((slice(*box[1::2]), slice(*box[::2])))))
 
     @property
     def wh(self) -> tuple[int, int]:
@@ -44,7 +53,14 @@ class LazyFrame(Frame):
 
     @cached_property
     def image(self) -> Picture:  # type: ignore[override]
-        return self.__dict__.pop("_make")()
+        return self.__dict__.pop("_paint")(0, 0, *self.wh)
+
+    def around(self, xy: Array, reach_px: float) -> Picture:
+        if "image" in self.__dict__:
+            return self.image
+        first = ((xy.min(axis=0) - reach_px) // TILE_PX * TILE_PX).clip(0, [side - 1 for side in self.wh])
+        last = (((xy.max(axis=0) + reach_px) // TILE_PX + 1) * TILE_PX).clip(first + 1, self.wh)
+        return self.__dict__["_paint"](*map(int, (*first, *last)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,20 +1,20 @@
 """Takes the camera's own movement out of its frames, so that all that follows sees a table that holds still."""
 
-from functools import partial
+from functools import cached_property, partial
 
 import cv2
 import numpy as np
 
-from vision.board.geometry import project
+from vision.board.geometry import corners_of, project
 from vision.motion import halved, twice_small
-from vision.reading import Array, Frame, LazyFrame, Picture
+from vision.reading import Array, Frame, LazyFrame, Picture, Window
 
 # All px here are of the small frame.
-WINDOW_PX, PYRAMID_LEVELS = 11, 3  # together they reach a jump of about a tenth of the picture
+WINDOW_PX, PYRAMID_LEVELS = 9, 3  # together they reach a jump of about a twelfth of the picture
 GRID, CORNERS_PER_CELL = (10, 6), 3  # corners come from all over, so that no one hand can outvote the table
 LEAST_CORNERS = 12
 LEAST_AGREEING = 0.3  # share of the corners: arms may hide the rest
-AGREE_PX = 0.6
+FIT_PX, AGREE_PX = 0.25, 0.6  # within which a corner shapes the fit, and bears it out. Held cards sway in between
 STILL_PX = 0.06  # less than this is noise, and a camera on a stand is left alone
 SLACK_PX = 0.6
 ALERT_S = 1.0  # a camera that has just moved is tracked in every frame for this long
@@ -38,8 +38,8 @@ class Steadier:
         self.swinging = False  # the camera moves more than can be followed
         self._shift = np.eye(3)  # the same as `to_camera`, in the small frame
         self._off_px = 0.0  # by which that moves a corner
-        self._backdrop: Frame | None = None  # the last steadied frame whose whole picture is at hand
-        self._double: Picture = np.zeros((0, 0, 3), np.uint8)  # the last one, at twice the small size
+        self._backdrop: _Backdrop | None = None
+        self._small: Picture = np.zeros((0, 0, 3), np.uint8)  # the last steadied frame, shrunk
         self._fixed: Array = np.zeros((0, 0), np.uint8)  # where corners and edges may be taken from
         self._key = self._tracked = self._last = np.zeros((0, 0), np.uint8)
         self._corners = np.zeros((0, 2), np.float32)
@@ -56,7 +56,7 @@ class Steadier:
         double = twice_small(frame)
         small = halved(double)
         detail, time = _detail(small), frame.time
-        if self._backdrop is None or self._backdrop.wh != frame.wh:
+        if self._backdrop is None or self._backdrop.frame.wh != frame.wh:
             self._hold(detail, time)
         elif time - self._moved_at < ALERT_S or self._edge_shift_px(self._tracked, detail) > STILL_PX:
             self._follow(detail, time)
@@ -65,12 +65,14 @@ class Steadier:
             if self._off_px and not HARMLESS_PX < self._off_px < AIMED_ANEW * max(detail.shape):
                 self._hold(detail, time)
         self._last = detail
-        if not self._off_px:
-            self.to_camera, self._backdrop, self._double = np.eye(3), frame, double
+        if self._backdrop is None or not self._off_px:
+            self.to_camera, self._backdrop, self._small = np.eye(3), _Backdrop(frame), small
             return frame, small
         self.to_camera = self._shift_at(frame.wh[0])
-        self._double = _warp(double, self._shift_at(double.shape[1]), self._double)
-        return LazyFrame(time, frame.wh, partial(self._put_back, frame, self.to_camera)), halved(self._double)
+        # As if the double were warped and then halved, for a quarter of the warping.
+        from_small = self._shift_at(double.shape[1]) @ [[2, 0, 1], [0, 2, 1], [0, 0, 1]]
+        self._small = _warp(cv2.blur(double, (2, 2)), from_small, self._small)
+        return LazyFrame(time, frame.wh, partial(self._backdrop.paint, frame, self.to_camera)), self._small
 
     def take_as_fixed(self) -> None:
         """The board has been pushed. Against the old key frame, board and table would pull two ways."""
@@ -81,13 +83,6 @@ class Steadier:
         zoom = self._key.shape[1] / width
         to_small = np.array([[zoom, 0, zoom / 2 - 0.5], [0, zoom, zoom / 2 - 0.5], [0, 0, 1]])
         return np.linalg.inv(to_small) @ self._shift @ to_small
-
-    def _put_back(self, frame: Frame, shift: Array) -> Picture:
-        """What has slipped out of the picture stays as it was last seen."""
-        if self._backdrop is None or self._backdrop.wh != frame.wh:  # the phone has been turned since
-            return _warp(frame.image, shift, frame.image)
-        self._backdrop = Frame(frame.time, _warp(frame.image, shift, self._backdrop.image))
-        return self._backdrop.image
 
     def _set_shift(self, shift: Array) -> None:
         height, width = self._key.shape
@@ -121,7 +116,7 @@ class Steadier:
         return float(np.partition(change, len(change) // 2)[len(change) // 2])
 
     def _follow(self, detail: Array, time: float) -> None:
-        step, agreeing = self._track(_warp(detail, self._shift, self._key))
+        step, agreeing = self._track(detail)
         if step is None:
             self.swinging = self._edge_shift_px(self._last, detail) > SWING_PX
             if time - self._followed_at > GIVE_UP_S:
@@ -140,20 +135,23 @@ class Steadier:
             self._renew(key, time, 1 - cv2.dilate(differs, np.ones((WINDOW_PX, WINDOW_PX), np.uint8)))
         self._mark(detail)
 
-    def _track(self, near: Array) -> tuple[Array | None, Array]:
-        """The homography from the key frame to `near`, and the corners that agree with it."""
-        corners = self._corners
+    def _track(self, detail: Array) -> tuple[Array | None, Array]:
+        """The homography that is left once `_shift` is undone, and the corners that agree with it."""
+        corners, window = self._corners, (WINDOW_PX, WINDOW_PX)
         if len(corners) < LEAST_CORNERS:
             return None, corners
         stop = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 10, 0.02)
+        xy, flags = project(self._shift, corners).astype(np.float32), cv2.OPTFLOW_USE_INITIAL_FLOW
         xy, found, _ = cv2.calcOpticalFlowPyrLK(
-            self._key, near, corners, None, winSize=(WINDOW_PX, WINDOW_PX), maxLevel=PYRAMID_LEVELS, criteria=stop
+            self._key, detail, corners, xy, None, None, window, PYRAMID_LEVELS, stop, flags
         )
-        xy, found = xy.reshape(-1, 2), found.ravel() > 0
+        xy, found = project(np.linalg.inv(self._shift), xy), found.ravel() > 0
         least = max(LEAST_CORNERS, LEAST_AGREEING * len(corners))
         if (unmoved := found & (np.linalg.norm(xy - corners, axis=1) < STILL_PX)).sum() > max(least, 0.4 * len(xy)):
             return np.eye(3), corners[unmoved]  # else cards that sway in a hand would drag the fit along
-        step = cv2.findHomography(corners[found], xy[found], cv2.LMEDS)[0] if found.sum() >= least else None
+        if found.sum() < least:
+            return None, corners
+        step = cv2.findHomography(corners[found], xy[found], cv2.USAC_FAST, FIT_PX, maxIters=100)[0]
         if step is None or (np.linalg.norm(project(step, corners) - xy, axis=1) < AGREE_PX).sum() < least:
             step = cv2.findHomography(corners, xy, cv2.RANSAC, AGREE_PX, maxIters=300)[0]
         if step is None:
@@ -162,13 +160,29 @@ class Steadier:
         return (step if agree.sum() >= least else None), corners[agree]
 
 
+class _Backdrop:
+    """The table as each part of it was last seen, so that what slips out of the picture stays as it was."""
+
+    def __init__(self, frame: Frame) -> None:
+        self.frame = frame  # the last from before the camera moved
+
+    @cached_property
+    def _canvas(self) -> Picture:
+        return self.frame.image.copy()
+
+    def paint(self, frame: Frame, to_camera: Array, window: Window) -> Picture:
+        to_image = to_camera @ [[1, 0, window[1].start], [0, 1, window[0].start], [0, 0, 1]]
+        part = self._canvas[window]
+        part[:] = _warp(frame.around(project(to_image, corners_of(part)), 2), to_image, part)
+        return self._canvas.copy() if part.shape == self._canvas.shape else self._canvas
+
+
 def _warp(image: Array, to_image: Array, backdrop: Array) -> Array:
     """With the backdrop where the image does not reach. OpenCV's own BORDER_TRANSPARENT takes twice as long."""
-    height, width = image.shape[:2]
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    warped = cv2.warpPerspective(image, to_image, (width, height), None, flags, cv2.BORDER_REPLICATE)
-    reach = project(np.linalg.inv(to_image), np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * (width - 1, height - 1))
-    beyond = cv2.fillConvexPoly(np.ones((height, width), np.uint8), (16 * reach).astype(np.int32), (0,), shift=4)
+    warped = cv2.warpPerspective(image, to_image, backdrop.shape[1::-1], None, flags, cv2.BORDER_REPLICATE)
+    reach = project(np.linalg.inv(to_image), np.maximum(corners_of(image) - 1, 0))
+    beyond = cv2.fillConvexPoly(np.ones(backdrop.shape[:2], np.uint8), (16 * reach).astype(np.int32), (0,), shift=4)
     return cv2.copyTo(backdrop, beyond, warped)
 
 

@@ -103,7 +103,7 @@ class Stills:
         choice = self._clearest
         if choice is None or choice in self._choices:
             return
-        if max(choice.frame.wh) > 2 * PICTURE_SIDE_PX:  # ten frames of 4K would fill the memory
+        if max(choice.frame.wh) >= 2 * PICTURE_SIDE_PX:  # ten such frames would take 100 MB
             choice.frame = Frame(choice.frame.time, _shrunk(choice.frame))
         if self._choices and (earlier := self._choices[-1]).clutter >= BUSY and earlier.showing == choice.showing:
             self._choices.pop()

@@ -62,7 +62,7 @@ class Observer:
         self.frame: Frame | None = None  # the latest, steadied
         self.motion: Motion | None = None  # in that frame
         self.card_pictures: dict[float, Picture] = {}  # of the cards that have just landed, by their `since`
-        self._spaces = self._disturbed = np.zeros(0, int)
+        self._spaces = self._areas = self._disturbed = np.zeros(0, int)
         self._seen_until, self._restart = since, since is not None
         self._sinces: set[float] = set()
         self._lined_up: Board | None = None  # as it lay in the last frame
@@ -116,6 +116,7 @@ class Observer:
         if self.track is None or self.track.name != board.name:
             self.track = self._edition.track(board.name)
             self._spaces = space_cells(self.track, board)
+            self._areas = np.bincount(self._spaces.ravel() + 1, minlength=self.track.finish + 2)[1:].clip(1)
             self._pieces, self._look = PieceWatcher(self._spaces >= 0), None
             self._disturbed = np.zeros(self._spaces.shape, bool)
         news: list[Observation] = []
@@ -154,7 +155,7 @@ class Observer:
         pieces, last, time, read = self._pieces, self._look, frame.time, []
         if due and self._boards.board:
             read = pieces.read(frame, self._boards.board)
-            self._missed.pieces_read(read)
+            self._missed.pieces_read([each for each in read if self._spaces[each.cell] > 0])  # not those being set up
         if not due and (last is None or not (needed or pieces.busy != last.busy or time - last.time > LOOK_EVERY_S)):
             return
         others = [each for each in pieces.standing if all(each is not new for new in read)]
@@ -172,10 +173,8 @@ class Observer:
             yield look
 
     def _by_space(self, mask: Array) -> tuple[float, ...]:
-        assert self.track is not None
-        cells = self._spaces.ravel() + 1
-        marked, area = (np.bincount(cells, weights, self.track.finish + 2)[1:] for weights in (mask.ravel(), None))
-        return _rounded(marked / np.maximum(area, 1), 2)
+        marked = np.bincount(self._spaces[mask] + 1, minlength=len(self._areas) + 1)[1:]
+        return tuple((marked / self._areas).round(2).tolist())
 
     def _sighting(self, standing: Standing) -> Sighting:
         assert self.track is not None
@@ -202,7 +201,7 @@ class Observer:
             since += 0.001
         self._sinces.add(since)
         ids = list(seen.likely) if seen.id is None else [seen.id, *seen.likely[1:]]
-        picture = self.card_pictures[since] = cut_card(frame.image, seen.corners_xy)
+        picture = self.card_pictures[since] = cut_card(frame.around(seen.corners_xy, 4), seen.corners_xy)
         self._viewfinder.card_landed(self._edition.card(seen.id) if seen.id else None, seen.corners_xy, picture)
         if seen.id and seen.id not in self._lying:
             self._lying.append(seen.id)

@@ -139,7 +139,7 @@ def test_macos_lists_a_camera_that_is_plugged_in_while_the_view_is_served(mac, m
     from ui import server
 
     async def serve():
-        async with server._camera_loop(None):
+        async with server._lifespan(None):
             await asyncio.sleep(0)
             mac.plugged_in.append("Attic")
             assert "Attic" not in cameras.list_cameras()

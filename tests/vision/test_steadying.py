@@ -49,3 +49,4 @@ def test_a_hand_held_camera_shows_a_table_that_holds_still(table):
         moving = stillness.update(frame, small, steadier.slack_px).still_for[10:-10, 10:-10] == 0
         assert np.abs(project(steadier.to_camera, inner) - project(shake, inner)).max() < 1.5
         assert tick == 0 or moving.mean() < 0.01
+        assert cv2.absdiff(frame.around(inner, 0), table)[int(inner[0, 1]) : int(inner[2, 1]), width // 2].mean() < 6

@@ -151,6 +151,14 @@ def as_hdr(picture, transfer):
     return frame
 
 
+@pytest.mark.parametrize("turn", [0, 90, 180, -90])
+def test_a_part_of_an_hdr_picture_is_as_in_the_whole(tmp_path, table, turn):
+    frame = film_still(tmp_path / "phone.mov", as_hdr(table, "HLG"), "libx265", turn, color_trc=18)
+    part = frame.around(np.array([[80, 80], [110, 100]]), 10).copy()
+    assert np.abs(part.astype(int) - frame.image)[70:110, 70:120].max() <= 1
+    assert not part[:32, :32].any()  # which would be work for nothing
+
+
 @pytest.mark.parametrize(("transfer", "number"), [("HLG", 18), ("PQ", 16)])
 def test_an_hdr_video_has_the_tables_own_colours(tmp_path, table, transfer, number):
     horses = np.uint8([[(30, 30, 200), (20, 120, 225), (40, 210, 220), (60, 150, 40), (190, 80, 30), (150, 50, 120)]])

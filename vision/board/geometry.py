@@ -6,7 +6,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from vision.reading import Array, Picture, Point
+from vision.reading import Array, Picture, Point, Window
 
 BEND_TERMS = 12
 # Ridge weight, in point pairs: where the print gives few points, the board is taken to be flat.
@@ -106,7 +106,7 @@ class Board:
         camera = self._camera_xyz
         return (np.asarray(xy, np.float64).reshape(-1, 2) - camera[:2]) / abs(camera[2])
 
-    def flatten(self, image: Array, scale: float, margin: int = 0) -> Array:
+    def flatten(self, image: Array, scale: float, margin: int = 0, window: Window = np.s_[:, :]) -> Array:
         """The frame as the track's picture resized by `scale`, with `margin` px of table. Black outside the frame."""
         halvings = 0
         while self.magnification / scale > 1.9 * 2**halvings:  # sampling a much finer frame would alias
@@ -114,7 +114,8 @@ class Board:
         key = (scale, margin, halvings)
         if key not in self._maps:
             self._maps[key] = self._map(scale, margin, halvings)
-        return cv2.remap(image, *self._maps[key], cv2.INTER_LINEAR)
+        whole, fraction = self._maps[key]
+        return cv2.remap(image, whole[window], fraction[window], cv2.INTER_LINEAR)
 
     def _map(self, scale: float, margin: int, halvings: int) -> tuple[Array, Array]:
         height, width = (round(side * scale) + 2 * margin for side in self.picture.shape[:2])
@@ -123,4 +124,5 @@ class Board:
         cells = np.stack(np.meshgrid(np.arange(columns), np.arange(rows)), axis=-1) - 0.5
         coarse = self.to_frame((cells * MAP_STEP_PX - margin) / scale - 0.5) / 2**halvings
         fine = cv2.resize(coarse.reshape(rows, columns, 2).astype(np.float32), None, fx=MAP_STEP_PX, fy=MAP_STEP_PX)
-        return cv2.split(fine[MAP_STEP_PX : MAP_STEP_PX + height, MAP_STEP_PX : MAP_STEP_PX + width])
+        fine = fine[MAP_STEP_PX : MAP_STEP_PX + height, MAP_STEP_PX : MAP_STEP_PX + width]
+        return cv2.convertMaps(fine, None, cv2.CV_16SC2)  # to 1/32 px, which is twice as fast

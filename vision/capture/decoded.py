@@ -1,7 +1,7 @@
 """From a video decoder's planes to upright pictures in ordinary colours, at the size that is asked for."""
 
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, cached_property, partial
 
 import cv2
 import numpy as np
@@ -10,7 +10,7 @@ from av.video.plane import VideoPlane
 from av.video.reformatter import ColorRange, VideoReformatter
 
 from vision.capture.hdr import TRANSFERS, to_sdr
-from vision.reading import Array, Frame, LazyFrame, Picture
+from vision.reading import Array, Frame, LazyFrame, Picture, Window
 
 LARGEST_SIDE_PX = 1920  # 4K is halved: nothing is read in finer detail than 1080p shows
 PLANAR = {f"yuv{kind}p{depth}" for kind in ("420", "422", "444", "j420", "j422", "j444") for depth in ("", "10le")}
@@ -43,15 +43,48 @@ class _Finish:
 class _PlanarFrame(LazyFrame):
     def __init__(self, decoded: VideoFrame, time: float, reformatter: VideoReformatter, finish: _Finish) -> None:
         bits, shrink = decoded.format.components[0].bits, max(decoded.width, decoded.height) // LARGEST_SIDE_PX
-        planes = [_eight_bits(plane, bits, shrink) for plane in decoded.planes]
-        matrix = _to_bgr(decoded.colorspace, decoded.color_range == ColorRange.JPEG)
-        wh, at_size = finish.turned(planes[0].shape[::-1]), partial(_from_planes, planes, matrix, finish)
-        plain = bits == 8 and shrink < 2  # any other lets go of the decoder's large picture
-        super().__init__(time, wh, partial(_whole, decoded, reformatter, finish) if plain else partial(at_size, wh))
-        self.__dict__["_at_size"] = cache(at_size)
+        eight_bits = [_eight_bits(plane, bits, shrink) for plane in decoded.planes]
+        planes = _Planes(eight_bits, _to_bgr(decoded.colorspace, decoded.color_range == ColorRange.JPEG), finish)
+        if bits == 8 and shrink < 2:
+            whole = cache(partial(_whole, decoded, reformatter, finish))
+            super().__init__(time, planes.wh, lambda _: whole())
+        else:  # this lets go of the decoder's large picture
+            super().__init__(time, planes.wh, planes.paint)
+        self.__dict__["_at_size"] = cache(planes.at_size)
 
     def resized(self, wh: tuple[int, int]) -> Picture:
         return self.__dict__["_at_size"](wh)
+
+
+class _Planes:
+    """Y, Cb and Cr, as the sensor lay."""
+
+    def __init__(self, planes: list[Array], matrix: Array, finish: _Finish) -> None:
+        self._planes, self._matrix, self._finish = planes, matrix, finish
+        self.wh = finish.turned(planes[0].shape[::-1])
+
+    def at_size(self, wh: tuple[int, int]) -> Picture:
+        return self._in_colour(self._planes, wh)
+
+    def paint(self, window: Window) -> Picture:
+        (rows, columns), parts = window, []
+        box = np.array([[rows.start, rows.stop], [columns.start, columns.stop]]) / [[self.wh[1]], [self.wh[0]]]
+        for plane in self._planes:
+            upright = np.rot90(plane, self._finish.quarter_turns)
+            (top, bottom), (left, right) = (box * np.reshape(upright.shape, (2, 1)) + 1e-6).astype(int).tolist()
+            part = upright[top : max(bottom, top + 1), left : max(right, left + 1)]
+            parts.append(np.rot90(part, -self._finish.quarter_turns))
+        self._canvas[window] = self._in_colour(parts, (columns.stop - columns.start, rows.stop - rows.start))
+        return self._canvas
+
+    @cached_property
+    def _canvas(self) -> Picture:
+        return np.zeros((self.wh[1], self.wh[0], 3), np.uint8)
+
+    def _in_colour(self, planes: list[Array], wh: tuple[int, int]) -> Picture:
+        wh = self._finish.turned(wh)
+        sized = [plane if plane.shape[::-1] == wh else cv2.resize(plane, wh) for plane in planes]
+        return self._finish.apply(cv2.transform(cv2.merge(sized), self._matrix))
 
 
 def _whole(decoded: VideoFrame, reformatter: VideoReformatter, finish: _Finish) -> Picture:
@@ -65,12 +98,6 @@ def _eight_bits(plane: VideoPlane, bits: int, shrink: int) -> Array:
     if shrink > 1:
         levels = cv2.resize(levels, (max(1, plane.width // shrink), max(1, plane.height // shrink)))
     return levels if bits == 8 else cv2.convertScaleAbs(levels, alpha=2.0 ** (8 - bits))
-
-
-def _from_planes(planes: list[Array], matrix: Array, finish: _Finish, wh: tuple[int, int]) -> Picture:
-    wh = finish.turned(wh)
-    sized = [plane if plane.shape[::-1] == wh else cv2.resize(plane, wh) for plane in planes]
-    return finish.apply(cv2.transform(cv2.merge(sized), matrix))
 
 
 @cache

@@ -1,6 +1,6 @@
 """From places where a card may lie to the cards that do."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import cv2
 import numpy as np
@@ -10,7 +10,7 @@ from vision.cards.naming import Match, fit_roughly, name_card
 from vision.cards.plane import Plane
 from vision.cards.shapes import gap, overlap
 from vision.cards.sweep import STEP, Guess
-from vision.reading import Array, Picture
+from vision.reading import Array, Frame, Picture
 
 # The lengths that a card may have, in board lengths, likeliest first and close enough for the sweep to bridge.
 LENGTHS = (0.18, 0.21, 0.155, 0.245, 0.133, 0.285, 0.114, 0.33, 0.098, 0.39, 0.084, 0.46)
@@ -32,6 +32,33 @@ SAME_FIT = 0.05
 TRIES = 4
 # Poses from one sweep, at most: a checked tablecloth is a little like a card everywhere.
 MOST_GUESSES = 80
+# Card lengths between places that are searched each by itself, and from a guess to the far corner of its fitted card.
+PLACES_APART, CARD_REACH = 1.5, 0.9
+# Card lengths from the picture's edge within which a card's centre leaves too little of it in view. Hands lie there.
+OFF_THE_EDGE = 0.15
+
+
+def read_places(
+    frame: Frame, where: Array, table: Plane, lengths: Sequence[float], deck: Deck, least: float
+) -> list[Match]:
+    """The cards of any of those lengths that are centred in `where`. Only their parts of the picture are made."""
+    lengths = [length for length in lengths if length * table.unit_px >= LEAST_LENGTH_PX]
+    if not (lengths and where.any()):
+        return []
+    scale, matches = max(where.shape) / max(frame.wh), []
+    rim = int(OFF_THE_EDGE * min(lengths) * table.unit_px * scale)
+    where = cv2.rectangle(where.astype(np.uint8), (0, 0), where.shape[::-1], (0,), 2 * rim + 1)
+    side = int(PLACES_APART * max(lengths) * table.unit_px * scale) | 1
+    near = cv2.dilate(where, np.ones((side, side), np.uint8))
+    for outline in cv2.findContours(near, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        place = cv2.fillPoly(np.zeros_like(near), [outline], (1,)) & where
+        box_xy = np.cumsum(np.reshape(cv2.boundingRect(place), (2, 2)), axis=0) / scale
+        image = frame.around(box_xy, CARD_REACH * max(lengths) * np.linalg.norm(table.axes(box_xy), axis=2).max())
+        guesses = [
+            guess for length in lengths for guess in guess_poses(image, place.view(bool), table, length, deck, least)
+        ]
+        matches += read_guesses(image, sorted(guesses, key=lambda guess: -guess.score), table, deck)
+    return matches
 
 
 def guess_poses(image: Picture, where: Array, table: Plane, length: float, deck: Deck, least: float) -> list[Guess]:

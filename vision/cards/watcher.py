@@ -1,7 +1,7 @@
 """Watches the table for cards that land."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
 
 import cv2
@@ -15,7 +15,7 @@ from vision.cards.deck import Deck
 from vision.cards.naming import Match
 from vision.cards.piles import Arrival, Piles
 from vision.cards.plane import Plane
-from vision.cards.search import LEAST_LENGTH_PX, LENGTHS, guess_poses, read_guesses
+from vision.cards.search import LENGTHS, read_places
 from vision.cards.shapes import overlap
 from vision.motion import Motion
 from vision.reading import Array, CardSeen, Frame, Picture
@@ -43,7 +43,7 @@ LEAST_MISSED_GUESS = 0.45
 # So many of the likeliest lengths are swept until a card has been named, and so many for a missed card.
 USUAL_SIZES, MISSED_SIZES = 3, 7
 # After so many searches of a place in vain, the next waits until it has been still for so many seconds.
-FUTILE, WEARY_S = 3, 1.2
+WEARY = ((3, 1.2), (9, 3.0))
 # Snapshot levels within which a place looks as before, and the most seconds for which a card can have lain unseen.
 AS_BEFORE, OLDEST_S = 10, 12.0
 # Card lengths around a new card within which the first frame is searched for older ones.
@@ -118,7 +118,7 @@ class CardWatcher:
         where = look.new_on_pile(still & on_pile) | look.new_however_faint(still & ~among_horses)
         where |= look.new_elsewhere(still & among_horses)
         sizes = [look.length] if self._lengths else LENGTHS[:MISSED_SIZES]
-        landed = self._take_in(look, self._read(frame, look, where, sizes, LEAST_MISSED_GUESS))
+        landed = self._take_in(look, self._read(look, where, sizes, LEAST_MISSED_GUESS))
         self._combed = look.change.absorbed(still & ~look.covers((~still).view(np.uint8), 0, MIDDLING))
         return [replace(card, age_s=min(most_age_s, OLDEST_S)) for card in landed]
 
@@ -136,7 +136,7 @@ class CardWatcher:
         self._as_before = ~self._surveyed  # places that look as they did when the table last lay settled
         self._as_before_at = np.full(motion.still_for.shape, frame.time)
         self._handled = self._surveyed.copy()  # cards that were named in this look, and could not be taken in yet
-        self._futile = np.zeros(motion.still_for.shape, int)  # searches in a row that found no card there
+        self._futile = np.zeros(motion.still_for.shape, np.int32)  # searches in a row that found no card there
         self._looked_at = frame.time
         self._settle_at = self._retry_at = np.inf
         self._taken_at = self._unnamed_at = -np.inf
@@ -152,22 +152,14 @@ class CardWatcher:
         if self._piles.check(look.change, where, look.frame.time):
             self._taken_at = look.frame.time
 
-    def _read(self, frame: Frame, look: Look, where: Array, lengths: Iterable[float], least: float) -> list[Match]:
-        if not where.any():
-            return []
-        guesses = [
-            guess
-            for length in lengths
-            if length * look.table.unit_px >= LEAST_LENGTH_PX
-            for guess in guess_poses(frame.image, where, look.table, length, self._deck, least)
-        ]
-        return read_guesses(frame.image, sorted(guesses, key=lambda guess: -guess.score), look.table, self._deck)
+    def _read(self, look: Look, where: Array, lengths: Sequence[float], least: float) -> list[Match]:
+        return read_places(look.frame, where, look.table, lengths, self._deck, least)
 
-    def _sizes(self, look: Look) -> Iterable[float]:
+    def _sizes(self, look: Look) -> Sequence[float]:
         return [look.length] if self._lengths else LENGTHS[:USUAL_SIZES]
 
     def _search(self, look: Look, where: Array, least: float) -> list[CardSeen]:
-        matches = self._read(look.frame, look, where, self._sizes(look), least)
+        matches = self._read(look, where, self._sizes(look), least)
         landed = self._take_in(look, matches)
         # In brisk play the table may not settle before the next card lands, which would then be reported first.
         for match in matches:
@@ -215,7 +207,7 @@ class CardWatcher:
         where = (changed & look.mask(match.corners_xy, 2 * SURVEY_REACH)) | look.mask(match.corners_xy, 0.3)
         where &= ~self._surveyed
         self._surveyed |= where
-        for old in self._read(self._opening, look, where, [look.length], LEAST_PILE_GUESS):
+        for old in self._read(replace(look, frame=self._opening), where, [look.length], LEAST_PILE_GUESS):
             small_xy = look.to_small(old.corners_xy)
             if old.named and not any(card.under is None for card in self._piles.at(small_xy)):
                 self._piles.add_old(old.faces[0], small_xy, self._opening_snapshot, look.frame.time)
@@ -258,7 +250,11 @@ class CardWatcher:
 
     def _wearied(self, look: Look) -> Array:
         """Places that are searched in vain again and again, as where a player holds their cards, and not calm yet."""
-        return (self._futile >= FUTILE) & look.covers((look.motion.still_for < WEARY_S).view(np.uint8), 0, MIDDLING)
+        wearied = np.zeros(self._futile.shape, bool)
+        for searches, calm_s in WEARY:
+            if (futile := self._futile >= searches).any():
+                wearied |= futile & look.covers((look.motion.still_for < calm_s).view(np.uint8), 0, MIDDLING)
+        return wearied
 
     def _inspect(self, look: Look, blob: Array) -> list[CardSeen]:
         """A change that no named card explains: a card of a size not yet known, one that can't be named, or no card."""
@@ -276,7 +272,7 @@ class CardWatcher:
             lengths = [length] if on_pile or large else []
         where = look.mask(box_xy, 1.3 if on_pile and not sized else 0.55)
         least = LEAST_LAST_GUESS if sized or on_pile or not self._lengths else LEAST_PILE_GUESS
-        matches = self._read(look.frame, look, where, lengths, least)
+        matches = self._read(look, where, lengths, least)
         if any(match.named for match in matches):
             partly_buried = [match for match in matches if match.resembles and not match.named]
             return [card for match in partly_buried for card in self._report_alike(look, match)] + self._take_in(
@@ -301,9 +297,8 @@ class CardWatcher:
         """A faint card on a pile makes no blob of its own, nor does one in a shadow or by a resting hand."""
         near = look.covers(scraps.view(np.uint8), LEAST_REPRINTED, MIDDLING)
         where = look.new_on_pile(near & self._piles.area(near.shape))
-        matches = self._read(look.frame, look, where, self._sizes(look), LEAST_LAST_GUESS)
+        matches = self._read(look, where, self._sizes(look), LEAST_LAST_GUESS)
         matches += self._read(
-            look.frame,
             look,
             look.new_however_faint(near & ~where & ~self._wearied(look)),
             self._sizes(look),
@@ -343,7 +338,7 @@ class CardWatcher:
         for card in unnamed:
             length = look.table.sides(card.corners_xy / look.motion.scale)[0]
             lengths = [look.length] if self._lengths else [length * 0.9, length]
-            matches = self._read(look.frame, look, card.mask(0.3), lengths, LEAST_LAST_GUESS)
+            matches = self._read(look, card.mask(0.3), lengths, LEAST_LAST_GUESS)
             on_top = [match for match in matches if overlap(look.to_small(match.corners_xy), card.corners_xy) > 0.8]
             landed += self._take_in(look, on_top)
         return landed

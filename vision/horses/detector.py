@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import cv2
 import numpy as np
@@ -10,8 +9,8 @@ from numpy.typing import ArrayLike
 
 from models.loader import load
 from vision.board.geometry import Board
-from vision.horses.overhead import BLOCK_PX, CELL_PX, Overhead, cell_centres, overhead
-from vision.reading import COLOURS, Array, Picture, Piece
+from vision.horses.overhead import BLOCK_PX, CELL_PX, Overhead, cell_centres, in_px, overhead, overhead_within
+from vision.reading import COLOURS, Array, Frame, Picture, Piece, Window
 
 # The model's output channels. Training reads the same names.
 FOOT, HAND, COVER = 0, 1, 2  # logits: a base is centred here; a hand or sleeve; a card or glare that hides the print
@@ -22,8 +21,6 @@ WIDTH = 15  # the logarithm of its width, against USUAL_WIDTH_PX
 CHANNELS = 16
 USUAL_WIDTH_PX = 17
 UNREAD = 12.0  # minus this is the logit of everything in a part that is not read
-
-Window: TypeAlias = tuple[slice, slice]  # rows and columns of cells
 
 FAINTEST = 0.2  # weaker answers are not reported at all
 CONFIDENT = 0.5  # from here on, a piece is more likely there than not
@@ -57,23 +54,31 @@ class HorseReading:
         return float(self.hidden[row, column])
 
 
-def read_horses(image: Picture, board: Board, windows: Sequence[Window] | None = None) -> HorseReading:
-    """With `windows`, only those parts are read, and the rest comes out as bare."""
+def read_horses(image: Picture, board: Board) -> HorseReading:
     view = overhead(image, board)
-    pictures = np.stack([*cv2.split(view.live), *cv2.split(view.empty)])
-    answer = np.full((CHANNELS, *view.layout.shape[1:]), -UNREAD, np.float32)
-    for window in _in_blocks(windows, answer.shape[1:]):
-        px = (slice(cells.start * CELL_PX, cells.stop * CELL_PX) for cells in window)
-        inputs = {"pictures": pictures[None, :, *px].copy(), "layout": view.layout[None, :, *window].copy()}
-        answer[:, *window] = load("horses").run(None, inputs)[0][0]
+    return _read(view, [np.s_[0 : view.in_frame.shape[0], 0 : view.in_frame.shape[1]]])
+
+
+def read_within(frame: Frame, board: Board, windows: Sequence[Window], glance: Picture) -> HorseReading:
+    """Only those cells are read, and the rest comes out as bare. `glance` has the colour of every cell."""
+    blocks = _in_blocks(windows, glance.shape)
+    return _read(overhead_within(frame, board, blocks, glance), blocks)
+
+
+def _read(view: Overhead, blocks: Sequence[Window]) -> HorseReading:
+    answer = np.full((CHANNELS, *view.in_frame.shape), -UNREAD, np.float32)
+    for cells in blocks:
+        pictures = np.stack([*cv2.split(view.live[in_px(cells)]), *cv2.split(view.empty[in_px(cells)])])
+        inputs = {"pictures": pictures[None], "layout": view.layout[None, :, *cells].copy()}
+        answer[:, *cells] = load("horses").run(None, inputs)[0][0]
     return decode(answer, view)
 
 
-def _in_blocks(windows: Sequence[Window] | None, shape: tuple[int, ...]) -> list[Window]:
+def _in_blocks(windows: Sequence[Window], shape: tuple[int, ...]) -> list[Window]:
     """The windows grown to the model's whole blocks, and joined where they then overlap."""
     block = BLOCK_PX // CELL_PX
-    mask = np.full((shape[0] // block, shape[1] // block), windows is None, np.uint8)
-    boxes = [(x.start // block, y.start // block, -(-x.stop // block), -(-y.stop // block)) for y, x in windows or ()]
+    mask = np.zeros((shape[0] // block, shape[1] // block), np.uint8)
+    boxes = [(x.start // block, y.start // block, -(-x.stop // block), -(-y.stop // block)) for y, x in windows]
     while True:
         for left, top, right, bottom in boxes:
             mask[top:bottom, left:right] = 1

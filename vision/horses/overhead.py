@@ -1,19 +1,21 @@
 """The board as if seen from overhead, in the light of its own picture: what the horse model looks at."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import cv2
 import numpy as np
 
 from vision.board.geometry import Board
-from vision.reading import Array, Picture
+from vision.reading import Array, Frame, Picture, Window
 
 BOARD_PX = 400  # the square root of the board's area. The smallest horses are then about 11 px wide
 MARGIN_PX = 16  # of table round the board, for horses that lean over its edge
 CELL_PX = 4  # the model answers once for each square this wide
 BLOCK_PX = 16  # the model's coarsest step; pictures are padded to whole blocks
 PATCH_PX = 8  # the light is measured in squares this wide
+MOST_BEND_PX = 24  # of the frame: by which the lens and the fold may bow a straight line on the board
 ENOUGH_PATCHES = 1000  # of more, every third will do to measure the light
 HEADROOM = 0.8  # both pictures are dimmed by this, so that a horse brighter than the print is not clipped
 NO_PRINT = 100  # the grey that stands for the empty board beyond its picture
@@ -36,20 +38,52 @@ class Overhead:
         return (xy + 0.5) * self.scale + MARGIN_PX - 0.5
 
 
+@lru_cache(maxsize=2)
 def cell_centres(rows: int, columns: int) -> Array:
     """(rows, columns, 2), in px."""
     return np.stack(np.meshgrid(np.arange(columns), np.arange(rows)), axis=-1) * CELL_PX + (CELL_PX - 1) / 2
 
 
+def in_px(cells: Window, px: int = 1) -> Window:
+    """The same window in px, or in squares so wide."""
+    rows, columns = (slice(span.start * CELL_PX // px, span.stop * CELL_PX // px) for span in cells)
+    return rows, columns
+
+
 def overhead(image: Picture, board: Board) -> Overhead:
-    blank = blank_view(board)
     live = flatten(image, board)
-    light = _light(_patches(live), _patches(blank.empty), _patches((blank.layout[2] * blank.in_frame), CELL_PX) == 1)
-    live = cv2.multiply(live, cv2.resize(1 / light, live.shape[1::-1]), dtype=cv2.CV_8U)
+    return _lit(board, _patches(live), [(np.s_[0 : live.shape[0] // CELL_PX, 0 : live.shape[1] // CELL_PX], live)])
+
+
+def overhead_within(frame: Frame, board: Board, windows: Sequence[Window], glance: Picture) -> Overhead:
+    """Bare but for those whole blocks of cells. `glance` has each cell's colour, which is enough to tell the light."""
+    blank, parts = blank_view(board), []
+    for cells in windows:
+        rows, columns = window = in_px(cells)
+        corners = np.array([(x, y) for x in (columns.start, columns.stop) for y in (rows.start, rows.stop)])
+        image = frame.around(board.to_frame(blank.to_picture(corners)), MOST_BEND_PX)
+        parts.append((cells, _whole_blocks(board.flatten(image, blank.scale, MARGIN_PX, window))))
+    return _lit(board, _patches(glance, CELL_PX), parts)
+
+
+def _lit(board: Board, patches: Array, parts: Sequence[tuple[Window, Picture]]) -> Overhead:
+    """Takes the room's light, as it falls on the patches, out of each window's picture."""
+    blank, printed, usable = blank_view(board), *_printed(board)
+    live, gain = blank.empty.copy(), 1 / _light(patches, printed, usable)
+    for cells, part in parts:
+        even = cv2.resize(gain[in_px(cells, PATCH_PX)], part.shape[1::-1])
+        live[in_px(cells)] = cv2.multiply(part, even, dtype=cv2.CV_8U)
     if not blank.in_frame.all():  # black would pass for a sleeve
         unseen = cv2.dilate((~blank.in_frame).astype(np.uint8), np.ones((3, 3), np.uint8))
         cv2.copyTo(blank.empty, cv2.resize(unseen, live.shape[1::-1], interpolation=cv2.INTER_NEAREST), live)
-    return Overhead(live, blank.empty, blank.layout, blank.in_frame, blank.scale)
+    return replace(blank, live=live)
+
+
+@lru_cache(maxsize=2)
+def _printed(board: Board) -> tuple[Array, Array]:
+    """The colour of each patch of the empty board, and whether the camera sees the board there."""
+    blank = blank_view(board)
+    return _patches(blank.empty), _patches(blank.layout[2] * blank.in_frame, CELL_PX) == 1
 
 
 def flatten(image: Array, board: Board) -> Array:

@@ -11,10 +11,10 @@ import cv2
 import numpy as np
 
 from vision.board.geometry import Board
-from vision.horses.detector import Window, read_horses
+from vision.horses.detector import read_within
 from vision.horses.overhead import BOARD_PX, CELL_PX, blank_view, cell_centres
-from vision.motion import Motion, changed
-from vision.reading import Array, Frame, Picture, Piece
+from vision.motion import Motion, changed, exposure_gain
+from vision.reading import Array, Frame, Picture, Piece, Window
 
 # Counts of cells. The smallest horse covers about nine.
 LEAST_NEWS = 4
@@ -136,20 +136,20 @@ class PieceWatcher:
     def read(self, frame: Frame, board: Board) -> list[Standing]:
         """Reads what is due, and gives the pieces that were found there."""
         time, wanted = frame.time, _grown(self._due, 2)
-        reading = read_horses(frame.image, board, _windows(self._due))
+        reading = read_within(frame, board, _windows(self._due), self._flat)
         looked = wanted & self._settled
         self._hands = np.where(wanted, reading.hand > 0.5, self._hands & self._differs)
         in_the_way = self._hands | ~self._settled
         shows = looked & (reading.hidden < 0.5)
         plain = shows & ~_grown(in_the_way, HAND_REACH)
-        view, found = blank_view(board), []
+        view, touching, found = blank_view(board), _grown(in_the_way, 1), []
         for piece in reading.pieces:
             column, row = ((view.from_picture(np.array(piece.foot_xy)) + 0.5) // CELL_PX).astype(int).tolist()
             around = in_the_way[max(0, row - HAND_REACH) : row + HAND_REACH + 1][
                 :, max(0, column - HAND_REACH) : column + HAND_REACH + 1
             ]
             cell = min(max(row, 0), shows.shape[0] - 1), min(max(column, 0), shows.shape[1] - 1)
-            if looked[cell] and not _grown(in_the_way, 1)[cell] and self._near[cell]:
+            if looked[cell] and not touching[cell] and self._near[cell]:
                 contrast = np.abs(self._flat[cell] * (reading.gain_if_gone(cell) - 1)).max()
                 new = Standing(-1, piece, cell, time, 1, float(around.mean()), bool(contrast < CAMOUFLAGE))
                 found.append(self._same_or_new(new, view.scale))
@@ -158,8 +158,8 @@ class PieceWatcher:
         # Near a hand nothing is known for sure, but for the pieces that were found there.
         for each in found:
             plain[each.cell] = True
-        self._known = np.where(plain[..., None], self._flat, self._relit(self._known))
-        self._last_read = np.where(looked[..., None], self._flat, self._relit(self._last_read))
+        self._known = cv2.copyTo(self._flat, plain.view(np.uint8), self._relit(self._known))
+        self._last_read = cv2.copyTo(self._flat, looked.view(np.uint8), self._relit(self._last_read))
         self._unknown = (self._unknown | looked) & ~plain
         self._unread &= ~looked
         self._touched &= ~plain
@@ -183,9 +183,9 @@ class PieceWatcher:
         """An earlier picture in the present exposure, so that old and new parts can be compared as one."""
         same = ~self._differs[::3, ::3]
         if same.sum() < ARM:
-            return earlier
-        gain = np.median((self._flat[::3, ::3][same] + 4.0) / (earlier[::3, ::3][same] + 4.0), axis=0)
-        return cv2.transform(earlier, np.diag(gain)) if np.abs(gain - 1).max() > 0.02 else earlier
+            return earlier.copy()
+        gain = exposure_gain(earlier[::3, ::3][same], self._flat[::3, ::3][same])
+        return cv2.transform(earlier, np.diag(gain)) if np.abs(gain - 1).max() > 0.02 else earlier.copy()
 
 
 def _windows(due: Array) -> list[Window]:
