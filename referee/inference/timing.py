@@ -40,7 +40,10 @@ class Timings:
         p, seen, times = self._p, self._seen, self._seen.times
         late, reaching = times > landing.time, seen.looks >= seen.look_at(landing.since - REACH_S)
         # Once the last player has sat back, the next hand on the board is hardly theirs.
-        calm = reaching & ~late & ~seen.busy & (seen.in_view >= seen.in_view[reaching].max() - ARM_SHARE)
+        laid = max((each.since for each in self._landings if each.since < landing.since), default=-math.inf)
+        calm = (
+            reaching & ~late & (times >= laid) & ~seen.busy & (seen.in_view >= seen.in_view[reaching].max() - ARM_SHARE)
+        )
         rested = calm & (np.diff(times, append=times[-1]) >= REACH_S)
         calm = seen.looks[rested if rested.any() else calm]
         early = seen.looks < min([seen.look_at(landing.since), *calm[-1:]])

@@ -329,3 +329,16 @@ def test_a_faint_thing_that_never_moves_is_not_taken_for_a_horse_that_is_hidden(
     table.put().wait().lay(C).move(**C_MOVES)
     del table.pieces[ORANGE]
     assert table.put().wait(15).end() == [("a", "legal"), ("c", "legal")]
+
+
+def test_a_card_that_is_picked_up_and_laid_again_is_no_second_turn():
+    table = after_a().lay(B).move(**B_MOVES).take_back(A).take_back(B).wait(0.5).lay(B, ELSEWHERE).wait(3)
+    assert table.lay(C, ELSEWHERE).move(**C_MOVES).end() == [*LEGAL_AB, ("c", "legal")]
+    assert not table.alarms
+
+
+def test_nobody_is_accused_of_skipping_while_a_horse_that_may_have_taken_the_phantom_stays_hidden():
+    table = after_a().hide(PURPLE).lay(B).move(orange=2, yellow=3).lay(D).move(green=4, orange=1, red=1)
+    assert table.end()[1] == ("b", "unsure")
+    assert table.race.turns[1].question.horse == PURPLE
+    assert not table.alarms
