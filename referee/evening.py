@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from editions.edition import Edition
 from referee.journal.journal import Journal
+from referee.journal.track_copy import is_on
 from referee.observe.observations import Landing
 from referee.observe.observer import Observer
 from referee.pipeline import Referee
@@ -91,5 +92,6 @@ class Evening:
         """In play, only the referee can tell. Once play has stopped, or the board is turned over, a glance will do."""
         if self._referee and self._referee.lined_up:
             return True
-        turned_over = self.observer.track is not None and self.observer.track.name != race.track
-        return bool(race.turns) and (race.over or turned_over) and self._table.lined_up
+        if not (race.turns and self._table.lined_up and (track := self.observer.track)):
+            return False
+        return race.over or not is_on(self.journal.index().began, track, self._edition)

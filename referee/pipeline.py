@@ -9,6 +9,7 @@ from language import N_
 from referee.clips.recorder import Recorder
 from referee.inference.steward import Steward
 from referee.journal.journal import Journal
+from referee.journal.track_copy import is_on
 from referee.observe.observations import Observation
 from referee.observe.observer import Observer
 from referee.observe.view import TableView
@@ -67,7 +68,7 @@ class Referee:
         if not news and time - self._heard_at < HEARING_S and not (self._steward and self._steward.impatient):
             return
         track, race, self._heard_at = observer.track, self._journal.race(), time
-        if track is None or (race.turns and race.track != track.name):
+        if track is None or (race.turns and not is_on(self._journal.index().began, track, self._edition)):
             return
         if self._steward is None or track.name != self._track:  # it starts on the side that is up
             self._steward, self._track = Steward(self._journal, track, self._edition.cards), track.name

@@ -2,8 +2,8 @@
 
 import cv2
 
-from editions.edition import Track
-from referee.journal.events import Outline, TrackOutlines
+from editions.edition import Edition, Track
+from referee.journal.events import Began, Outline, TrackOutlines
 from vision.reading import Array
 
 PICTURE_SIDE = 1000  # px: the longer side of the copy, enough for a diagram's backdrop
@@ -20,6 +20,13 @@ def keep_track(track: Track) -> tuple[TrackOutlines, bytes]:
     return TrackOutlines(
         (width, height), tuple(map(_outline, track.spaces)), stalls, tuple(map(_outline, track.ranking))
     ), jpeg
+
+
+def is_on(began: Began, track: Track, edition: Edition) -> bool:
+    """Was the race begun on this side of the board? It may have been renamed since."""
+    if any(each.name == began.track for each in edition.tracks):
+        return track.name == began.track
+    return began.layout is not None and began.layout.spaces == tuple(map(_outline, track.spaces))
 
 
 def _outline(corners: Array) -> Outline:

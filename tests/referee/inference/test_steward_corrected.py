@@ -138,3 +138,10 @@ def test_a_turn_that_was_said_to_be_none_is_not_asked_about_again():
     table = after_a_with_two_cards_like_b().move(**B_MOVES).wait(15)
     table.journal.remove(table.race.questions[0].key)
     assert len(table.wait(20).race.turns) == 1
+
+
+def test_a_race_resumes_on_a_track_that_has_been_renamed():
+    table = after_a()
+    table.track = replace(table.track, name="renamed")
+    table.edition = replace(table.edition, tracks=(table.track,))
+    assert table.restart(5).wait(2).lay(B).move(**B_MOVES).end() == LEGAL_AB
