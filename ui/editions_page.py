@@ -21,6 +21,7 @@ from storage.files import MEGABYTE
 from ui.components.drawings import picture_html
 from ui.components.fields import command
 from ui.components.text import md
+from ui.components.uploads import release
 from ui.navigation import go_to
 from ui.race.choices import choices, remember
 from ui.theme import asset
@@ -142,6 +143,7 @@ def _importer() -> None:
         st.session_state["editions_imported"] = count
         st.error(md(translated(error)))
         return
+    release(upload)
     st.rerun()
 
 

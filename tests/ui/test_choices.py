@@ -31,10 +31,20 @@ def test_a_password_is_kept_in_memory_only(derby_home):
     assert "hunter2" not in (derby_home / "choices.json").read_text() + repr(choices())
 
 
-@pytest.mark.parametrize("content", ["", "[1]", "{", '{"format": 1, "player_count": "six", "names": 3, "muted": null}'])
-def test_a_damaged_file_means_choosing_again(derby_home, content):
+@pytest.mark.parametrize(("content", "cause"), [("", "is empty"), ("[1]", "an object"), ("{", "not valid JSON")])
+def test_a_damaged_file_is_named_and_kept_and_new_choices_are_saved(derby_home, content, cause):
     derby_home.mkdir()
     (derby_home / "choices.json").write_text(content)
+    assert "choices.damaged.json" in choices().problem
+    assert cause in choices().problem
+    remember(muted=True)
+    assert '"muted": true' in (derby_home / "choices.json").read_text()
+    assert (derby_home / "choices.damaged.json").read_text() == content
+
+
+def test_damaged_entries_mean_choosing_again(derby_home):
+    derby_home.mkdir()
+    (derby_home / "choices.json").write_text('{"format": 1, "player_count": "six", "names": 3, "muted": null}')
     assert choices() == Choices()
 
 

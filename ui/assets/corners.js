@@ -29,12 +29,12 @@ function cornerTapper(figure) {
     taps = problem ? [] : undefined;
   };
 
-  return (news, pen) => {
+  return (news, pen, texts) => {
     frame = news.boardless ?? frame; // given while the board is not found
     const showing = news.state === "live" || news.state === "frozen";
     if (!showing) taps = undefined;
     button.hidden = !taps && !(news.boardless && showing);
-    const label = taps ? "Cancel" : "Tap the board's corners";
+    const label = taps ? texts.cancel : texts.tapCorners;
     if (button.textContent !== label) button.textContent = label;
     figure.toggleAttribute("data-tapping", !!taps);
     for (const [x, y] of taps ?? []) {
@@ -44,6 +44,6 @@ function cornerTapper(figure) {
       pen.fill();
       pen.stroke();
     }
-    return taps ? `${problem} Tap the board's four corners, going round it: ${CORNERS - taps.length} to go.`.trim() : "";
+    return taps ? `${problem} ${texts.cornersToGo[CORNERS - taps.length] ?? ""}`.trim() : "";
   };
 }

@@ -65,7 +65,7 @@ async function watch(figure) {
       serial = news.serial ?? serial;
       figure.dataset.state = news.state;
       const silenced = news.racing && !data.muted && navigator.userActivation?.hasBeenActive === false;
-      say(corners(news, pen) || news.caption || (silenced ? data.texts.tapToHear : ""));
+      say(corners(news, pen, data.texts) || news.caption || (silenced ? data.texts.tapToHear : ""));
     } catch {
       coming = undefined;
       figure.dataset.state = "lost";

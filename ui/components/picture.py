@@ -39,6 +39,11 @@ def live_picture(key: str, follow: Snapshot | None = None, muted: bool = False) 
         "table": _("The table"),
         "tapToHear": _("Tap anywhere to hear the calls"),
         "stopped": _("Derby Referee has stopped. Start it again to resume the race."),
+        "cancel": _("Cancel"),
+        "tapCorners": _("Tap the board's corners"),
+        "cornersToGo": [
+            _("Tap the board's four corners, going round it: {count} to go.").format(count=n) for n in range(5)
+        ],
     }
     data = {"stamp": follow and follow.stamp, "muted": muted, "texts": texts}
     _component()(key=key, data=data, on_news_change=lambda: None, on_cameras_change=cameras_named)

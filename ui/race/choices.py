@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import threading
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -37,11 +38,12 @@ class Choices:
     house_rules: tuple[str, ...] = ()
     muted: Truth = False
     racing: str = ""  # the race being refereed, to be offered again after a crash
-    problem: str = ""  # why the file was left alone; never saved
+    problem: str = ""  # why the file was not read; never saved
 
 
 _TYPES = {name: kind for name, kind in get_type_hints(Choices, include_extras=True).items() if name != "problem"}
 _known: dict[Path, Choices] = {}
+_newer: set[Path] = set()  # files that must be left alone
 _changing = threading.RLock()
 
 
@@ -58,7 +60,7 @@ def remember(**changes: Any) -> None:
     with _changing:
         before = choices()
         _known[_path()] = after = replace(before, **changes)
-        if after != before and not after.problem:
+        if after != before and _path() not in _newer:
             with contextlib.suppress(OSError):  # on a full disk they still hold until the program stops
                 _write(_path(), after)
 
@@ -69,12 +71,19 @@ def _path() -> Path:
 
 def _read(path: Path) -> Choices:
     """A missing or damaged file, or one damaged entry, only means choosing again."""
+    if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises in a folder that may not be read)
+        return Choices()
     try:
         saved: dict[str, Any] = checked(Annotated[dict[str, Any], TIDY_KEYS], read_json(path))  # type: ignore[arg-type]
         newer = checked(Whole, saved.get("format") or FORMAT) > FORMAT
-    except DerbyError:
-        return Choices()
+    except DerbyError as error:
+        kept = path.with_name("choices.damaged.json")
+        with contextlib.suppress(OSError):  # then it can't be overwritten either
+            path.replace(kept)
+        problem = N_("Your earlier choices can't be read, and are set aside as {path}. {cause}")
+        return Choices(problem=problem.format(path=kept, cause=error))
     if newer:
+        _newer.add(path)
         problem = N_("{path} is from a newer Derby Referee, so it is neither read nor changed.")
         return Choices(problem=problem.format(path=path))
     return Choices(**_usable({name: saved[name] for name in _TYPES if name in saved}))

@@ -13,6 +13,7 @@ from ui.components.clip_player import clip_settings
 from ui.components.fields import command
 from ui.components.score import score_html
 from ui.components.text import md
+from ui.components.uploads import release
 from ui.replays import actions
 from ui.replays import drawings as draw
 from ui.replays.search import matching
@@ -99,6 +100,7 @@ def _importer() -> None:
     def take() -> None:
         if st.session_state["records-imported"] == count and (upload := st.session_state.get(key)):
             st.session_state["records-imported"] += 1
+            release(upload)
             try:
                 actions.show(import_record(upload.getvalue()).id)
                 st.session_state.pop("record-refused", None)

@@ -17,6 +17,7 @@ from storage.files import MEGABYTE
 from ui.components.fields import command, field
 from ui.components.picture import live_picture
 from ui.components.text import md
+from ui.components.uploads import release
 from ui.race.source_chooser import choose_source
 from ui.remote import panels
 from ui.remote.camera import CAMERA
@@ -50,12 +51,13 @@ def ask_for_photos(
     )
     # What the phone or the camera gave waits here until it is read, since a redraw may cut this run short.
     given: Given = st.session_state.setdefault("teach-photos-given", {}).setdefault(label, [])
+    files = _from_files(label, many) if way == "files" else []
     if way == "camera":
         _from_camera(given)
     elif way == "phone":
         _from_phone(label, given)
     else:
-        given = _from_files(label, many)
+        given = [(file.name, file.getvalue()) for file in files]
     if not given:
         if example and way != "camera":
             st.container(width=EXAMPLE_PX).image(example, _("Like this rendered example"), width="stretch")
@@ -67,7 +69,9 @@ def ask_for_photos(
         given.clear()
         outcome.clear()
         outcome[label] = problems
-        counts[label] += 1  # a fresh widget, so that the files leave memory
+        counts[label] += 1  # a fresh widget
+        for file in files:
+            release(file)
     st.rerun()
 
 
@@ -105,7 +109,7 @@ def _wait_for_a_photo(label: str) -> None:
         st.rerun()
 
 
-def _from_files(label: str, many: bool) -> Given:
+def _from_files(label: str, many: bool) -> list[Any]:
     chosen: Any = st.file_uploader(
         translated(label),
         FILE_TYPES,
@@ -113,7 +117,7 @@ def _from_files(label: str, many: bool) -> Given:
         key=f"teach-upload-{_uploads()[label]}-{label}",
         max_upload_size=MAX_PICTURE_BYTES // MEGABYTE,
     )
-    return [(file.name, file.getvalue()) for file in (chosen if many else [chosen]) if file]
+    return [file for file in (chosen if many else [chosen]) if file]
 
 
 def _from_camera(given: Given) -> None:
