@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any, TypeAlias
 
 from numpy.typing import NDArray
@@ -41,11 +41,11 @@ class Frame:
 class LazyFrame(Frame):
     """A frame whose picture is made only where it is looked at closely. Most never are.
 
-    `paint` gives a picture of the whole size in which a window, and those that it was given before, are right.
+    `paint` gives a picture of the whole size in which a window is right.
     """
 
     def __init__(self, time: float, wh: tuple[int, int], paint: Callable[[Window], Picture]) -> None:
-        self.__dict__.update(time=time, _wh=wh, _paint=cache(lambda *box: paint((slice(*box[1::2]), slice(*box[::2])))))
+        self.__dict__.update(time=time, _wh=wh, _paint=paint)
 
     @property
     def wh(self) -> tuple[int, int]:
@@ -53,14 +53,14 @@ class LazyFrame(Frame):
 
     @cached_property
     def image(self) -> Picture:  # type: ignore[override]
-        return self.__dict__.pop("_paint")(0, 0, *self.wh)
+        return self.__dict__.pop("_paint")((slice(0, self.wh[1]), slice(0, self.wh[0])))
 
     def around(self, xy: Array, reach_px: float) -> Picture:
         if "image" in self.__dict__:
             return self.image
         first = ((xy.min(axis=0) - reach_px) // TILE_PX * TILE_PX).clip(0, [side - 1 for side in self.wh])
         last = (((xy.max(axis=0) + reach_px) // TILE_PX + 1) * TILE_PX).clip(first + 1, self.wh)
-        return self.__dict__["_paint"](*map(int, (*first, *last)))
+        return self.__dict__["_paint"](tuple(slice(int(first[axis]), int(last[axis])) for axis in (1, 0)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -150,7 +150,7 @@ class Policy:
         since = seen.shows[max(play.ended - seen.first, 0) :].any(axis=0)
         if (np.not_equal(before, play.after) & ~there & ~since).any():
             return True
-        if not ruling.fouls or play.began < seen.first:
+        if not ruling.fouls or play.ended < seen.first:
             return False
         # The beam holds too few of the ways in which hidden horses may have gone to accuse anyone on its word alone.
         if doubted is not None:

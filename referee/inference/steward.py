@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from editions.edition import Track
 from engine import HORSES, Card
-from referee.inference.beam import LATE_S, Beam
+from referee.inference.beam import LATE_S, MOST_LOOKS, Beam
 from referee.inference.checkpoint import checkpoint, settled_turns
 from referee.inference.hypothesis import EXPLAINED, Hypothesis, positions
 from referee.inference.likelihood import ELSEWHERE, Likelihood, Spaces
@@ -103,6 +103,9 @@ class Steward:
         # And no landing settles what went before a card that was never seen.
         unseen = [play for play in best.plays if not play.odds.landing and self._policy.done(play)]
         counts += [turn.number for play, turn in ruled if any(play is each for each in unseen[:-1])]
+        # Nor can a turn be weighed again once its looks are no longer kept in mind.
+        oldest = len(self._beam.pieces.looks) - MOST_LOOKS
+        counts += [turn.number for play, turn in ruled if not play.open and max(play.began, 0) < oldest]
         return max([self._settled, *counts])
 
     def _settle(self, time: float) -> None:

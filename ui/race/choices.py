@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import os
 import threading
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -14,7 +13,7 @@ from engine import DerbyError
 from engine.dealing import MAX_PLAYERS, MIN_PLAYERS
 from language import N_
 from storage.checking import ShapeError, checked
-from storage.files import write_bytes
+from storage.files import cause, write_bytes
 from storage.home import derby_home
 from storage.jsonfile import read_json
 from storage.lenient import TIDY_KEYS, Text, Truth, Whole, between, tidy_word
@@ -43,7 +42,7 @@ class Choices:
 
 _TYPES = {name: kind for name, kind in get_type_hints(Choices, include_extras=True).items() if name != "problem"}
 _known: dict[Path, Choices] = {}
-_newer: set[Path] = set()  # files that must be left alone
+_left_alone: set[Path] = set()
 _changing = threading.RLock()
 
 
@@ -60,7 +59,7 @@ def remember(**changes: Any) -> None:
     with _changing:
         before = choices()
         _known[_path()] = after = replace(before, **changes)
-        if after != before and _path() not in _newer:
+        if after != before and _path() not in _left_alone:
             with contextlib.suppress(OSError):  # on a full disk they still hold until the program stops
                 _write(_path(), after)
 
@@ -71,10 +70,15 @@ def _path() -> Path:
 
 def _read(path: Path) -> Choices:
     """A missing or damaged file, or one damaged entry, only means choosing again."""
-    if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises in a folder that may not be read)
-        return Choices()
     try:
-        saved: dict[str, Any] = checked(Annotated[dict[str, Any], TIDY_KEYS], read_json(path))  # type: ignore[arg-type]
+        content = path.read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return Choices()
+    except OSError as error:
+        _left_alone.add(path)
+        return Choices(problem=N_("{what} can't be read: {cause}.").format(what=path, cause=cause(error)))
+    try:
+        saved: dict[str, Any] = checked(Annotated[dict[str, Any], TIDY_KEYS], read_json(content))  # type: ignore[arg-type]
         newer = checked(Whole, saved.get("format") or FORMAT) > FORMAT
     except DerbyError as error:
         kept = path.with_name("choices.damaged.json")
@@ -83,7 +87,7 @@ def _read(path: Path) -> Choices:
         problem = N_("Your earlier choices can't be read, and are set aside as {path}. {cause}")
         return Choices(problem=problem.format(path=kept, cause=error))
     if newer:
-        _newer.add(path)
+        _left_alone.add(path)
         problem = N_("{path} is from a newer Derby Referee, so it is neither read nor changed.")
         return Choices(problem=problem.format(path=path))
     return Choices(**_usable({name: saved[name] for name in _TYPES if name in saved}))

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from engine import HORSES, Card, Move, legal_outcomes
+from referee.inference.beam import MOST_LOOKS
 from tests.referee.inference.described import (
     B_MOVES,
     BLUE,
@@ -341,4 +342,22 @@ def test_nobody_is_accused_of_skipping_while_a_horse_that_may_have_taken_the_pha
     table = after_a().hide(PURPLE).lay(B).move(orange=2, yellow=3).lay(D).move(green=4, orange=1, red=1)
     assert table.end()[1] == ("b", "unsure")
     assert table.race.turns[1].question.horse == PURPLE
+    assert not table.alarms
+
+
+def fidget(table):
+    table.hand = True
+    for _ in range(MOST_LOOKS + 10):
+        table.put().wait(0.125)
+    return table.leave().wait(1)
+
+
+def test_minutes_of_fidgeting_change_no_earlier_turn():
+    assert fidget(after_a().lay(B)).move(**B_MOVES).end() == LEGAL_AB
+
+
+def test_minutes_of_fidgeting_put_no_earlier_move_down_to_the_player_who_is_thinking():
+    table = fidget(after_a().lay(B).move(**B_MOVES).hide(ORANGE).lay(C))
+    table.move(purple=1, blue=5, orange=3).hide().lay(D).move(green=4, orange=1, red=1)
+    assert table.end() == [*LEGAL_AB, ("c", "legal"), ("d", "legal")]
     assert not table.alarms
