@@ -120,6 +120,7 @@ class Cards:
             late = {
                 each.matches[0]: self._p.reported_late + self._p.absorbed * (each.since > earlier.since + TOGETHER_S)
                 for earlier, each in pairwise(later[:4])
+                if math.dist(earlier.middle_xy, each.middle_xy) >= SAME_PILE  # else it lies on top, and came later
             }
             self._unseen[len(later)] = CardOdds(self._any_card(time) | late, frozenset(late))
         return self._unseen[len(later)]

@@ -20,6 +20,8 @@ HORSES_KEPT = 8  # pieces remembered for each horse's paint
 LIKE_IT = 0.1  # the least share of the odds, by the model alone, of a piece that teaches a horse its paint
 REDEEMED = 0.2  # what is left of the doubt about a piece each time that it makes up the six
 LONG_COVERED_S = 5.0  # longer than a hand takes to make a move
+RIVALLED = 0.05  # the doubt about a horse while a second piece is just as like it: a die, or a large sweet
+JUST_AS_LIKE = 1000  # odds of a piece by its looks alone, from which it counts as such
 HELD = 3.0  # odds in favour of the piece that was that horse a moment ago
 
 
@@ -36,7 +38,7 @@ class Stay:
     clutter: float = 0.0  # the chance that it would be there with no horse
     horse: int | None = None  # which it was taken for when it last showed
     taught: bool = False
-    odds: Array = field(default_factory=lambda: np.zeros(0))  # for each horse: that it is that horse, against clutter
+    looks_like: float = 0.0  # the odds that it is a horse, by its looks alone
     colours: Array = field(default_factory=lambda: np.zeros(0))  # for each horse: the chance, if it is one
     spaces: Array = field(default_factory=lambda: np.zeros(0))  # for each space: the odds against the likeliest
 
@@ -48,6 +50,11 @@ class Stay:
     @property
     def confidence(self) -> float:
         return float(self.mean([each.confidence for each in self.sightings]))
+
+    @property
+    def odds(self) -> Array:
+        """For each horse: that it is that horse, against clutter."""
+        return self.colours * (self.looks_like / (1 + self.looks_like * self.clutter))
 
     @property
     def latest(self) -> Sighting:
@@ -152,7 +159,7 @@ class Pieces:
         size = math.log2(max(float(stay.mean([each.width or self._width for each in sightings])), 1e-3) / self._width)
         log_odds = p.piece + p.sureness * math.log(confidence / (1 - confidence)) + 2 * math.log(coloured + 0.01)
         log_odds -= p.read_once * (len(sightings) == 1) + p.odd_size * size**2 + 8 * beyond**2
-        stay.odds = stay.colours / (math.exp(-log_odds) + stay.clutter)
+        stay.looks_like = math.exp(log_odds)
 
     def _depths(self, sighting: Sighting) -> Array:
         depths = np.full(self.finish + 1, -2 * USUAL_WIDTH)
@@ -166,18 +173,18 @@ class Pieces:
         claims = np.array([stay.odds * np.where(np.arange(len(HORSES)) == stay.horse, HELD, 1) for stay in showing])
         chosen = share_out(np.vstack([claims, 0 * claims[0]]).T[None], least=1)[0].tolist()
         owners = {horse: showing[row] for horse, row in enumerate(chosen) if row < len(showing)}
+        doubts = dict.fromkeys(owners.values(), 0.0)
         for stay, claim in zip(showing, claims, strict=True):
             stay.horse = next((horse for horse, owner in owners.items() if owner is stay), None)
-            rival, was = owners.get(int(claim.argmax())), stay.clutter
-            if stay.horse is None and rival is not None:
-                theirs = claims[showing.index(rival), claim.argmax()]
-                stay.clutter = max(was, (theirs / (theirs + claim.max())) ** 4)
-            elif stay.horse is not None and len(owners) == len(HORSES) and stay.confidence > SURE and not busy:
-                stay.clutter *= REDEEMED
-            if stay.clutter != was:
-                self._weigh(stay)
-        if len(owners) == len(HORSES) and not busy:
-            for horse, stay in owners.items():
+            if stay.horse is None and (rival := owners.get(horse := int(claim.argmax()))):
+                theirs, alike = claims[showing.index(rival), horse], stay.looks_like * stay.colours[horse]
+                stay.clutter = max(stay.clutter, (theirs / (theirs + claim[horse])) ** 4)
+                # Looks can't tell which of the two is the horse, so the moves must be able to.
+                doubts[rival] += RIVALLED * (alike / (alike + JUST_AS_LIKE)) ** 2
+        complete = len(owners) == len(HORSES) and not busy
+        for horse, stay in owners.items():
+            stay.clutter = max(stay.clutter * (REDEEMED if complete and stay.confidence > SURE else 1), doubts[stay])
+            if complete and doubts[stay] < RIVALLED / 4:
                 self._teach(horse, stay)
 
     def _teach(self, horse: int, stay: Stay) -> None:

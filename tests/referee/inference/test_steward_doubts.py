@@ -361,3 +361,11 @@ def test_minutes_of_fidgeting_put_no_earlier_move_down_to_the_player_who_is_thin
     table.move(purple=1, blue=5, orange=3).hide().lay(D).move(green=4, orange=1, red=1)
     assert table.end() == [*LEGAL_AB, ("c", "legal"), ("d", "legal")]
     assert not table.alarms
+
+
+def test_a_die_that_looks_more_like_a_horse_than_the_horse_does_not_take_its_place():
+    table = after_a(yellow=3).stand(YELLOW, 3, confidence=0.88).wait(1)
+    table.strays.append(Piece(YELLOW, (3,), slot=2, confidence=0.99))
+    table.put().wait(4).lay(B).reach(orange=2, purple=4).stand(YELLOW, 6, confidence=0.88).leave().wait(2)
+    assert table.lay(C).move(**C_MOVES).end() == [*LEGAL_AB, ("c", "legal")]
+    assert not table.alarms
