@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -17,6 +18,10 @@ def pytest_addoption(parser):
         default="stored",
         help="for scenarios whose observations are stored: use those, film them afresh, or film and store them",
     )
+
+
+def pytest_collection_finish():
+    gc.freeze()  # the camera loop collects after each race, and would go through every imported module
 
 
 @pytest.fixture(scope="session")

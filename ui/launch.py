@@ -1,6 +1,7 @@
 """Serves the view, for `derby app` and `derby demo`. Tests run it as `python -m ui.launch`."""
 
 import contextlib
+import gc
 import socket
 import threading
 import webbrowser
@@ -43,6 +44,7 @@ def _url(port: int) -> str:
 
 
 def _run(listener: socket.socket, open_browser: bool, demo: bool) -> None:
+    gc.freeze()  # what has been imported stays, so collections between races need not go through it
     url = _url(listener.getsockname()[1])
     if demo:
         start_demo()

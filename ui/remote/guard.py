@@ -61,7 +61,9 @@ class Guard:
         app = self._app
         if refusal := self._refusal(scope):
             status, reason = refusal
-            app = PlainTextResponse(reason, status, {"connection": "close"})
+            # Hanging up on a phone that is still sending would reset the link before it hears why.
+            hear_out = status == 413 and scope["path"] not in OPEN_PATHS
+            app = PlainTextResponse(reason, status, {} if hear_out else {"connection": "close"})
         try:
             await app(scope, receive, send_with_headers)
         except ClientDisconnect:
