@@ -17,7 +17,7 @@ from referee.inference.timing import REACH_S
 from referee.inference.transitions import Transition
 from referee.observe.observations import Gap, Landing, Look, Observation
 
-MOST_LOOKS = 160  # that are weighed at once: some minutes of a table at which no card is played
+MOST_LOOKS = 400  # that are weighed at once: over a minute of the liveliest table at which no card is played
 FAIR_TURN = 2.0  # about what one costs in full view
 WIDEN_BY = 2.5  # the least that is worth a second search
 LATE_S = 5.0  # for which a turn may have gone on after the next card landed
@@ -55,6 +55,10 @@ class Beam:
             self.cards.see(observation)
             self._settled = None
 
+    @property
+    def oldest_look(self) -> int:
+        return max(len(self.pieces.looks) - MOST_LOOKS, 0)
+
     def start_from(self, checkpoint: Checkpoint) -> None:
         self._checkpoint, self._settled = checkpoint, None
 
@@ -62,7 +66,7 @@ class Beam:
         """Each history with its probability, the likeliest first."""
         if self._settled is None:
             self._width, self._words = self._needed, self._placed()
-        first = max(self.pieces.look_at(self._checkpoint.between[0]), len(self.pieces.looks) - MOST_LOOKS, 0)
+        first = max(self.pieces.look_at(self._checkpoint.between[0]), self.oldest_look)
         seen = Likelihood(self.pieces, first, self._ranked, self._p, self._words)
         while True:
             beam = self._settled = self._settled or self._from_the_checkpoint(seen)

@@ -17,6 +17,7 @@ SIGHTED = 1.0  # a horse is seen on a space, and not just allowed there, if it s
 ELSEWHERE = 6.0  # a horse has left its own piece for a space that costs more than this
 FAINTEST_CLAIM = 0.2  # odds: a piece with less is no better than the horse's being hidden somewhere
 RECENT_S = 0.7  # no hand moves a horse twice in about this time
+HALT_S = 1.0  # a horse that stands for this long has been left there, though hands are still about
 EACH = np.arange(len(HORSES))
 BITS = (1 << EACH).astype(np.uint8)  # a set of horses is a sum of these
 
@@ -63,6 +64,8 @@ class Likelihood:
         self.seen = np.where(self.spots == NO_SPOT, -1, spaces.argmax(axis=1)[self.chosen])
         # Seen on one space, and on no other that it could as well be on.
         self._plain = self.shows & ((self.cost < ELSEWHERE).sum(axis=2) == 1)
+        lasting = [pieces.times[stay.last] - pieces.times[stay.first] >= HALT_S for stay in self.stays]
+        self._at_rest = ~self.busy[:, None] | np.array([*lasting, False])[self.chosen]
         for horse, (spot, space) in words.items():
             same = self.spots[:, horse] == spot
             same = np.cumprod(same).astype(bool) if spot == NO_SPOT else same
@@ -136,7 +139,7 @@ class Likelihood:
         undisturbed[list(excused)] = 0
         # A turn is judged on its net move. But most horses go straight there, and few move once more unseen.
         away = self._plain[row:] & (self.seen[row:] != before) & ~same_spot
-        stops = away & ~self.busy[row:, None]
+        stops = away & self._at_rest[row:]
         stopped = row + stops.argmax(axis=0)
         price = np.where(self.first + stopped <= laid, p.early_detour, p.detour) * stops.any(axis=0)
         detour = (price * (rows[:, None] >= stopped))[..., None] * (spaces != self.seen[stopped, EACH, None])

@@ -29,7 +29,7 @@ class Parameters:
     just_now: float = 3.0  # added to that within a second or so of the sighting
     faded: float = 0.02  # on a spot where it was seen earlier, and that now looks bare
     moved_again: float = 3.5  # cost of a second move in one turn, to a space where it was not seen
-    detour: float = 1.0  # cost of a horse's being left on a space on its way, while the hand is withdrawn
+    detour: float = 1.0  # cost of a horse's being left on a space on its way
     early_detour: float = 4.0  # the same before the card is laid
     fallen_back: float = 5.0  # cost of a horse's being next seen short of a space that it reached unseen
     undisturbed: float = 5.0  # cost of having moved, though nothing touched its spot or the new one

@@ -13,6 +13,7 @@ from vision.reading import Array
 
 USUAL_WIDTH = 0.045  # of a base, as a share of the board's size, until tonight's are known
 SAME_SPOT = 0.35  # bases: a foot that shifts less has not moved
+ONE_PIECE = 1.5  # bases: two feet of a colour that are closer may be one half-hidden horse's, and either the true one
 READINGS_KEPT = 4
 ANOTHER_PIECE = 0.25  # confidence that changes this much is of something else, such as the print that a horse stood on
 SURE = 0.7  # confidence from which a piece teaches its paint and size
@@ -176,7 +177,8 @@ class Pieces:
         doubts = dict.fromkeys(owners.values(), 0.0)
         for stay, claim in zip(showing, claims, strict=True):
             stay.horse = next((horse for horse, owner in owners.items() if owner is stay), None)
-            if stay.horse is None and (rival := owners.get(horse := int(claim.argmax()))):
+            rival = owners.get(horse := int(claim.argmax())) if stay.horse is None else None
+            if rival and math.dist(stay.latest.foot_xy, rival.latest.foot_xy) > ONE_PIECE * self._width:
                 theirs, alike = claims[showing.index(rival), horse], stay.looks_like * stay.colours[horse]
                 stay.clutter = max(stay.clutter, (theirs / (theirs + claim[horse])) ** 4)
                 # Looks can't tell which of the two is the horse, so the moves must be able to.

@@ -21,6 +21,7 @@ SURE = 0.9  # a fair turn's best account needs this, or it is asked about
 ONE_FOUL, UNFORESEEN = 8.0, 21.0  # costs: of a turn with a plain foul, and of something that the model lacks
 GUESS = 0.5  # the most that a turn gets if it rests on a horse that nobody has seen there, or a foul in a long gap
 LONG_GAP_S = 6.0
+AT_THE_END_S = 1.0  # of a turn: too little to move a horse in
 MOST_FOULS = 2  # and horses too many. More in one turn are likelier a wrong card, a missed turn or a jolted table
 # Seconds for which a foul must have stood, with no hand at work and with some: the hand may be about to put it right.
 CONFIRM_S, CONFIRM_BUSY_S = 0.25, 2.5
@@ -153,6 +154,9 @@ class Policy:
         if not ruling.fouls or play.ended < seen.first:
             return False
         # The beam holds too few of the ways in which hidden horses may have gone to accuse anyone on its word alone.
+        # Of a horse that is said to have stayed, a sighting from the start of the turn says nothing.
+        lately = seen.look_at(seen.times[play.ended - seen.first] - AT_THE_END_S)
+        there &= np.not_equal(before, play.after) | seen.stood(play.after, lately)
         if doubted is not None:
             there &= seen.stood(before, doubted, play.ended)
         return _blind(seen, play) or not there[blamed(ruling.fouls)].all()

@@ -60,10 +60,10 @@ def finishing_order(
     slots: dict[int, int] = {}
     arrived: dict[int, int] = {}
     for horse in finished:
-        for stay in filter(None, (seen.stay(look, horse) for look in range(began, last + 1))):
-            if stay.latest.slot is not None:
-                slots[horse] = stay.latest.slot
-        running = (seen.seen[:, horse] >= 0) & (seen.seen[:, horse] < finish)
+        stays = filter(None, (seen.stay(look, horse) for look in range(last, began - 1, -1)))
+        for slot, _ in Counter(stay.latest.slot for stay in stays if stay.latest.slot is not None).most_common(1):
+            slots[horse] = slot
+        running = (seen.seen[:, horse] >= before[horse]) & (seen.seen[:, horse] < finish)
         arrived[horse] = int(running[: play.ended - seen.first + 1].nonzero()[0].max(initial=-1))
     if len(set(slots.values())) == len(finished):
         return tuple(HORSES[h] for h in sorted(finished, key=slots.__getitem__)), None

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from editions.edition import Track
 from engine import HORSES, Card
-from referee.inference.beam import LATE_S, MOST_LOOKS, Beam
+from referee.inference.beam import LATE_S, Beam
 from referee.inference.checkpoint import checkpoint, settled_turns
 from referee.inference.hypothesis import EXPLAINED, Hypothesis, positions
 from referee.inference.likelihood import ELSEWHERE, Likelihood, Spaces
@@ -104,8 +104,8 @@ class Steward:
         unseen = [play for play in best.plays if not play.odds.landing and self._policy.done(play)]
         counts += [turn.number for play, turn in ruled if any(play is each for each in unseen[:-1])]
         # Nor can a turn be weighed again once its looks are no longer kept in mind.
-        oldest = len(self._beam.pieces.looks) - MOST_LOOKS
-        counts += [turn.number for play, turn in ruled if not play.open and max(play.began, 0) < oldest]
+        old = [(play, turn) for play, turn in ruled if max(play.began, 0) < self._beam.oldest_look]
+        counts += [turn.number for play, turn in old if not play.open or turn.verdict == "legal"]
         return max([self._settled, *counts])
 
     def _settle(self, time: float) -> None:

@@ -71,7 +71,9 @@ class Timings:
         shown = seen.seen[np.maximum.accumulate(seen.shows * np.arange(len(seen.times))[:, None]), EACH]
         unmoved = (shown[1:] == shown[:-1]).all(axis=1)
         moved_at = np.maximum.accumulate(np.where(np.r_[False, unmoved], -np.inf, seen.times))
-        at_work = seen.busy & ((seen.times - moved_at < PAUSE_S) | ((~seen.shows).sum(axis=1) > 1))
+        at_work = seen.busy & (
+            (np.r_[seen.times[1:], seen.times[-1]] - moved_at < PAUSE_S) | ((~seen.shows).sum(axis=1) > 1)
+        )
         # Of a run of looks that all show the same, a turn need only end in the first or the last.
         same = (seen.seen[1:] == seen.seen[:-1]).all(axis=1) & (at_work[1:] == at_work[:-1])
         within = np.r_[False, same] & np.r_[same, False] & ~seen.dark & ~seen.shows.all(axis=1)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from engine import HORSES, Card, Move, legal_outcomes
-from referee.inference.beam import MOST_LOOKS
+from referee.inference import beam
 from tests.referee.inference.described import (
     B_MOVES,
     BLUE,
@@ -345,18 +345,26 @@ def test_nobody_is_accused_of_skipping_while_a_horse_that_may_have_taken_the_pha
     assert not table.alarms
 
 
-def fidget(table):
-    table.hand = True
-    for _ in range(MOST_LOOKS + 10):
-        table.put().wait(0.125)
-    return table.leave().wait(1)
+@pytest.fixture
+def fidget(monkeypatch):
+    """For longer than the referee keeps looks in mind."""
+
+    def fidget(table):
+        table.hand = True
+        for _ in range(beam.MOST_LOOKS + 10):
+            table.put().wait(0.125)
+        return table.leave().wait(1)
+
+    monkeypatch.setattr(beam, "MOST_LOOKS", 40)
+    return fidget
 
 
-def test_minutes_of_fidgeting_change_no_earlier_turn():
+def test_minutes_of_fidgeting_change_no_earlier_turn(fidget):
     assert fidget(after_a().lay(B)).move(**B_MOVES).end() == LEGAL_AB
+    assert fidget(after_a().put(purple=4)).lay(B).move(orange=2, yellow=3).end() == LEGAL_AB
 
 
-def test_minutes_of_fidgeting_put_no_earlier_move_down_to_the_player_who_is_thinking():
+def test_minutes_of_fidgeting_put_no_earlier_move_down_to_the_player_who_is_thinking(fidget):
     table = fidget(after_a().lay(B).move(**B_MOVES).hide(ORANGE).lay(C))
     table.move(purple=1, blue=5, orange=3).hide().lay(D).move(green=4, orange=1, red=1)
     assert table.end() == [*LEGAL_AB, ("c", "legal"), ("d", "legal")]
