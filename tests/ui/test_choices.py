@@ -31,7 +31,10 @@ def test_a_password_is_kept_in_memory_only(derby_home):
     assert "hunter2" not in (derby_home / "choices.json").read_text() + repr(choices())
 
 
-@pytest.mark.parametrize(("content", "cause"), [("", "is empty"), ("[1]", "an object"), ("{", "not valid JSON")])
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [("", "is empty"), ("[1]", "an object"), ("{", "not valid JSON"), ('{"format": "x"}', "format should")],
+)
 def test_a_damaged_file_is_named_and_kept_and_new_choices_are_saved(derby_home, content, cause):
     derby_home.mkdir()
     (derby_home / "choices.json").write_text(content)

@@ -79,7 +79,7 @@ def _read(path: Path) -> Choices:
         return Choices(problem=N_("{what} can't be read: {cause}.").format(what=path, cause=cause(error)))
     try:
         saved: dict[str, Any] = checked(Annotated[dict[str, Any], TIDY_KEYS], read_json(content))  # type: ignore[arg-type]
-        newer = checked(Whole, saved.get("format") or FORMAT) > FORMAT
+        newer = checked(Whole, saved.get("format") or FORMAT, lambda _: "format") > FORMAT
     except DerbyError as error:
         kept = path.with_name("choices.damaged.json")
         with contextlib.suppress(OSError):  # then it can't be overwritten either
