@@ -130,7 +130,7 @@ def _stream() -> Source | None:
     if not url:
         st.caption(_("It starts with `http://` or `rtsp://` and often ends in `/video`. Press Enter to connect."))
         return None
-    st.caption(md(_("{name} is chosen.").format(name=cameras.stream_name(url))))
+    st.caption(md(_("{name} is chosen.").format(name=translated(cameras.stream_name(url)))))
     return Source("stream", url)
 
 
