@@ -8,7 +8,8 @@ import pytest
 
 import samples
 from editions.library import default_edition, list_editions, open_edition
-from editions.teach.draft import kept_picture, load_draft
+from editions.teach.draft_file import load_draft
+from editions.teach.draft_folder import kept_picture
 from referee.journal.journal import Journal, saved_races
 from referee.pipeline import Referee
 from referee.record import to_record

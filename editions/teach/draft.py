@@ -1,18 +1,9 @@
-"""Half-finished teaching, kept on disk after every change so that a reload or a crash loses nothing."""
+"""Half-finished teaching: the cards and the sides of the board, as far as the owner has got."""
 
-import contextlib
-import hashlib
 import itertools
-import json
-import re
 import secrets
-import shutil
-import threading
-from collections.abc import Callable, Iterator
 from copy import deepcopy
-from dataclasses import asdict, dataclass, field, replace
-from functools import lru_cache
-from pathlib import Path
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
 
 import cv2
@@ -21,25 +12,17 @@ from pydantic import Field
 
 from editions.description import clean_name
 from editions.edition import Edition, EditionError, Track
-from editions.pictures import encode_jpeg, read_picture
-from engine import MAX_STEPS, Card, DerbyError, Horse, Move
+from editions.teach.draft_folder import damaged_unless_well_formed, keep_picture, kept_picture
+from engine import MAX_STEPS, Card, Horse, Move
 from language import N_
-from storage.checking import ShapeError, checked
-from storage.files import cause, write_bytes
-from storage.home import derby_home
-from storage.jsonfile import read_json
-from storage.lenient import Lenient, Whole, one_of
+from storage.checking import checked
+from storage.lenient import one_of
 from vision.reading import Array, Picture
 
-FORMAT = 2  # format 1 lacks only fields that have defaults
-FILE_NAME = "draft.json"
 SIDES = 2
-KEPT_QUALITY = 95  # above an edition's, since its pictures are encoded again from these
 
 Xy = Annotated[list[float], Field(min_length=2, max_length=2)]
 Colour = Annotated[str, one_of(Horse)]
-
-DRAFT_LOCK = threading.RLock()  # every tab, and every rerun of one, is a thread
 
 
 @dataclass
@@ -99,7 +82,7 @@ class Side:
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> "Side":
-        with _damaged_unless_well_formed():
+        with damaged_unless_well_formed():
             return checked(cls, saved)
 
     @property
@@ -212,110 +195,9 @@ class Draft:
         )
 
 
-class _Heading(Lenient):
-    format: Whole
-
-
-class _Required(Lenient):
-    cards: list[Any]
-    sides: list[Any]
-
-
-def load_draft() -> Draft:
-    """The teaching in progress, or a fresh draft."""
-    path = _folder() / FILE_NAME
-    with DRAFT_LOCK:
-        if not path.exists():
-            return Draft()
-        try:
-            saved = read_json(path, N_("The unfinished teaching"))
-        except DerbyError as error:
-            raise EditionError(str(error)) from None
-    with _damaged_unless_well_formed():
-        if checked(_Heading, saved).format > FORMAT:
-            raise EditionError(N_("The unfinished teaching is from a newer Derby Referee: update it to carry on."))
-        checked(_Required, saved)
-        return checked(Draft, saved)
-
-
-def save_draft(draft: Draft) -> None:
-    with DRAFT_LOCK:
-        _write(FILE_NAME, json.dumps({"format": FORMAT, **asdict(draft)}).encode())
-
-
-@contextlib.contextmanager
-def changing_draft() -> Iterator[Draft]:
-    """The draft, saved afterwards unless there was an error."""
-    with DRAFT_LOCK:
-        draft = load_draft()
-        yield draft
-        save_draft(draft)
-
-
-def unless_replaced(draft: Draft, change: Callable[..., object]) -> Callable[..., None]:
-    """`change`, made to do nothing once another tab has saved this draft or thrown it away."""
-
-    def guarded(*args: Any) -> None:
-        with DRAFT_LOCK:
-            if load_draft().stamp == draft.stamp:
-                change(*args)
-
-    return guarded
-
-
-def discard_draft() -> None:
-    with DRAFT_LOCK:
-        with contextlib.suppress(OSError):
-            (_folder() / FILE_NAME).unlink()  # first, so that a draft is never left without its pictures
-        shutil.rmtree(_folder(), ignore_errors=True)
-
-
-def keep_picture(picture: Picture) -> str:
-    """Save a picture beside the draft. Its name comes from its contents."""
-    data = encode_jpeg(picture, KEPT_QUALITY)
-    name = f"{hashlib.sha256(data).hexdigest()[:16]}.jpg"
-    if not (_folder() / name).exists():
-        _write(name, data)
-    return name
-
-
-def kept_picture(name: str) -> Picture:
-    if not re.fullmatch(r"[0-9a-f]{16}\.jpg", name):
-        raise EditionError(N_("The unfinished teaching in {folder} is damaged.").format(folder=_folder()))
-    return _decoded(_folder() / name)
-
-
 def points(xy: Array) -> Any:
     """An array of points as the draft keeps them."""
     return np.round(np.asarray(xy, float), 1).tolist()
-
-
-@contextlib.contextmanager
-def _damaged_unless_well_formed() -> Iterator[None]:
-    try:
-        yield
-    except ShapeError as error:
-        sentence = N_("The unfinished teaching in {folder} is damaged: {error}.")
-        raise EditionError(sentence.format(folder=_folder(), error=error)) from None
-
-
-@lru_cache(maxsize=4)
-def _decoded(path: Path) -> Picture:
-    return read_picture(path)
-
-
-def _folder() -> Path:
-    return derby_home() / "teaching"
-
-
-def _write(name: str, data: bytes) -> None:
-    try:
-        _folder().mkdir(parents=True, exist_ok=True)
-        write_bytes(_folder() / name, data)
-    except OSError as error:
-        raise EditionError(
-            N_("Can't save the teaching in {folder}: {cause}.").format(folder=_folder(), cause=cause(error))
-        ) from None
 
 
 def _side_of(track: Track) -> Side:

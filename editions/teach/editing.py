@@ -9,16 +9,8 @@ from editions.description import FILE_NAME, clean_name
 from editions.edition import EditionError
 from editions.folder import load_edition
 from editions.library import Listed, delete_edition, find_edition, follow_edition, rename_edition, store_edition
-from editions.teach.draft import (
-    DRAFT_LOCK,
-    Draft,
-    DraftCard,
-    Side,
-    changing_draft,
-    discard_draft,
-    load_draft,
-    save_draft,
-)
+from editions.teach.draft import Draft, DraftCard, Side
+from editions.teach.draft_file import DRAFT_LOCK, changing_draft, discard_draft, load_draft, save_draft
 from language import N_
 from storage.files import read_bytes
 from storage.jsonfile import MAX_JSON_BYTES

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from editions.pictures import shrink
-from editions.teach.draft import Mark, Side, keep_picture, kept_picture, points
+from editions.teach.draft import Mark, Side, points
+from editions.teach.draft_folder import keep_picture, kept_picture
 from editions.teach.track.proposal.board import PHOTO_SIDE
 from editions.teach.track.squaring import square_board
 from vision.board.finder import BoardFinder

@@ -6,7 +6,8 @@ from copy import deepcopy
 from editions.edition import EditionError
 from editions.teach.deck.checking import keep_photo, read_cards
 from editions.teach.deck.proposal import HOW_TO_SPREAD, NoCardsError
-from editions.teach.draft import Draft, kept_picture
+from editions.teach.draft import Draft
+from editions.teach.draft_folder import kept_picture
 from editions.teach.track.marking import take_photo
 from language import N_
 from vision.board.finder import BoardFinder

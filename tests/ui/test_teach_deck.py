@@ -6,7 +6,9 @@ from playwright.sync_api import expect
 
 import samples
 from editions.library import BUILT_IN_NAME, default_edition, open_edition
-from editions.teach.draft import Draft, kept_picture, load_draft, save_draft
+from editions.teach.draft import Draft
+from editions.teach.draft_file import load_draft, save_draft
+from editions.teach.draft_folder import kept_picture
 from ui.race.choices import remember
 
 

@@ -6,7 +6,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from editions.library import BUILT_IN_NAME, default_edition, delete_edition, find_edition, open_edition, store_edition
-from editions.teach.draft import changing_draft, load_draft
+from editions.teach.draft_file import changing_draft, load_draft
 from editions.teach.editing import begin_editing
 from engine import Horse
 from referee.live.loop import Live

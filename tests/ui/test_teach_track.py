@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 import samples
 from editions.library import BUILT_IN_NAME, default_edition, open_edition
 from editions.pictures import read_picture
-from editions.teach.draft import Draft, load_draft, save_draft
+from editions.teach.draft import Draft
+from editions.teach.draft_file import load_draft, save_draft
 from referee.observe.still import look
 from tests.ui.owner import Owner
 

@@ -8,7 +8,8 @@ import samples
 from editions.teach.deck.checking import REPEAT, to_check, twins
 from editions.teach.deck.cropping import surroundings
 from editions.teach.deck.proposal import count_note, repeats_note
-from editions.teach.draft import Draft, DraftCard, changing_draft
+from editions.teach.draft import Draft, DraftCard
+from editions.teach.draft_file import changing_draft
 from editions.teach.sorting import add_photos
 from engine import DECK_SIZE, HORSES, MAX_STEPS
 from language import N_, _, horse_name, ngettext, pgettext, sentences, translated

@@ -9,7 +9,8 @@ from editions.library import follow_edition, free_name, same_name
 from editions.schema import MAX_NAME_LENGTH
 from editions.teach.deck.checking import to_check
 from editions.teach.deck.proposal import count_note
-from editions.teach.draft import Draft, Side, changing_draft, load_draft, unless_replaced
+from editions.teach.draft import Draft, Side
+from editions.teach.draft_file import changing_draft, load_draft, unless_replaced
 from editions.teach.editing import finish
 from language import _, ngettext, sentences, translated
 from ui.components.fields import command, field

@@ -7,7 +7,8 @@ import streamlit as st
 
 from editions.edition import EditionError
 from editions.library import Listed, follow_edition
-from editions.teach.draft import Draft, discard_draft, unless_replaced
+from editions.teach.draft import Draft
+from editions.teach.draft_file import discard_draft, unless_replaced
 from editions.teach.editing import begin_editing, current_draft, has_work
 from engine import DECK_SIZE
 from language import _, translated

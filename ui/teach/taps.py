@@ -14,7 +14,9 @@ import streamlit as st
 from editions.edition import EditionError
 from editions.pictures import shrink
 from editions.teach.deck.checking import check_card
-from editions.teach.draft import Draft, changing_draft, kept_picture, load_draft
+from editions.teach.draft import Draft
+from editions.teach.draft_file import changing_draft, load_draft
+from editions.teach.draft_folder import kept_picture
 from editions.teach.track.marking import mark_side
 from language import translated
 from ui.components.drawings import INK, PAINT

@@ -5,7 +5,9 @@ from typing import Any
 import streamlit as st
 
 import samples
-from editions.teach.draft import Draft, Side, changing_draft, kept_picture, unless_replaced
+from editions.teach.draft import Draft, Side
+from editions.teach.draft_file import changing_draft, unless_replaced
+from editions.teach.draft_folder import kept_picture
 from editions.teach.track.marking import STAGES, shown_marks, take_photo
 from engine import HORSES
 from language import _, horse_name, ngettext, pgettext, place_name, sentences, translated

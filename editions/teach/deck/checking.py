@@ -12,7 +12,8 @@ from editions.teach.deck.cropping import crop
 from editions.teach.deck.proposal import ASKEW, NoCardsError, propose_card, read_deck
 from editions.teach.deck.reader import turned
 from editions.teach.deck.spread import Spread, find_spread
-from editions.teach.draft import Draft, DraftCard, keep_picture, kept_picture, points
+from editions.teach.draft import Draft, DraftCard, points
+from editions.teach.draft_folder import keep_picture, kept_picture
 from engine import DECK_SIZE, MAX_STEPS, Horse
 from language import N_
 from vision.reading import Picture

@@ -5,7 +5,8 @@ import numpy as np
 
 from editions.edition import EditionError
 from editions.teach.deck.cutting import cut, in_photo, rectangle
-from editions.teach.draft import DraftCard, keep_picture, kept_picture, points
+from editions.teach.draft import DraftCard, points
+from editions.teach.draft_folder import keep_picture, kept_picture
 from language import N_
 from vision.reading import Array, Picture
 

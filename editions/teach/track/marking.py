@@ -9,7 +9,8 @@ import numpy as np
 from editions.edition import EditionError
 from editions.schema import MAX_OUTLINE_POINTS, MAX_SPACES, MIN_OUTLINE_AREA
 from editions.teach.deck.cutting import rectangle, warp
-from editions.teach.draft import Draft, Mark, Side, keep_picture, kept_picture, points
+from editions.teach.draft import Draft, Mark, Side, points
+from editions.teach.draft_folder import keep_picture, kept_picture
 from editions.teach.rephoto import carried_over
 from editions.teach.track.order import find_stalls_again, insert_space, outline_new_spaces, remove_space, reverse_spaces
 from editions.teach.track.proposal.board import propose_board

@@ -5,7 +5,8 @@ import numpy as np
 
 from editions.edition import EditionError
 from editions.schema import MAX_SPACES
-from editions.teach.draft import Mark, Side, kept_picture, points
+from editions.teach.draft import Mark, Side, points
+from editions.teach.draft_folder import kept_picture
 from editions.teach.track.edges import as_complex, as_xy, unit
 from editions.teach.track.spaces import outline_spaces
 from editions.teach.track.stalls import propose_stalls

@@ -8,7 +8,8 @@ from editions.library import default_edition
 from editions.teach.deck.checking import REPEAT, check_card, to_check
 from editions.teach.deck.cutting import cut, rectangle
 from editions.teach.deck.proposal import ASKEW
-from editions.teach.draft import Draft, DraftCard, keep_picture, kept_picture
+from editions.teach.draft import Draft, DraftCard
+from editions.teach.draft_folder import keep_picture, kept_picture
 
 
 @pytest.fixture(scope="module")

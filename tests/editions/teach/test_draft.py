@@ -7,7 +7,9 @@ import pytest
 from editions.edition import EditionError
 from editions.library import default_edition
 from editions.teach.deck.checking import check_card, keep_photo, read_cards
-from editions.teach.draft import Draft, changing_draft, kept_picture, load_draft, save_draft
+from editions.teach.draft import Draft
+from editions.teach.draft_file import changing_draft, load_draft, save_draft
+from editions.teach.draft_folder import kept_picture
 from editions.teach.track.marking import mark_side
 from engine import HORSES
 from simulator.deck_photos import photograph_spread

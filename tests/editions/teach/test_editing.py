@@ -10,7 +10,8 @@ from editions.edition import EditionError
 from editions.library import add_card, find_edition, list_editions, open_edition, rename_edition, store_edition
 from editions.teach import editing
 from editions.teach.deck.checking import check_card
-from editions.teach.draft import Side, changing_draft, load_draft
+from editions.teach.draft import Side
+from editions.teach.draft_file import changing_draft, load_draft
 from editions.teach.track.marking import mark_side
 
 

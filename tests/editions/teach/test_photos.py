@@ -8,7 +8,8 @@ import pytest
 import samples
 from editions.library import default_edition
 from editions.pictures import read_picture
-from editions.teach.draft import Draft, kept_picture
+from editions.teach.draft import Draft
+from editions.teach.draft_folder import kept_picture
 from editions.teach.rephoto import carried_over
 from editions.teach.sorting import add_photos
 from editions.teach.track.marking import take_photo

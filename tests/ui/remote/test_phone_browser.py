@@ -12,7 +12,8 @@ import pytest
 from playwright.sync_api import expect
 
 import samples
-from editions.teach.draft import kept_picture, load_draft
+from editions.teach.draft_file import load_draft
+from editions.teach.draft_folder import kept_picture
 from referee.journal.journal import saved_races
 from tests.ui.pages import button, choose, lane, scan
 from ui.remote.camera import MAX_FRAME_BYTES

@@ -1,0 +1,81 @@
+"""The draft on disk. It is saved after every change, so that a reload or a crash loses nothing."""
+
+import contextlib
+import json
+import shutil
+import threading
+from collections.abc import Callable, Iterator
+from dataclasses import asdict
+from typing import Any
+
+from editions.edition import EditionError
+from editions.teach.draft import Draft
+from editions.teach.draft_folder import damaged_unless_well_formed, draft_folder, write_file
+from engine import DerbyError
+from language import N_
+from storage.checking import checked
+from storage.jsonfile import read_json
+from storage.lenient import Lenient, Whole
+
+FORMAT = 2  # format 1 lacks only fields that have defaults
+FILE_NAME = "draft.json"
+
+DRAFT_LOCK = threading.RLock()  # every tab, and every rerun of one, is a thread
+
+
+class _Heading(Lenient):
+    format: Whole
+
+
+class _Required(Lenient):
+    cards: list[Any]
+    sides: list[Any]
+
+
+def load_draft() -> Draft:
+    """The teaching in progress, or a fresh draft."""
+    path = draft_folder() / FILE_NAME
+    with DRAFT_LOCK:
+        if not path.exists():
+            return Draft()
+        try:
+            saved = read_json(path, N_("The unfinished teaching"))
+        except DerbyError as error:
+            raise EditionError(str(error)) from None
+    with damaged_unless_well_formed():
+        if checked(_Heading, saved).format > FORMAT:
+            raise EditionError(N_("The unfinished teaching is from a newer Derby Referee: update it to carry on."))
+        checked(_Required, saved)
+        return checked(Draft, saved)
+
+
+def save_draft(draft: Draft) -> None:
+    with DRAFT_LOCK:
+        write_file(FILE_NAME, json.dumps({"format": FORMAT, **asdict(draft)}).encode())
+
+
+@contextlib.contextmanager
+def changing_draft() -> Iterator[Draft]:
+    """The draft, saved afterwards unless there was an error."""
+    with DRAFT_LOCK:
+        draft = load_draft()
+        yield draft
+        save_draft(draft)
+
+
+def unless_replaced(draft: Draft, change: Callable[..., object]) -> Callable[..., None]:
+    """`change`, made to do nothing once another tab has saved this draft or thrown it away."""
+
+    def guarded(*args: Any) -> None:
+        with DRAFT_LOCK:
+            if load_draft().stamp == draft.stamp:
+                change(*args)
+
+    return guarded
+
+
+def discard_draft() -> None:
+    with DRAFT_LOCK:
+        with contextlib.suppress(OSError):
+            (draft_folder() / FILE_NAME).unlink()  # first, so that a draft is never left without its pictures
+        shutil.rmtree(draft_folder(), ignore_errors=True)
