@@ -26,6 +26,7 @@ from simulator.artwork.ink import (
     stamp,
     stroke,
 )
+from simulator.artwork.numerals import dice_xy
 from simulator.artwork.scenery import backdrop
 from vision.reading import Array, Picture, Point
 
@@ -33,9 +34,6 @@ CARD_PIXELS_PER_MM = 6
 NUMBER_LOOKS = ("plain", "coloured", "outlined", "badge", "white badge", "pips", "coloured pips", "dice")
 LEGIBLE_GREYS = 70  # an ink nearer than this to its paper always gets an outline
 _SIZES_MM = ((88, 56), (88, 63), (90, 48), (80, 50), (84, 42), (89, 58))
-
-# Pips as on dominoes: the places on a 3 by 3 grid, read row by row. From 10 on there are four rows.
-_PIPS = ("", "4", "08", "048", "0268", "02468", "023568", "0234568", "01235678", "012345678")
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,7 +151,7 @@ def _number(picture: Picture, style: CardStyle, steps: int, xy: Array, ink: Colo
         stroke(picture, plate, ink if look == "white badge" and ink != WHITE else rim[0], 3, closed=True)
         colour, size = contrasting(ground), size * (0.85 if look == "dice" else 0.64)
     if look in ("pips", "coloured pips", "dice"):
-        for pip_xy in xy + _pips_xy(steps) * size * 0.37:
+        for pip_xy in xy + dice_xy(steps) * size * 0.37:
             pip = ring_xy(pip_xy, size * (0.115 if steps < 10 else 0.09))
             fill(picture, pip, colour)
             if look == "coloured pips":
@@ -161,15 +159,6 @@ def _number(picture: Picture, style: CardStyle, steps: int, xy: Array, ink: Colo
         return
     outline = {"outlined": (rim[0], max(3, rim[1])), "coloured": rim}.get(look)
     stamp(picture, lettering(str(steps), style.theme.font, size, size * 1.12), xy, colour, outline)
-
-
-def _pips_xy(count: int) -> Array:
-    """(count, 2), from -1 to 1."""
-    if count < len(_PIPS):
-        return np.array([(int(place) % 3 - 1, int(place) // 3 - 1) for place in _PIPS[count]]).reshape(-1, 2)
-    rows = np.linspace(-1, 1, 4)
-    middle = {10: (-1, 1), 11: (-1, 0, 1), 12: tuple(rows)}[count]
-    return np.array([(x, y) for x in (-1, 1) for y in rows] + [(0, y) for y in middle])
 
 
 def betting_card_back(theme: Theme, horse: Horse) -> Picture:
