@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from models import loader
-from storage.home import derby_home
+from storage.home import derby_home, make_folder
 
 MODELS = ("horses", "numbers")
 TIMED_S = 2.0  # of frames from each camera: ten even from a slow one
@@ -98,7 +98,7 @@ def _edition() -> str:
 
 def _home() -> str:
     home = derby_home()
-    home.mkdir(parents=True, exist_ok=True)
+    make_folder(home)
     tempfile.TemporaryFile(dir=home).close()
     free_mb = shutil.disk_usage(home).free / 1e6
     if free_mb < LOW_DISK_MB:

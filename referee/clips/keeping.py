@@ -10,7 +10,7 @@ from language import _
 from referee.clips.footage import ENDING
 from referee.journal.folder import races_folder
 from storage.files import cause, write_bytes
-from storage.home import derby_home
+from storage.home import derby_home, make_folder
 from storage.jsonfile import read_json
 
 FORMAT = 1
@@ -32,7 +32,7 @@ def clips_on() -> bool:
 
 def set_clips_on(on: bool) -> None:
     try:
-        derby_home().mkdir(parents=True, exist_ok=True)
+        make_folder(derby_home())
         write_bytes(_setting(), json.dumps({"format": FORMAT, "on": on}).encode())
     except OSError as error:
         raise DerbyError(_("The setting can't be saved: {cause}.").format(cause=cause(error))) from None

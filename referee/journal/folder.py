@@ -10,7 +10,7 @@ from pathlib import Path
 from engine import DerbyError
 from language import N_
 from storage.files import cause
-from storage.home import derby_home
+from storage.home import derby_home, make_folder
 
 # Of a race's file. Format 2 added the observations, and each format has events that those before can't read.
 FORMAT = 3
@@ -64,7 +64,7 @@ def check_home() -> None:
 
     folder = races_folder()
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        make_folder(folder)
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
         sentence = N_("Races can't be saved in {folder}: {cause}. Put that right, or set DERBY_HOME to another folder.")

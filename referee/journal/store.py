@@ -16,6 +16,7 @@ from referee.journal.folder import ENDING, FORMAT, JournalError, find_race, new_
 from referee.journal.locks import drafting
 from referee.observe.observations import OBSERVATION_TYPES, Look, Observation
 from storage.checking import ShapeError
+from storage.home import make_folder
 
 BUSY_SECONDS = 10  # how long to wait for another process that is writing the same race
 FIRST_WITH_OBSERVATIONS = 2  # format
@@ -159,7 +160,7 @@ class Store:
     @contextmanager
     def _new_file(self) -> Iterator[sqlite3.Connection]:
         """It is made under another name, so that a crash never leaves a race with no beginning."""
-        self.path.parent.mkdir(parents=True, exist_ok=True)
+        make_folder(self.path.parent)
         draft = self.path.with_suffix(".new")
         with drafting(self.path.parent):
             try:

@@ -10,7 +10,7 @@ from language import N_
 from referee.people.names import as_spelt, check_name, person
 from storage.checking import ShapeError, checked
 from storage.files import cause, write_bytes
-from storage.home import derby_home
+from storage.home import derby_home, make_folder
 from storage.jsonfile import read_json
 from storage.lenient import Lenient, Text, Whole
 
@@ -68,7 +68,7 @@ def _path() -> Path:
 
 def _write(names: tuple[str, ...]) -> None:
     try:
-        _path().parent.mkdir(parents=True, exist_ok=True)
+        make_folder(_path().parent)
         write_bytes(_path(), json.dumps({"format": FORMAT, "players": names}, indent=1, ensure_ascii=False).encode())
     except OSError as error:
         raise DerbyError(N_("The regular players can't be saved: {cause}.").format(cause=cause(error))) from None

@@ -18,7 +18,7 @@ from language import N_, _, sentences, translated
 from referee.live.loop import the_live
 from referee.live.sources import Kind, Source
 from storage.files import cause
-from storage.home import derby_home
+from storage.home import derby_home, make_folder
 from ui.components.fields import field
 from ui.components.text import md
 from ui.components.uploads import release
@@ -172,7 +172,7 @@ def keep_video(name: str, content: BinaryIO) -> Path:
     uploads = derby_home() / "uploads"
     name = re.sub(r'[<>:"/\\|?*%\x00-\x1f]', "_", name)[-MAX_FILE_NAME:].strip(". ") or "video"
     try:
-        uploads.mkdir(parents=True, exist_ok=True)
+        make_folder(uploads)
         with tempfile.TemporaryDirectory(dir=uploads) as draft:
             with (Path(draft) / name).open("wb") as file:
                 shutil.copyfileobj(content, file)

@@ -14,7 +14,7 @@ import trustme
 from engine import DerbyError
 from language import N_
 from storage.files import cause
-from storage.home import derby_home
+from storage.home import derby_home, make_folder
 from storage.jsonfile import read_json
 
 FORMAT = 1
@@ -65,7 +65,7 @@ def _folder() -> Path:
 def _write(path: Path, content: bytes) -> None:
     """The old file goes first, so that a revoked secret stays revoked even if the disk is full."""
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        make_folder(path.parent)
         path.unlink(missing_ok=True)
         path.touch(mode=0o600)
         path.write_bytes(content)
