@@ -21,14 +21,28 @@ def after_a_restart():
 
 
 def test_choices_outlast_a_restart():
-    remember(kind="stream", stream="http://phone.test/video", names=("花子", "=1+1"), player_count=2, muted=True)
+    remember(kind="stream", stream="http://phone.test:8080", names=("花子", "=1+1"), player_count=2, muted=True)
     assert choices() == after_a_restart() != Choices()
 
 
-def test_a_password_is_kept_in_memory_only(derby_home):
-    remember(kind="stream", stream="rtsp://me:hunter2@phone.test/live")
-    assert "hunter2" in choices().stream
+@pytest.mark.parametrize("url", ["rtsp://me:hunter2@phone.test/live", "rtsp://phone.test/me/hunter2/live"])
+def test_a_password_is_kept_in_memory_only(derby_home, url):
+    remember(kind="stream", stream=url)
+    assert choices().stream == url
     assert "hunter2" not in (derby_home / "choices.json").read_text() + repr(choices())
+
+
+def test_a_path_that_an_earlier_release_saved_is_taken_off_the_disk(derby_home):
+    derby_home.mkdir()
+    (derby_home / "choices.json").write_text('{"format": 1, "stream": "rtsp://phone.test/me/hunter2", "muted": true}')
+    assert (choices().stream, choices().muted) == ("rtsp://phone.test/me/hunter2", True)
+    saved = json.loads((derby_home / "choices.json").read_text())
+    assert (saved["stream"], saved["muted"]) == ("", True)
+
+
+def test_an_address_that_opens_without_its_path_is_remembered(derby_home):
+    remember(stream="http://phone.test:8080/video")
+    assert json.loads((derby_home / "choices.json").read_text())["stream"] == "http://phone.test:8080"
 
 
 @pytest.mark.parametrize(

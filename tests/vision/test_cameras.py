@@ -184,6 +184,8 @@ def test_what_is_no_address_is_refused_without_repeating_it(typed):
     "url",
     [
         "rtsp://me:2468@phone.test:554/live",
+        "rtsp://phone.test/me/2468/live",
+        "http://phone.test/2468/video",
         "rtsp://me:a@2468@phone.test/live",
         "rtsp://me:2468/x@phone.test/live",
         "http://phone.test/video?user=me&pwd=2468",
@@ -193,4 +195,4 @@ def test_what_is_no_address_is_refused_without_repeating_it(typed):
 )
 def test_a_password_is_never_in_a_streams_name(url):
     assert "2468" not in cameras.stream_name(url)
-    assert cameras.may_hold_password(url)
+    assert cameras.address_to_store(url) == ""

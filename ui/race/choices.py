@@ -14,10 +14,10 @@ from engine.dealing import MAX_PLAYERS, MIN_PLAYERS
 from language import N_
 from storage.checking import ShapeError, checked
 from storage.files import cause, write_bytes
-from storage.home import derby_home
+from storage.home import derby_home, make_folder
 from storage.jsonfile import read_json
 from storage.lenient import TIDY_KEYS, Text, Truth, Whole, between, tidy_word
-from vision.capture.cameras import may_hold_password
+from vision.capture.cameras import address_to_store
 
 FORMAT = 1
 
@@ -90,7 +90,11 @@ def _read(path: Path) -> Choices:
         _left_alone.add(path)
         problem = N_("{path} is from a newer Derby Referee, so it is neither read nor changed.")
         return Choices(problem=problem.format(path=path))
-    return Choices(**_usable({name: saved[name] for name in _TYPES if name in saved}))
+    chosen = Choices(**_usable({name: saved[name] for name in _TYPES if name in saved}))
+    if chosen.stream != address_to_store(chosen.stream):  # an earlier release saved a stream's path
+        with contextlib.suppress(OSError):
+            _write(path, chosen)
+    return chosen
 
 
 def _usable(entries: dict[str, Any]) -> dict[str, Any]:
@@ -102,7 +106,7 @@ def _usable(entries: dict[str, Any]) -> dict[str, Any]:
 
 
 def _write(path: Path, chosen: Choices) -> None:
-    saved = asdict(replace(chosen, stream="") if may_hold_password(chosen.stream) else chosen)
+    saved = asdict(replace(chosen, stream=address_to_store(chosen.stream)))
     del saved["problem"]
-    path.parent.mkdir(parents=True, exist_ok=True)
+    make_folder(path.parent)
     write_bytes(path, json.dumps({"format": FORMAT, **saved}, indent=1).encode())

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import sys
 from collections import Counter
 from contextlib import suppress
@@ -122,8 +123,10 @@ def stream_name(url: str) -> str:
     return N_("The stream at {address}").format(address=parts.netloc.rpartition("@")[2])
 
 
-def may_hold_password(url: str) -> bool:
-    return any(mark in url for mark in "@?=")
+def address_to_store(url: str) -> str:
+    """The scheme, host and port, if they are enough to open the stream again. Anything more may be a password."""
+    bare = re.fullmatch(rf"(https?://[^/@?#]+)(?:/|{USUAL_PATH})?|(\w+://[^/@?#]+)/?", url)
+    return bare[1] or bare[2] if bare else ""
 
 
 def open_stream(url: str) -> cv2.VideoCapture:
