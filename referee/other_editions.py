@@ -9,8 +9,8 @@ from vision.board.finder import BoardFinder
 from vision.reading import Picture
 
 
-def search_other_editions(image: Picture, chosen: Edition) -> Iterator[Edition | None]:
-    """For each other edition here: itself if its board is in the picture, else None. Each takes a second or two."""
+def search_other_editions(image: Picture, chosen: Edition, thorough: bool = True) -> Iterator[Edition | None]:
+    """For each other edition here: itself if its board is in the picture, else None. See `BoardFinder.find`."""
     for listed in list_editions():
         if listed.name == chosen.name or listed.problem:
             continue
@@ -19,4 +19,4 @@ def search_other_editions(image: Picture, chosen: Edition) -> Iterator[Edition |
         except DerbyError:
             continue
         finder = BoardFinder({track.name: track.picture for track in edition.tracks})
-        yield edition if edition.cards and finder.find(image) else None
+        yield edition if edition.cards and finder.find(image, thorough=thorough) else None

@@ -17,8 +17,11 @@ from referee.observe.observer import FRAME_GAP_S, Observer
 from referee.other_editions import search_other_editions
 from referee.race import Race
 from vision.capture.video import VideoFile
+from vision.reading import Picture
 
 Progress: TypeAlias = Callable[[float, float], None]  # is told the seconds done and the seconds in all
+
+OTHER_BOARD_S = 20.0  # of a video without the chosen board, after which another edition's there ends the scan
 
 _ANOTHER_RACE = N_("Another race follows at {seconds} s. `derby scan --all` referees every race in a video.")
 _BREAKS_OFF = N_("The video breaks off after {seconds} s of {length} s. The turns up to there are kept.")
@@ -94,6 +97,8 @@ class _Scanner:
         evening, video = self.evening, self._video
         for frame in video.frames(evening.wants, gap_s=FRAME_GAP_S):
             evening.see(frame)
+            if self._seconds < OTHER_BOARD_S <= frame.time and evening.observer.track is None:
+                self._refuse_another_editions_board(frame.image)
             self._seconds, self._swung = frame.time, self._swung or evening.observer.camera_swings
             if on_progress:
                 on_progress(frame.time, video.duration)
@@ -132,7 +137,14 @@ class _Scanner:
             when = f"after {self._seconds:.0f} s of {video.duration:.0f} s"
             return f"The video breaks off {when}, before the board was found."
         never = f"The board of the edition {self._edition.name!r} never appears in {name}."
-        others = search_other_editions(observer.frame.image, self._edition) if observer.frame else ()
-        if other := next(filter(None, others), None):
-            return f"{never} It shows that of {other.name!r}: choose that with --edition."
+        if observer.frame:
+            self._refuse_another_editions_board(observer.frame.image)
         return f"{never} The camera moves too much to be followed." if self._swung else never
+
+    def _refuse_another_editions_board(self, image: Picture) -> None:
+        if other := next(filter(None, search_other_editions(image, self._edition, thorough=False)), None):
+            self.evening.journal.close()
+            raise DerbyError(
+                f"The board of the edition {self._edition.name!r} never appears in {self._video.name}."
+                f" It shows that of {other.name!r}: choose that with --edition."
+            )

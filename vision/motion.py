@@ -39,6 +39,12 @@ def shrink(image: Picture) -> Picture:
     return halved(twice_small(Frame(0, image)))
 
 
+def fine_detail(small: Picture) -> Array:
+    """Around 128, so that exposure and bands of flicker drop out."""
+    grey = cv2.extractChannel(small, 1)
+    return cv2.addWeighted(grey, 2, cv2.blur(grey, (9, 9)), -2, 128)
+
+
 def exposure_gain(before: Array, after: Array) -> Array:
     """For each channel, the median factor by which some pixels have brightened."""
     was, now = (each.reshape(-1, 3).T.astype(np.float32, order="C") + 4 for each in (before, after))

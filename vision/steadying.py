@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision.board.geometry import corners_of, project
-from vision.motion import halved, twice_small
+from vision.motion import fine_detail, halved, twice_small
 from vision.reading import Array, Frame, LazyFrame, Picture, Window
 
 # All px here are of the small frame.
@@ -24,12 +24,6 @@ GIVE_UP_S = 1.5  # without finding the old view, after which the present one is 
 AIMED_ANEW = 0.07  # share of the picture's long side: a camera that comes to rest further off has been aimed anew
 HARMLESS_PX = 0.6  # and one that comes to rest as near as this needs no more warping
 SWING_PX = 0.25  # a picture that can't be followed, and whose edges jump this far between frames, swings
-
-
-def _detail(small: Picture) -> Array:
-    """Fine detail around 128, so that exposure and bands of flicker drop out."""
-    grey = cv2.extractChannel(small, 1)
-    return cv2.addWeighted(grey, 2, cv2.blur(grey, (9, 9)), -2, 128)
 
 
 class Steadier:
@@ -55,7 +49,7 @@ class Steadier:
         """The frame as the camera would have taken it from where it first was, and the same shrunk."""
         double = twice_small(frame)
         small = halved(double)
-        detail, time = _detail(small), frame.time
+        detail, time = fine_detail(small), frame.time
         if self._backdrop is None or self._backdrop.frame.wh != frame.wh:
             self._hold(detail, time)
         elif time - self._moved_at < ALERT_S or self._edge_shift_px(self._tracked, detail) > STILL_PX:

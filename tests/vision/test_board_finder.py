@@ -63,10 +63,10 @@ def test_another_edition_or_a_blank_frame_is_no_board(finder):
 def test_it_follows_a_bump_and_otherwise_keeps_the_board(sides, finder):
     picture = next(iter(sides.values()))
     board = finder.find(photograph(picture, tilt=20)[0])
-    assert finder.follow(photograph(picture, tilt=20, exposure=0.5)[0], board) is board
+    assert finder.find(photograph(picture, tilt=20, exposure=0.5)[0], board) is board
     for shift in ((3, 2), (45, -20)):
         image, grid, truth = photograph(picture, xy=shift, tilt=20)
-        assert error_px(finder.follow(image, board), grid, truth) < 2
+        assert error_px(finder.find(image, board), grid, truth) < 2
 
 
 def test_a_chequered_print_is_not_caught_a_square_or_a_turn_away():
@@ -106,7 +106,7 @@ def test_a_symmetric_board_keeps_its_way_round_when_bumped():
     finder = BoardFinder({"a": picture})
     for ring in (corners, np.roll(corners, 2, axis=0)):
         before = Board.fit("a", picture, corners_of(picture), ring + 4, (800, 600))
-        assert np.abs(finder.follow(image, before).corners_xy - ring).max() < 6
+        assert np.abs(finder.find(image, before).corners_xy - ring).max() < 6
 
 
 def test_a_pale_board_is_found_with_its_edge_out_of_the_frame():

@@ -41,10 +41,20 @@ class BoardFinder:
         self._features: dict[tuple[str, float, bool], list[Features]] = {}
         self._look_alikes: dict[str, list[Array]] = {}
 
-    def find(self, image: Picture) -> Board | None:
-        """The board in a frame, with no knowledge of where it was."""
-        match = self._search(image, cv2.cvtColor(image, cv2.COLOR_BGR2GRAY))
-        return match.board if match else None
+    def find(self, image: Picture, last: Board | None = None, thorough: bool = True) -> Board | None:
+        """The board in a frame. If it is still where it `last` was, that very object.
+
+        A search that is not `thorough` fails twenty times sooner, but may miss a plain print or a steep view.
+        """
+        if last and self.holds(image, last):
+            return last
+        grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
+        near = self._best(image, grey, [(last.name, last.homography)]) if last else None
+        if near is None or near.agreement < CERTAIN_AGREEMENT:
+            fresh = self._search(image, grey, thorough)
+            if fresh and not (near and _found(near) and fresh.merit < near.merit + CLEARLY_BETTER):
+                near = fresh
+        return near.board if near and _found(near) else None
 
     def from_corners(self, image: Picture, corners_xy: ArrayLike) -> Board:
         """The board whose four corners a player tapped, in any order. The print decides the side and the way round.
@@ -79,19 +89,7 @@ class BoardFinder:
         slip = np.abs(near.board.corners_xy - board.corners_xy).max() / np.ptp(board.corners_xy, axis=0).max()
         return near.board if slip < SLIGHT_SLIP or near.agreement >= CERTAIN_AGREEMENT else None
 
-    def follow(self, image: Picture, board: Board) -> Board | None:
-        """The same object while the board has not moved, a new one after a bump, None if it can't be seen."""
-        if self.holds(image, board):
-            return board
-        grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
-        near = self._best(image, grey, [(board.name, board.homography)])
-        if near is None or near.agreement < CERTAIN_AGREEMENT:
-            fresh = self._search(image, grey)
-            if fresh and not (near and _found(near) and fresh.merit < near.merit + CLEARLY_BETTER):
-                near = fresh
-        return near.board if near and _found(near) else None
-
-    def _search(self, image: Picture, grey: Array) -> Alignment | None:
+    def _search(self, image: Picture, grey: Array, thorough: bool = True) -> Alignment | None:
         if not self._prints or min(grey.shape) < 32:
             return None
         best = None
@@ -99,6 +97,8 @@ class BoardFinder:
             best = _better(best, self._best(image, grey, batch))
             if best and best.agreement >= CERTAIN_AGREEMENT:
                 break
+            if not thorough and not (best and _found(best)):
+                return None
         if not (best and _found(best) and best.agreement >= FAIR_AGREEMENT):
             pictures = {name: side.picture for name, side in self._prints.items()}
             best = _better(best, self._best(image, grey, from_lines(image, pictures, 2 * GUESSES_TRIED)))
@@ -129,7 +129,9 @@ class BoardFinder:
             backed.sort(key=lambda guess: -guess[0])
             yield [(name, plane) for _, name, plane in backed[:GUESSES_TRIED]]
         for quad in guesses.outlines(image):
-            yield [(name, plane) for name, side in self._prints.items() for plane in guesses.onto(side.picture, quad)]
+            ways = [(name, plane) for name, side in self._prints.items() for plane in guesses.onto(side.picture, quad)]
+            ways.sort(key=lambda way: -self._prints[way[0]].rough_merit(image, self._board(*way, grey)))
+            yield ways[:GUESSES_TRIED]
 
     def _features_of(self, name: str, share: float, tilted: bool) -> list[Features]:
         if (key := (name, share, tilted)) not in self._features:

@@ -21,6 +21,7 @@ SAME_PRINT = 0.6
 AGREE_PX = 1.5
 LEAST_LANDMARKS = 12
 PATTERN_PX, EDGE_PX = 48, 5  # each side of the pictures whose coarse colours are compared, and the width of an edge
+ROUGH_SHRINK = 2  # coarse colours need no more than half the work size
 # Merit that a mirrored guess forfeits. A symmetric print fits both ways, and few cameras mirror.
 MIRROR_DOUBT = 0.04
 STRETCH_DOUBT = 0.2  # the same for each unit of log stretch, which a tilt also causes
@@ -121,6 +122,8 @@ class Print:
 
     def drift(self, grey: Array, board: Board) -> tuple[float, float]:
         """The share of landmarks in view that are still in place, and how far most have slipped, in work px."""
+        if len(self._landmarks) < LEAST_LANDMARKS:
+            return 0.0, np.inf
         xy, found = self._track(grey, board, levels=0)
         slip = np.linalg.norm(xy - self._landmarks, axis=1)
         if found.sum() < LEAST_LANDMARKS:
@@ -154,22 +157,25 @@ class Print:
                 return None
         in_view = self._in_view(board)
         agreement = float((agree & in_view).sum() / max(1, in_view.sum()))
-        return Alignment(board, agreement, float(in_view.mean()), *self._likeness(image, board))
+        return Alignment(
+            board, agreement, float(in_view.mean()), *self._likeness(board.flatten(image, self.scale), board)
+        )
 
     def rough_merit(self, image: Picture, board: Board) -> float:
-        """For choosing between ways round when no landmark can be found: by colours, and then by its shape."""
+        """For choosing between ways round without the landmarks: by colours, and then by its shape."""
         height, width = self.picture.shape[:2]
         sides = np.linalg.norm(board.corners_xy - np.roll(board.corners_xy, -1, axis=0), axis=1)
         stretch = abs(np.log(sides[::2].sum() / sides[1::2].sum() * height / width))
-        return self._likeness(image, board)[0] - float(STRETCH_DOUBT * stretch) - 3 * MIRROR_DOUBT * board.mirrored
+        seen = board.flatten(image, self.scale / ROUGH_SHRINK)
+        return self._likeness(seen, board)[0] - float(STRETCH_DOUBT * stretch) - 3 * MIRROR_DOUBT * board.mirrored
 
-    def _likeness(self, image: Picture, board: Board) -> tuple[float, float]:
+    def _likeness(self, flat: Picture, board: Board) -> tuple[float, float]:
         """The correlation of coarse colours, over the part of the board that is in the frame, and at its worst edge."""
         knots = np.mgrid[: PATTERN_PX + 1, : PATTERN_PX + 1].T / PATTERN_PX * self.picture.shape[1::-1]
         xy = board.to_frame(knots).reshape(knots.shape)
         inside = np.asarray(((xy >= -1) & (xy <= board.frame_wh)).all(axis=2))
         shows = (inside[1:, 1:] & inside[1:, :-1] & inside[:-1, 1:] & inside[:-1, :-1]).astype(np.float32)
-        seen, own = _pattern(board.flatten(image, self.scale), shows), _pattern(self.small, shows)
+        seen, own = _pattern(flat, shows), _pattern(self.small, shows)
         edges = np.s_[:EDGE_PX], np.s_[-EDGE_PX:], np.s_[:, :EDGE_PX], np.s_[:, -EDGE_PX:]
         return _correlation(seen, own), min(_correlation(seen[edge], own[edge]) for edge in edges)
 

@@ -5,104 +5,145 @@ import numpy as np
 
 from vision.board.finder import BoardFinder
 from vision.board.geometry import Board
-from vision.motion import Motion, changed
+from vision.motion import Motion, changed, fine_detail
 from vision.reading import Array, Frame, Picture
 
-# A search costs up to two seconds, so after each failure the wait doubles between these.
-SEARCH_WAIT_S = (0.5, 8.0)
-# Share of the frame that must differ before a failed search is worth repeating early.
-NEW_SCENE = 0.02
-# Share of the frame in motion above which a search would be wasted on a smear.
-SMEARED = 0.35
-# A board that is not where it was is most often under arms. It is searched for only after this long.
-COVERED_S = 1.0
-# A board has not moved if this share of its print's corners is within so many small px of where they were.
-UNMOVED_SHARE, UNMOVED_PX = 0.5, 0.2
+# Seconds after a failed search before the next: the first wait, and the longest.
+# A quick search costs a tenth of a second, and a thorough one two seconds.
+QUICK_WAIT_S, THOROUGH_WAIT_S = (0.5, 8.0), (10.0, 160.0)
+WAIT_GROWTH = 4  # each failure makes the wait so many times longer; a new scene, so many times shorter
+NEW_SCENE = 0.06  # share of the frame that differs if a board has been laid in it
+SMEARED = 0.2  # share of the frame in motion above which a thorough search would be wasted
+COVERED_S = 1.0  # a board that is not where it was is most often under arms, so it is given this long to show again
+# A board is exactly in place, or still roughly so, if this share of its corners is within so many small px.
+EXACTLY, ROUGHLY = (0.5, 0.2), (0.25, 1.0)
 CORNERS, LEAST_CORNERS, WINDOW_PX = 60, 20, 9
 
 
-class _Glance:
+class _KeyFrame:
     """The small frame in which the board was last lined up: comparing with it is far cheaper than with the print."""
 
-    def __init__(self, motion: Motion, board: Board) -> None:
-        self.board, self._grey = board, cv2.extractChannel(motion.small, 1)
-        outline = np.round(board.corners_xy * motion.scale).astype(np.int32)
-        inside = cv2.fillConvexPoly(np.zeros_like(self._grey), outline, (1,))
-        inside = cv2.erode(inside, np.ones((WINDOW_PX, WINDOW_PX), np.uint8))  # the table stays when the board slips
+    def __init__(self, motion: Motion, board: Board | None) -> None:
+        """With no board, it watches the whole table."""
+        self._detail, inside = fine_detail(motion.small), np.ones(motion.small.shape[:2], np.uint8)
+        if board:
+            outline = np.round(board.corners_xy * motion.scale).astype(np.int32)
+            inside = cv2.fillConvexPoly(np.zeros_like(inside), outline, (1,))
+            inside = cv2.erode(inside, np.ones((WINDOW_PX, WINDOW_PX), np.uint8))  # the table stays if the board slips
         spacing = np.sqrt(cv2.countNonZero(inside) / CORNERS) / 2
-        self._corners = cv2.goodFeaturesToTrack(self._grey, CORNERS, 0.01, spacing, mask=inside)
+        self._corners = cv2.goodFeaturesToTrack(self._detail, CORNERS, 0.01, spacing, mask=inside)
+        self.blank = self._corners is None or len(self._corners) < LEAST_CORNERS
 
-    def holds(self, motion: Motion) -> bool:
-        if self._corners is None or len(self._corners) < LEAST_CORNERS:
+    def holds(self, motion: Motion, least_share: float, within_px: float) -> bool:
+        if self.blank:
             return False
-        grey, window = cv2.extractChannel(motion.small, 1), (WINDOW_PX, WINDOW_PX)
-        xy, found, _ = cv2.calcOpticalFlowPyrLK(self._grey, grey, self._corners, None, winSize=window, maxLevel=0)
-        unmoved = (found > 0) & (np.linalg.norm(xy - self._corners, axis=2) < UNMOVED_PX)
-        return bool(unmoved.mean() >= UNMOVED_SHARE)
+        xy, found, _ = cv2.calcOpticalFlowPyrLK(
+            self._detail, fine_detail(motion.small), self._corners, None, winSize=(WINDOW_PX, WINDOW_PX), maxLevel=0
+        )
+        unmoved = (found > 0) & (np.linalg.norm(xy - self._corners, axis=2) < within_px)
+        return bool(unmoved.mean() >= least_share)
+
+
+class _BackOff:
+    """When a search that has failed is worth repeating."""
+
+    def __init__(self, waits_s: tuple[float, float], not_before: float = -np.inf) -> None:
+        self._first_s, self._longest_s = waits_s
+        self._failed_at, self._wait_s = not_before, 0.0
+        self._scene: Picture | None = None
+
+    def due(self, motion: Motion) -> bool:
+        waited = motion.time - self._failed_at
+        if waited >= self._wait_s:
+            return True
+        if self._scene is None or waited < self._wait_s / WAIT_GROWTH:
+            return False
+        return bool((changed(self._scene, motion.small) & (motion.still_for > 0)).mean() > NEW_SCENE)
+
+    def failed(self, motion: Motion) -> None:
+        self._failed_at, self._scene = motion.time, motion.small
+        self._wait_s = min(WAIT_GROWTH * self._wait_s or self._first_s, self._longest_s)
 
 
 class BoardWatcher:
     def __init__(self, finder: BoardFinder) -> None:
         self._finder = finder
         self.board: Board | None = None  # where it was last seen
-        self.lost = True
         self._pinned = False  # a player gave its corners, since its print is too bare to be found
-        self._glance: _Glance | None = None
-        self._searched: Picture | None = None
-        self._searched_at = -np.inf
+        self._key: _KeyFrame | None = None
         self._doubted_at = np.inf
-        self._search_wait = SEARCH_WAIT_S[0]
+        self._lose(-np.inf)
 
     def pin(self, image: Picture, corners_xy: Array) -> None:
-        """The frames are steadied, so corners that are given once go on holding."""
-        self.board, self.lost, self._pinned = self._finder.from_corners(image, corners_xy), False, True
+        """The frames are steadied, so corners that are given once hold until the camera is aimed anew."""
+        self.board = self._finder.from_corners(image, corners_xy)
+        self.lost, self._pinned, self._key = False, True, None
 
     def see(self, frame: Frame, motion: Motion) -> None:
-        """Searches for a board that is lost, when that is worth it."""
-        if self.board is not None and self.board.frame_wh != frame.wh:  # the phone was turned
-            self.board, self.lost, self._pinned, self._searched = None, True, False, None
-        waited = frame.time - self._searched_at
-        if not self.lost or waited < SEARCH_WAIT_S[0]:
-            return
-        if self.board is not None and self._finder.holds(frame.image, self.board):  # it was only covered
-            self._settle(frame, motion, self.board)
-            return
-        if self._searched is not None:
-            new_scene = changed(self._searched, motion.small).mean() > NEW_SCENE
-            settled = (motion.still_for == 0).mean() < SMEARED / 2
-            wait = self._search_wait / 4 if new_scene and settled else self._search_wait * (1 if new_scene else 4)
-            if waited < wait:
-                return
-        board = self._finder.follow(frame.image, self.board) if self.board else self._finder.find(frame.image)
-        self._settle(frame, motion, board)
+        """Loses a board that has left its place, and searches for one that is lost, when that is worth it."""
+        if self.board and self.board.frame_wh != frame.wh:  # the phone was turned
+            self.board, self._pinned = None, False
+            self._lose(-np.inf)
+        if self.board is None:
+            self._search(frame, motion)
+        elif not self.lost:
+            self._follow(frame, motion, self.board)
+        elif self._key and self._key.holds(motion, *ROUGHLY) and self._in_place(frame, motion, self.board):
+            self.lost = False  # it was only covered
+        else:
+            self._search(frame, motion)
 
     def check(self, frame: Frame, motion: Motion) -> bool:
-        """Is the board in view and lined up, so that it can be read?"""
+        """Is the board in view and lined up exactly, so that it can be read?"""
         if self.board is None or self.lost:
             return False
-        if self._pinned or self._holds(frame, motion, self.board):
+        if self._in_place(frame, motion, self.board) or self._line_up(frame, motion, self.board):
             self._doubted_at = np.inf
             return True
         self._doubted_at = min(self._doubted_at, frame.time)
-        if (motion.still_for == 0).mean() < SMEARED and (near := self._finder.line_up(frame.image, self.board)):
-            self._settle(frame, motion, near)
-            return True
         if frame.time - self._doubted_at > COVERED_S:
-            self._settle(frame, motion, self._finder.follow(frame.image, self.board))
+            self._lose(frame.time)
+            self._search(frame, motion)
             return not self.lost
         return False
 
-    def _holds(self, frame: Frame, motion: Motion, board: Board) -> bool:
-        if self._glance and self._glance.board is board and self._glance.holds(motion):
+    def _follow(self, frame: Frame, motion: Motion, board: Board) -> None:
+        if self._key is None:
+            self._keep(motion, board)
+        elif self._key.blank or self._key.holds(motion, *ROUGHLY):
+            return
+        elif self._pinned or not (self._in_place(frame, motion, board) or self._line_up(frame, motion, board)):
+            self._lose(frame.time + COVERED_S)
+            self._search(frame, motion)
+
+    def _in_place(self, frame: Frame, motion: Motion, board: Board) -> bool:
+        if self._key and self._key.holds(motion, *EXACTLY):
             return True
-        if held := self._finder.holds(frame.image, board):
-            self._glance = _Glance(motion, board)
+        if held := self._pinned or self._finder.holds(frame.image, board):
+            self._keep(motion, board)
         return held
 
-    def _settle(self, frame: Frame, motion: Motion, board: Board | None) -> None:
-        self.lost, self._doubted_at = board is None, np.inf
-        if board is None:
-            self._searched_at, self._searched = frame.time, motion.small
-            self._search_wait = min(2 * self._search_wait, SEARCH_WAIT_S[1])
-        else:
-            self.board, self._search_wait = board, SEARCH_WAIT_S[0]
+    def _line_up(self, frame: Frame, motion: Motion, board: Board) -> bool:
+        if near := self._finder.line_up(frame.image, board):
+            self._keep(motion, near)
+        return near is not None
+
+    def _search(self, frame: Frame, motion: Motion) -> None:
+        thorough = (motion.still_for == 0).mean() < SMEARED and self._thorough.due(motion)
+        if not (thorough or self._quick.due(motion)):
+            return
+        if board := self._finder.find(frame.image, self.board, thorough):
+            self._pinned = self._pinned and board is self.board
+            self._keep(motion, board)
+            return
+        self._quick.failed(motion)
+        if thorough:
+            self._thorough.failed(motion)
+
+    def _keep(self, motion: Motion, board: Board) -> None:
+        self.board, self.lost = board, False
+        self._key = _KeyFrame(motion, None if self._pinned else board)
+
+    def _lose(self, thorough_from: float) -> None:
+        self.lost, self._doubted_at = True, np.inf
+        self._quick, self._thorough = _BackOff(QUICK_WAIT_S), _BackOff(THOROUGH_WAIT_S, thorough_from)
