@@ -156,14 +156,14 @@ def import_(record: Path, as_json: bool) -> None:
 def bundle(race_id: str, output: Path | None) -> None:
     """Save a race as a small zip for a bug report.
 
-    It holds the record, the journal, the versions in use and pictures of your table. Nothing is sent anywhere.
+    It holds the record, the journal, the versions in use, and pictures of the board and the cards alone. Seats stand
+    in for the players' names. Nothing is sent anywhere.
     """
     from referee.journal.journal import Journal
-    from referee.replay.bundle import bundle_bytes
+    from referee.replay.bundle import bundle_bytes, public_id
 
     data = bundle_bytes(Journal.open(race_id))
-    save(output or Path(f"derby-bug-{race_id}.zip"), data)
-    say("It holds the players' names and pictures of your table: look through it before you send it.")
+    save(output or Path(f"derby-bug-{public_id(race_id)}.zip"), data)
 
 
 COMMANDS = (again, judge, races, standings, export, import_, bundle)

@@ -1,4 +1,4 @@
-"""A race as a small zip for a bug report."""
+"""A race as a small zip for a bug report. People attach it to public issues, so it shows and names nobody."""
 
 import io
 import json
@@ -12,7 +12,9 @@ from engine import DerbyError
 from referee.codec import from_json, to_json
 from referee.journal.events import EVENT_TYPES, Event
 from referee.journal.folder import FORMAT as JOURNAL_FORMAT
+from referee.journal.folder import is_own_id
 from referee.journal.journal import Journal, Moment
+from referee.journal.projection import project
 from referee.observe.observations import OBSERVATION_TYPES, Observation
 from referee.record.writer import record_bytes
 from referee.replay.photos import small_photo
@@ -29,20 +31,32 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, KeyError, Typ
 
 def bundle_bytes(journal: Journal, progress: Progress | None = None) -> bytes:
     """The record, the journal, the versions in use, and pictures: first those of the turns most likely at fault."""
-    race = journal.race()
+    from referee.replay.anonymous import BoardCutter, anonymous_events  # OpenCV is slow to import
+
+    events = list(anonymous_events(journal.events(), journal.race().players))
+    race, board = project(public_id(journal.id), events), journal.board()
+    cutter = BoardCutter(board[1] if board else None)
     about = {"format": FORMAT, "journal_format": JOURNAL_FORMAT, "versions": versions()}
     packed, room = io.BytesIO(), PICTURE_BYTES
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("about.json", json.dumps(about, indent=1))
         archive.writestr("record.json", record_bytes(race))
-        archive.writestr("events.jsonl", _lines(journal.events()))
+        archive.writestr("events.jsonl", _lines(events))
         archive.writestr("observations.jsonl", _lines(journal.observations()))
         turns = sorted(race.turns, key=lambda turn: (not turn.edited, not turn.unsure, not turn.fouls))
         for turn in reporting(turns, progress):
             for moment in get_args(Moment):
-                if room > 0 and (jpeg := small_photo(journal, turn, moment)) and (room := room - len(jpeg)) >= 0:
+                jpeg = small_photo(journal, turn, moment) if room > 0 else None
+                if jpeg and moment != "card":
+                    jpeg = cutter.cut(jpeg)
+                if jpeg and (room := room - len(jpeg)) >= 0:
                     archive.writestr(f"pictures/turn-{turn.number:02}-{moment}.jpg", jpeg)
     return packed.getvalue()
+
+
+def public_id(race_id: str) -> str:
+    """The id of a race that was copied in comes from its file's name, which people chose."""
+    return race_id if is_own_id(race_id) else "report"
 
 
 def _lines(values: Iterable[Event | Observation]) -> str:

@@ -16,6 +16,7 @@ from referee.journal.journal import Journal
 from referee.race import SeenTurn
 from referee.record.reader import judge
 from referee.replay import bundle, charts, story, words
+from referee.replay.anonymous import BoardCutter
 from referee.replay.exports import EXPORTS
 from referee.replay.photos import small_photo
 from referee.replay.sheet import csv_bytes
@@ -27,6 +28,12 @@ from tests.referee.saved import BLUE, DECK, FINISH, GREEN, PLAYERS, RED, begun, 
 @pytest.fixture
 def journal():
     return whole_race()
+
+
+@pytest.fixture
+def whole_stills(monkeypatch):
+    """These races' stills are noise, in which no board could be found."""
+    monkeypatch.setattr(BoardCutter, "cut", lambda self, jpeg: jpeg)
 
 
 def test_chances_run_from_even_to_certain(journal):
@@ -142,7 +149,7 @@ def _with_its_size_garbled(data):
 @pytest.mark.parametrize(
     "damaged", ["x'00'", "7", "'text'", "CAST(x'ff00fe' AS TEXT)", "substr(jpeg, 1, 700)", "garbled(jpeg)"]
 )
-def test_one_damaged_picture_is_left_out_of_the_webpage_and_the_bundle(journal, damaged):
+def test_one_damaged_picture_is_left_out_of_the_webpage_and_the_bundle(journal, damaged, whole_stills):
     with closing(sqlite3.connect(journal.file)) as db, db:
         db.create_function("garbled", 1, _with_its_size_garbled)
         db.execute(f"UPDATE pictures SET jpeg = {damaged} WHERE name = '2/after'")
@@ -159,7 +166,7 @@ def test_a_slow_export_reports_its_progress(journal, ending):
     assert len(done) >= len(journal.race().turns) and done == sorted(done) and done[0] < 0.2 and done[-1] == 1
 
 
-def test_the_bundle_stays_small_and_keeps_the_pictures_that_matter(journal, monkeypatch):
+def test_the_bundle_stays_small_and_keeps_the_pictures_that_matter(journal, monkeypatch, whole_stills):
     monkeypatch.setattr(bundle, "PICTURE_BYTES", 2.5 * len(small_photo(journal, journal.race().turns[0], "after")))
     journal.correct(5, positions={RED: 0})
     with zipfile.ZipFile(io.BytesIO(bundle.bundle_bytes(journal))) as archive:

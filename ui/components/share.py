@@ -9,6 +9,7 @@ from language import _, current_language, in_this_language
 from referee.journal.journal import Journal
 from referee.people.evenings import evening_of
 from referee.replay import words
+from referee.replay.bundle import public_id
 from referee.replay.exports import EXPORTS
 from referee.replay.finish import finish_video, finishing_turn
 from referee.replay.poster import poster_bytes
@@ -36,7 +37,9 @@ def share_button(journal: Journal, key: str, **look: object) -> None:
             with st.expander(_("Other files"), key=f"{key}-other"):
                 for ending in ("csv", "json", "zip"):
                     _export(journal, ending, key)
-            st.caption(_("The video, the replay and the bug report show your table."))
+            st.caption(
+                _("The video and the replay show your table. The bug report shows only the board and the cards.")
+            )
 
 
 def _for_a_chat(journal: Journal, png: bytes, key: str) -> None:
@@ -77,11 +80,11 @@ def _save(
     primary: bool = False,
 ) -> None:
     """The file is made only when the button is pressed."""
-    name = f"{words.file_stem(journal.race())}.{ending}"
+    stem = f"derby-bug-{public_id(journal.id)}" if ending == "zip" else words.file_stem(journal.race())
     st.download_button(
         label,
         in_this_language(make),
-        name,
+        f"{stem}.{ending}",
         media_type,
         f"{key}-{ending}",
         on_click="ignore",
