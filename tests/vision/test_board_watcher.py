@@ -76,4 +76,11 @@ def test_a_failed_search_backs_off(table):
     finder = CountingFinder(random_edition(1_000_002, tracks=1))
     small = cv2.resize(table, (480, 270))
     assert not any(xy is not None for xy in outlines(BoardWatcher(finder), [small] * 45 * FPS))
-    assert finder.searches.count(True) == 2 and finder.searches.count(False) <= 8
+    assert finder.searches.count(True) == 1 and finder.searches.count(False) <= 8
+
+
+def test_a_board_that_is_laid_after_a_long_wait_is_found_within_seconds(table):
+    small = cv2.resize(table, (640, 360))
+    empty = np.full_like(small, 90)
+    seen = list(outlines(BoardWatcher(CountingFinder(default_edition())), [empty] * 20 * FPS + [small] * 3 * FPS))
+    assert seen[-1] is not None

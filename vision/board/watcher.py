@@ -1,18 +1,23 @@
 """Keeps hold of the board from frame to frame: checks that it has not slipped, and searches for it once it is lost."""
 
+from collections import deque
+
 import cv2
 import numpy as np
 
 from vision.board.finder import BoardFinder
 from vision.board.geometry import Board
-from vision.motion import Motion, changed, fine_detail
+from vision.motion import Motion, fine_detail
 from vision.reading import Array, Frame, Picture
 
 # Seconds after a failed search before the next: the first wait, and the longest.
 # A quick search costs a tenth of a second, and a thorough one two seconds.
-QUICK_WAIT_S, THOROUGH_WAIT_S = (0.5, 8.0), (10.0, 160.0)
+QUICK_WAIT_S, THOROUGH_WAIT_S = (0.5, 8.0), (60.0, 240.0)
 WAIT_GROWTH = 4  # each failure makes the wait so many times longer; a new scene, so many times shorter
-NEW_SCENE = 0.06  # share of the frame that differs if a board has been laid in it
+# A board that has been laid makes this share of the frame differ from the last few that were searched in vain.
+NEW_SCENE, SCENES_KEPT = 0.06, 3
+DIFFERENT = 25  # grey levels: more than exposure drifts, but a lamp that is switched on makes a new scene too
+AT_REST_S = 1.0  # for which it has lain there: a hand seldom stays so long
 SMEARED = 0.2  # share of the frame in motion above which a thorough search would be wasted
 COVERED_S = 1.0  # a board that is not where it was is most often under arms, so it is given this long to show again
 # A board is exactly in place, or still roughly so, if this share of its corners is within so many small px.
@@ -50,18 +55,22 @@ class _BackOff:
     def __init__(self, waits_s: tuple[float, float], not_before: float = -np.inf) -> None:
         self._first_s, self._longest_s = waits_s
         self._failed_at, self._wait_s = not_before, 0.0
-        self._scene: Picture | None = None
+        self._scenes: deque[Picture] = deque(maxlen=SCENES_KEPT)
 
     def due(self, motion: Motion) -> bool:
         waited = motion.time - self._failed_at
         if waited >= self._wait_s:
             return True
-        if self._scene is None or waited < self._wait_s / WAIT_GROWTH:
+        if not self._scenes or waited < self._wait_s / WAIT_GROWTH:
             return False
-        return bool((changed(self._scene, motion.small) & (motion.still_for > 0)).mean() > NEW_SCENE)
+        new = motion.still_for >= AT_REST_S
+        for scene in self._scenes:
+            new &= cv2.absdiff(scene, motion.small).max(axis=2) > DIFFERENT
+        return bool(new.mean() > NEW_SCENE)
 
     def failed(self, motion: Motion) -> None:
-        self._failed_at, self._scene = motion.time, motion.small
+        self._failed_at = motion.time
+        self._scenes.append(motion.small)
         self._wait_s = min(WAIT_GROWTH * self._wait_s or self._first_s, self._longest_s)
 
 
