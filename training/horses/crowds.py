@@ -14,6 +14,7 @@ from vision.reading import COLOURS, Array
 
 OTHER = len(COLOURS)  # the class of white, black, grey and bare wooden pieces
 CLUTTER = -1
+STAND_INS = 0.1  # the share of pieces in such a paint
 TOPPLING = ("pawn", "tall peg", "horse", "knight", "meeple", "card horse")  # the rest look the same lying down
 CLUTTER_BOARD_MM = 560  # clutter is scaled as if to a board this long, so that a sweet is smaller than any horse
 
@@ -31,9 +32,9 @@ def crowd(rng: Generator, flat: Flat, camera_xy: Array, littered: bool) -> Place
             _row(rng, flat, placed, horses, camera_xy, stalls=layout == 0)
         else:
             _scatter(rng, flat, placed, horses, bunched=layout == 2, toppled=0.55 if littered else 0.12)
-    for _ in range(rng.integers(0, 14)):
+    for _ in range(rng.integers(0, 12)):
         beside = placed[rng.integers(len(placed))][0]
-        clutter = random_clutter(rng, tuple(_anywhere(rng, flat)))
+        clutter = random_clutter(rng, tuple(_anywhere(rng, flat)), str(rng.choice(["sweet", "sweet", "die", "stick"])))
         clutter = replace(clutter, size=clutter.size * flat.width / CLUTTER_BOARD_MM)
         if rng.random() < 0.25:  # touching a piece, in its colour
             xy = beside.xy + rotation(clutter.heading)[:, 0] * (beside.size + clutter.size) * 0.52
@@ -68,17 +69,28 @@ def _row(rng: Generator, flat: Flat, placed: Placed, horses: PieceSet, camera_xy
     radius = min(horses.size * rng.uniform(0.42, 0.8), pitch * 0.46) * px_per_mm
     rim, rim_px, slip = int(rng.choice([30, 240, 240])), int(rng.integers(0, 3)), rng.uniform(0, 1.5)
     earlier, taken = list(placed), rng.choice([0.35, 0.8, 1, 1])
-    lanes = rng.random() < 0.2
+    lanes, gates = rng.random() < 0.2, rng.random() < 0.3
     for i, colour in enumerate(COLOURS if rng.random() < 0.5 else rng.permutation(COLOURS)):
         xy = centre + rotation(along)[:, 0] * (i - 2.5) * pitch
         figure = horses.stand(str(colour), xy + rng.normal(0, slip, 2), along + 90 + rng.normal(0, 6))
         if lanes:
             ends = [flat.to_picture(xy + rotation(along)[:, 1] * mm).astype(int) for mm in (-30, 110)]
             cv2.line(flat.picture, *ends, _ink_like(rng, figure), int(pitch * px_per_mm) + 1, cv2.LINE_AA)
-        if stalls:
+        if stalls and gates:
+            corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (pitch / 2, max(pitch, horses.size) * 0.6)
+            outline = [flat.to_picture(xy + corners @ rotation(along).T).astype(np.int32)]
+            cv2.fillPoly(flat.picture, outline, _ink_like(rng, figure), cv2.LINE_AA)
+            cv2.polylines(flat.picture, outline, True, (rim,) * 3, rim_px + 1, cv2.LINE_AA)
+        elif stalls:
             print_stall(flat.picture, flat.to_picture(xy), radius, _ink_like(rng, figure), rim, rim_px)
+        kind = COLOURS.index(colour)
+        if rng.random() < STAND_INS:
+            figure, kind = replace(figure, paint=no_horses_paint(rng)), OTHER
+        elif rng.random() < STAND_INS:  # in another's stall
+            kind = int(rng.integers(len(COLOURS)))
+            figure = replace(figure, paint=horses.paints[COLOURS[kind]])
         if _fits(figure, flat, earlier) and rng.random() < taken:
-            placed.append((figure, COLOURS.index(colour)))
+            placed.append((figure, kind))
 
 
 def _scatter(rng: Generator, flat: Flat, placed: Placed, horses: PieceSet, bunched: bool, toppled: float) -> None:
@@ -90,7 +102,7 @@ def _scatter(rng: Generator, flat: Flat, placed: Placed, horses: PieceSet, bunch
         figure = next((figure for figure in figures if _fits(figure, flat, placed)), None)
         if figure is None:
             continue
-        if rng.random() < 0.06:
+        if rng.random() < STAND_INS:
             figure, kind = replace(figure, paint=no_horses_paint(rng)), OTHER
         placed.append((figure, CLUTTER if fallen else kind))
         if rng.random() < 0.2:

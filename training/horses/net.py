@@ -2,7 +2,7 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import interpolate, relu
+from torch.nn.functional import interpolate, linear, relu
 
 from vision.horses.detector import CHANNELS, COVER, FOOT, HAND
 
@@ -10,6 +10,14 @@ from vision.horses.detector import CHANNELS, COVER, FOOT, HAND
 def _conv(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> nn.Sequential:
     convolution = nn.Conv2d(inputs, outputs, kernel, stride, (kernel - 1) // 2, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs))
+
+
+def _live_and_change(pictures: Tensor, channels_last: bool) -> Tensor:
+    if channels_last:  # the same as one product: splitting such channels would take a third of a training step
+        mixing = torch.kron(torch.tensor([[1 / 64, 0], [1 / 32, -1 / 32]]), torch.eye(3))
+        return linear(pictures.permute(0, 2, 3, 1) - 100, mixing).permute(0, 3, 1, 2)
+    live, empty = pictures.chunk(2, dim=1)
+    return torch.cat([(live - 100) / 64, (live - empty) / 32], dim=1)
 
 
 class _Residual(nn.Module):
@@ -38,8 +46,7 @@ class HorseNet(nn.Module):
 
     def forward(self, pictures: Tensor, layout: Tensor) -> Tensor:
         """`pictures` is (n, 6, h, w) from 0 to 255, live then empty; `layout` is Overhead's."""
-        live, empty = pictures.float().chunk(2, dim=1)
-        at2 = self.at2(torch.cat([(live - 100) / 64, (live - empty) / 32], dim=1))
+        at2 = self.at2(_live_and_change(pictures.float(), self.training))
         at4 = relu(self.at4(relu(self.to4(at2) + self.layout(layout))))
         at8 = self.at8(at4)
         at8 = self.back8(at8 + interpolate(self.at16(at8), scale_factor=2.0))

@@ -102,6 +102,11 @@ def print_stall(picture: Picture, xy: Array, radius: float, ink: list[float], ri
         cv2.circle(picture, np.round(xy * 8).astype(int), round(size * 8), colour, -1, cv2.LINE_AA, 3)
 
 
+def warm_lamp(rng: Generator) -> Array:
+    """The gain on each channel that a camera leaves of a household bulb."""
+    return np.exp(-rng.uniform(0.1, 0.7) * np.array([1, rng.uniform(0.25, 0.5), 0]))
+
+
 def owners_photo(picture: Picture, rng: Generator) -> Picture:
     """The print in other light, softer, a little warped, and sometimes with a glare or a thing of its own."""
     wh = picture.shape[1::-1]
@@ -130,6 +135,8 @@ def owners_photo(picture: Picture, rng: Generator) -> Picture:
     photo = cv2.transform(photo, saturation * np.eye(3) + (1 - saturation) / 3)
     photo = cv2.LUT(photo, (255 * np.linspace(0, 1, 256) ** np.exp(rng.normal(0, 0.13))).astype(np.uint8))
     cast = rng.uniform(0.72, 1.08) * np.exp(rng.normal(0, 0.045, 3))
+    if rng.random() < 0.3:
+        cast *= warm_lamp(rng) * rng.uniform(0.75, 1)
     light = cast * np.exp(rng.normal(0, rng.uniform(0, 0.1), (3, 4, 1)))
     photo = cv2.multiply(photo, cv2.resize(light.astype(np.float32), wh), dtype=cv2.CV_8U)
     sheen = np.maximum(rng.normal(0, 1, (4, 5, 1)), 0) * (rng.uniform(0, 35) if rng.random() < 0.3 else 0)

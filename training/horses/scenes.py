@@ -22,7 +22,7 @@ from simulator.render.camera import rotation
 from training.horses.bodies import leaning_in, paint_over, pointing
 from training.horses.cards import at_edge, bets, fan, loose_card
 from training.horses.crowds import CLUTTER, crowd
-from training.horses.prints import owners_photo, random_print
+from training.horses.prints import owners_photo, random_print, warm_lamp
 from vision.board.geometry import Board
 from vision.horses.overhead import CELL_PX, flatten, overhead
 from vision.reading import Array, Picture
@@ -34,7 +34,7 @@ SCENES_PER_PRINT = 3  # drawing a print costs as much as the rest of a scene
 
 @dataclass(frozen=True, eq=False)
 class Example:
-    pictures: Array  # (h, w, 6) uint8: Overhead's live and empty
+    pictures: Array  # (2, h, w, 3) uint8: Overhead's live and empty
     maps: Array  # (rows, columns, 5) float16: Overhead's layout, then the shares under a hand and under other cover
     pieces: Array  # (n, 8): x, y, class, the share of it that shows, its width, and its paint
 
@@ -78,7 +78,7 @@ def example(seed: int) -> Example:
             showing = visible * in_frame * (1 - _share_under(body, figure, renderer))
             rows.append([x, y, kind, showing, width, *figure.paint])
     maps = np.dstack([view.layout.transpose(1, 2, 0), masks * view.in_frame[..., None]])
-    return Example(np.dstack([view.live, view.empty]), maps.astype(np.float16), np.array(rows, np.float32))
+    return Example(np.stack([view.live, view.empty]), maps.astype(np.float16), np.array(rows, np.float32))
 
 
 def _shaken(rng: Generator, image: Picture) -> Picture:
@@ -111,6 +111,8 @@ def _room(rng: Generator, seed: int) -> Room:
         room = replace(room, shadow=(rng.uniform(0.85, 0.97),) * 3)
     elif rng.random() < 0.15:  # one bare lamp
         room = replace(room, shadow=tuple(np.multiply(room.shadow, rng.uniform(0.35, 0.45) / room.shadow[1])))
+    if rng.random() < 0.2:
+        room = replace(room, cast=tuple(warm_lamp(rng)))
     return replace(room, noise=room.noise * float(rng.choice([0.3, 0.6, 1, 1, 2.2])))
 
 
@@ -154,7 +156,7 @@ def _disturbed(rng: Generator, scene: Scene, littered: bool) -> Scene:
     if rng.random() < 0.25:  # glints no larger than a horse
         glare += [Glare(spot(), rng.uniform(4, 16), rng.uniform(0.3, 1.3), rng.random()) for _ in range(5)]
     shades = [
-        Shade(spot(), rng.uniform(0, 360), rng.uniform(0.15, 0.62), rng.uniform(2, 40), rng.choice([50, 90, 200, 2000]))
+        Shade(spot(), rng.uniform(0, 360), rng.uniform(0.15, 0.75), rng.uniform(2, 40), rng.choice([50, 90, 200, 2000]))
         for _ in range(rng.choice([0, 1, 2], p=(0.55, 0.35, 0.1)))
     ]
     pieces = (*scene.pieces, *carried)

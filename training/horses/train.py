@@ -16,16 +16,16 @@ from models.loader import FOLDER
 from training.horses.net import HorseNet
 from training.horses.patches import patch
 from training.horses.scenes import Example, example
-from training.horses.weights import average, restore
+from training.horses.weights import restore
 from vision.horses.detector import COLOUR, COVER, FOOT, HAND, OFFSET, PAINT, WIDTH
 
-SCENES, STEPS = 3000, 40_000
+SCENES, STEPS = 1300, 14_000
 BATCH = 12
 MATRIX_RATE, OTHER_RATE = 0.008, 0.003
 DECAY = 0.03
 FOOT_WEIGHT = 1.5  # a missed foot costs this many invented ones
 REPORT_EVERY = 1000
-WARM_PACE = 0.5  # of the rates, for a model that is trained already
+WARM_PACE = 0.45  # of the rates, for a model that is trained already
 RESTORING_PATCHES = 200
 
 
@@ -64,7 +64,7 @@ def losses(answer: Tensor, truth: dict[str, Tensor]) -> dict[str, Tensor]:
         "foot": (foot * truth["foot_counts"] * (1 + (FOOT_WEIGHT - 1) * truth["foot"])).sum() / feet,
         "offset": 0.7 * (offset * near).sum() / feet,
         "colour": 0.7 * (colour * near).sum() / feet,
-        "paint": 0.7 * (paint * near).sum() / feet,
+        "paint": 1.2 * (paint * near).sum() / feet,
         "width": 0.5 * ((answer[:, WIDTH] - truth["width"]).abs() * near).sum() / feet,
         "masks": 7 * (masks * (0.15 + 0.85 * truth["layout"][:, 2:])).mean(),
     }
@@ -85,11 +85,15 @@ def train(net: HorseNet, scenes: list[Example], steps: int, top_pace: float) -> 
     net.train().to(memory_format=torch.channels_last)
     hidden = {name: p for name, p in net.named_parameters() if p.ndim == 4 and not name.startswith(("head", "layout"))}
     momenta = {name: torch.zeros_like(weights) for name, weights in hidden.items()}
-    adam = torch.optim.Adam([p for name, p in net.named_parameters() if name not in hidden], betas=(0.9, 0.99))
+    adam = torch.optim.Adam(
+        [p for name, p in net.named_parameters() if name not in hidden], betas=(0.9, 0.99), fused=True
+    )
     recent = []
     for step, batch in zip(range(1, steps + 1), batches(scenes, np.random.default_rng(0)), strict=False):
         pace = top_pace * min(step / 50, 1, (steps - step) / (0.8 * steps) + 0.005)
-        parts = losses(net(batch["pictures"], batch["layout"]), batch)
+        with torch.autocast("cpu", torch.bfloat16):
+            answer = net(batch["pictures"], batch["layout"])
+        parts = losses(answer.float(), batch)
         net.zero_grad()
         torch.stack(list(parts.values())).sum().backward()
         torch.nn.utils.clip_grad_norm_(net.parameters(), 3.0)
@@ -125,10 +129,10 @@ def export(net: HorseNet, path: Path) -> None:
 @click.command(help=__doc__)
 @click.option("--cache", type=click.Path(path_type=Path), help="A folder that keeps the rendered scenes between runs.")
 @click.option("--out", type=click.Path(path_type=Path), default=FOLDER / "horses.onnx", help="The model's file.")
-@click.option("--start-from", type=click.Path(exists=True, path_type=Path), help="A model to go on training.")
+@click.option("--from-scratch", is_flag=True, help="Start from random weights, which takes several times the steps.")
 @click.option("--scenes", "count", default=SCENES, show_default=True)
 @click.option("--steps", default=STEPS, show_default=True)
-def main(cache: Path | None, out: Path, start_from: Path | None, count: int, steps: int) -> None:
+def main(cache: Path | None, out: Path, from_scratch: bool, count: int, steps: int) -> None:
     cv2.setNumThreads(1)
     torch.set_num_threads(1)  # the result then does not depend on the number of cores
     torch.set_flush_denormal(True)
@@ -136,17 +140,12 @@ def main(cache: Path | None, out: Path, start_from: Path | None, count: int, ste
     net = HorseNet()
     with tempfile.TemporaryDirectory() as scratch:
         scenes = stored_scenes(count, cache or Path(scratch))
-    if start_from:
+    if not from_scratch:
         sample = next(batches(scenes, np.random.default_rng(1), RESTORING_PATCHES))
-        restore(net, start_from, sample["pictures"], sample["layout"])
-    train(net, scenes, steps, WARM_PACE if start_from else 1)
+        restore(net, sample["pictures"], sample["layout"])
+    train(net, scenes, steps, 1 if from_scratch else WARM_PACE)
     net.head.bias.data[FOOT] -= np.log(FOOT_WEIGHT)  # or it would be that much too confident
-    if not start_from:
-        export(net, out)
-        return
-    with tempfile.TemporaryDirectory() as scratch:  # a short run forgets a little; the mean does better than either
-        export(net, trained := Path(scratch, "trained.onnx"))
-        average(trained, start_from, out)
+    export(net, out)
 
 
 if __name__ == "__main__":

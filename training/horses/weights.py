@@ -1,22 +1,24 @@
-"""For training on from an exported model: puts its weights back into the network, and averages two."""
+"""Puts the weights that training starts from back into the network."""
 
-from pathlib import Path
+import subprocess
 
 import onnx
 import torch
-from onnx.numpy_helper import from_array, to_array
+from onnx.numpy_helper import to_array
 from torch import Tensor, nn
 
+from models.loader import FOLDER
 from training.horses.net import HorseNet
 
+FIRST_WEIGHTS = "8e0a4fcff7f1de5a8c209bd11d30e5090d34f953:models/horses.onnx"  # in git's history
 # A batch norm makes a filter's length meaningless but for the pace at which it learns. This is about where it settles.
 FILTER_LENGTH = 1.5
 
 
-def restore(net: HorseNet, path: Path, pictures: Tensor, layout: Tensor) -> None:
+def restore(net: HorseNet, pictures: Tensor, layout: Tensor) -> None:
     """Export folded each batch norm into its convolution. They are parted again so that, on these patches, the
     network answers as the file does."""
-    graph = onnx.load(path).graph
+    graph = onnx.load_from_string(subprocess.check_output(["git", "show", FIRST_WEIGHTS], cwd=FOLDER)).graph
     stored = {tensor.name: torch.tensor(to_array(tensor)) for tensor in graph.initializer}
     folded = iter([stored[name] for name in node.input[1:]] for node in graph.node if node.op_type == "Conv")
     biases: list[Tensor] = []
@@ -42,11 +44,3 @@ def restore(net: HorseNet, path: Path, pictures: Tensor, layout: Tensor) -> None
                 layer.weight *= FILTER_LENGTH / layer.weight.norm(dim=(1, 2, 3), p=2, keepdim=True).clamp(min=1e-6)
     for hook in hooks:
         hook.remove()
-
-
-def average(one: Path, other: Path, out: Path) -> None:
-    """Writes the mean of two models' weights. One must have been trained on from the other."""
-    model = onnx.load(one)
-    for own, theirs in zip(model.graph.initializer, onnx.load(other).graph.initializer, strict=True):
-        own.CopyFrom(from_array((to_array(own) + to_array(theirs)) / 2, own.name))
-    onnx.save(model, out)

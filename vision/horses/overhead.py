@@ -1,4 +1,4 @@
-"""The board as if seen from overhead, in the light of its own picture: what the horse model looks at."""
+"""The board as if seen from overhead, in white light: what the horse model looks at."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -21,6 +21,11 @@ HEADROOM = 0.8  # both pictures are dimmed by this, so that a horse brighter tha
 NO_PRINT = 100  # the grey that stands for the empty board beyond its picture
 # A patch whose colour is off by this much, as a log ratio, counts half: a hand or a horse is on it. Tightened in turn.
 OUTLIER_STEPS = (0.25, 0.15, 0.1)
+# The lightest of the print tells the lamp under which its picture was taken. Casts are log ratios of the channels.
+WHITE_PERCENTILE, WHITE_LEVEL = 99.5, 230
+LAMP_SHARE = 0.7  # of that cast: the rest may be the paper's own cream
+WARMTHS, TINTS = (-0.12, 0.3), (-0.05, 0.05)  # the most that is taken out, since a print may have no white at all
+MOST_BRIGHTENING = 1.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,9 +110,8 @@ def blank_view(board: Board) -> Overhead:
     """All that does not depend on the frame: worked out once for as long as the board stays put."""
     scale = _scale(board)
     small = cv2.resize(board.picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    framed = cv2.copyMakeBorder(
-        cv2.convertScaleAbs(small, alpha=HEADROOM), *[MARGIN_PX] * 4, cv2.BORDER_CONSTANT, value=(NO_PRINT,) * 3
-    )
+    small = cv2.transform(small, np.diag(HEADROOM * _white_balance(small)))
+    framed = cv2.copyMakeBorder(small, *[MARGIN_PX] * 4, cv2.BORDER_CONSTANT, value=(NO_PRINT,) * 3)
     empty = _whole_blocks(framed)
     rows, columns = empty.shape[0] // CELL_PX, empty.shape[1] // CELL_PX
     xy = (cell_centres(rows, columns).reshape(-1, 2) - MARGIN_PX + 0.5) / scale - 0.5
@@ -116,6 +120,15 @@ def blank_view(board: Board) -> Overhead:
     in_frame = ((frame_xy >= 0) & (frame_xy < board.frame_wh)).all(axis=1).reshape(rows, columns)
     layout = np.vstack([board.lean(xy).T, on_board]).reshape(3, rows, columns).astype(np.float32)
     return Overhead(empty, empty, layout, in_frame, scale)
+
+
+def _white_balance(picture: Picture) -> Array:
+    """The gain for each channel that takes a dim or coloured lamp out of the track's picture."""
+    white = np.percentile(picture[::2, ::2], WHITE_PERCENTILE, axis=(0, 1)) + 1
+    blue, green, red = LAMP_SHARE * np.log(white)
+    warmth, tint = np.clip((red - blue) / 2, *WARMTHS), np.clip(green - (red + blue) / 2, *TINTS)
+    gain = np.exp([warmth, -tint, -warmth])
+    return gain * np.clip(WHITE_LEVEL / (white * gain).max(), 1, MOST_BRIGHTENING)
 
 
 def _patches(image: Array, px: int = 1) -> Array:
