@@ -3,11 +3,13 @@
 import io
 import stat
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 from editions.description import FILE_NAME, parse_edition
 from editions.edition import Edition, EditionError
 from editions.folder import edition_files, path_key
+from editions.horses import HORSES_FILE, parse_horses
 from editions.library import add_edition
 from editions.pictures import MAX_PICTURE_BYTES
 from engine import DerbyError
@@ -50,7 +52,8 @@ def read_zip(source: Path | bytes) -> Edition:
                 return _unpack(archive, entries[path_key(path)], name, MAX_PICTURE_BYTES)
 
             text = _unpack(archive, entries[FILE_NAME], FILE_NAME, MAX_JSON_BYTES)
-            return parse_edition(read_json(text, FILE_NAME), read)
+            horses = parse_horses(read(HORSES_FILE, HORSES_FILE)) if HORSES_FILE in entries else {}
+            return replace(parse_edition(read_json(text, FILE_NAME), read), horses=horses)
     except DerbyError as error:
         raise EditionError(N_("Can't import the edition: {error}").format(error=error)) from None
 

@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from engine import Card, DerbyError, Horse
 from language import N_
+from vision.horses.appearance import Appearance
 from vision.reading import Array, Picture, Point
 
 
@@ -35,6 +37,8 @@ class Edition:
     tracks: tuple[Track, ...] = ()
     cards: tuple[Card, ...] = ()
     card_pictures: Mapping[str, Picture] = field(default_factory=dict)  # by card id
+    horses: Mapping[Horse, Appearance] = field(default_factory=dict)  # as they looked when it was last played with
+    folder: Path | None = None  # from which it was read
 
     def track(self, name: str) -> Track:
         for track in self.tracks:

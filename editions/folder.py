@@ -6,11 +6,13 @@ import json
 import os
 import re
 import unicodedata
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from editions.description import FILE_NAME, describe_edition, parse_edition
 from editions.edition import Edition, EditionError
+from editions.horses import HORSES_FILE, horses_as_json, parse_horses, remembered_horses
 from editions.pictures import encode_jpeg, picture_bytes
 from engine import DerbyError
 from language import N_
@@ -39,7 +41,9 @@ def load_edition(folder: Path | str) -> Edition:
     try:
         if not (folder / FILE_NAME).is_file():
             raise EditionError(N_("it has no edition.json.") if folder.is_dir() else N_("there is no such folder."))
-        return parse_edition(read_json(folder / FILE_NAME, FILE_NAME), read)
+        edition = parse_edition(read_json(folder / FILE_NAME, FILE_NAME), read)
+        edition = replace(edition, horses=parse_horses(folder / HORSES_FILE), folder=folder.absolute())
+        return replace(edition, horses=remembered_horses(edition))
     except DerbyError as error:
         raise EditionError(
             N_("Can't read the edition in {folder}: {error}").format(folder=folder, error=error)
@@ -83,6 +87,8 @@ def edition_files(edition: Edition) -> dict[str, bytes]:
     track_paths = [add("tracks", number, track.picture) for number, track in enumerate(edition.tracks, 1)]
     description = describe_edition(edition, track_paths, card_paths)
     parse_edition(description, lambda path, _: files[path])
+    if horses := remembered_horses(edition):
+        files[HORSES_FILE] = horses_as_json(horses)
     return files | {FILE_NAME: _as_json(description)}
 
 

@@ -7,6 +7,7 @@ from editions.edition import Edition
 from engine import HORSES
 from language import N_
 from referee.clips.recorder import Recorder
+from referee.horse_memory import HorseMemory
 from referee.inference.steward import Steward
 from referee.journal.journal import Journal
 from referee.journal.track_copy import is_on
@@ -27,6 +28,7 @@ class Referee:
         self._edition, self._journal = edition, journal
         self._observer = observer or Observer(edition, journal.watched_until)
         self._steward: Steward | None = None
+        self._memory = HorseMemory(journal, self._observer.lineup)
         self._recorder = Recorder(journal, scanning)
         self._track = ""
         self._time: float | None = None
@@ -72,6 +74,7 @@ class Referee:
             return
         if self._steward is None or track.name != self._track:  # it starts on the side that is up
             self._steward, self._track = Steward(self._journal, track, self._edition.cards), track.name
+        self._memory.see(self._edition, news, time)
         # Once the players have stopped the race, putting the horses away is no turn.
         stopped = race.over and len(race.ranking) < len(HORSES)
         if not stopped and not self.lined_up:
@@ -91,4 +94,5 @@ class Referee:
             elif race.turns and (last := race.turns[-1].seen) and last.open and race.turns[-1].complete:
                 self._journal.saw(replace(last, open=False))
             self._recorder.end()
+            self._memory.keep(self._edition)
             self._journal.observed([], flush=True)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from engine import HORSES
 from referee.observe.observations import Look, Observation, Sighting
+from vision.horses.appearance import Appearance
 
 PLAIN = 0.5  # confidence times the odds of its colour, from which a piece is taken for that horse at a glance
 FEWEST_IN_STALLS = 4  # they stand so close that one or two are often hidden behind the others
@@ -14,6 +15,7 @@ class Table:
     def __init__(self) -> None:
         self._look: Look | None = None
         self._pieces: dict[int, Sighting] = {}  # by serial
+        self._horses: tuple[Appearance | None, ...] = ()
         self._untold: set[int] = set()  # those that were read before this race, and not since
 
     def see(self, news: Sequence[Observation]) -> list[Observation]:
@@ -26,7 +28,7 @@ class Table:
         if self._look is None:
             return []
         showing = (*self._look.unchanged, *(each.serial for each in self._look.read))
-        return [self._told(replace(self._look, time=time, read=(), unchanged=showing))]
+        return [self._told(replace(self._look, time=time, read=(), unchanged=showing, horses=self._horses))]
 
     @property
     def busy(self) -> bool:
@@ -48,6 +50,8 @@ class Table:
 
     def _told(self, look: Look) -> Look:
         kept = {serial: self._pieces[serial] for serial in (*look.unchanged, *look.covered) if serial in self._pieces}
+        if look.horses:
+            self._horses, kept = look.horses, {serial: each.named(look.horses) for serial, each in kept.items()}
         self._look, self._pieces = look, kept | {each.serial: each for each in look.read}
         self._untold &= kept.keys()
         new = [serial for serial in look.unchanged if serial in self._untold]

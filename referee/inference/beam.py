@@ -49,6 +49,7 @@ class Beam:
     def see(self, observation: Observation) -> None:
         if isinstance(observation, Look):
             self.pieces.see(observation)
+            self._settled = None if observation.horses else self._settled
         elif isinstance(observation, Gap):
             self.pieces.gap(observation)
         else:

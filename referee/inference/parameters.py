@@ -14,8 +14,7 @@ class Parameters:
     sureness: float = 2.0
     read_once: float = 1.0  # cost of resting on one frame
     odd_size: float = 2.0  # cost of being twice, or half, as wide as tonight's horses
-    least_colour: float = 0.0003  # odds of a colour that the model or the paint rules out
-    paint_spread: float = 0.22  # in log colour: how far a paint wanders with shade and background
+    least_colour: float = 0.0003  # odds of a colour that vision rules out
     foot_spread: float = 0.155  # bases: how far over a line a clear piece's foot may seem. The cost is the cube
     foot_blur: float = 0.06  # bases added to that for a piece of no confidence at all
     astray: float = 15.0  # most cost of its being on a near space all the same

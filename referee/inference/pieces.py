@@ -1,7 +1,8 @@
-"""Follows each piece from look to look, and learns tonight's horses: their paints, their size, and what is clutter."""
+"""Follows each piece from look to look, and learns how large tonight's horses are, and what is clutter."""
 
 import math
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from engine import HORSES
 from referee.inference.parameters import Parameters
 from referee.observe.observations import Gap, Look, Sighting
+from vision.horses.appearance import Appearance
 from vision.reading import Array
 
 USUAL_WIDTH = 0.045  # of a base, as a share of the board's size, until tonight's are known
@@ -16,14 +18,14 @@ SAME_SPOT = 0.35  # bases: a foot that shifts less has not moved
 ONE_PIECE = 1.5  # bases: two feet of a colour that are closer may be one half-hidden horse's, and either the true one
 READINGS_KEPT = 4
 ANOTHER_PIECE = 0.25  # confidence that changes this much is of something else, such as the print that a horse stood on
-SURE = 0.7  # confidence from which a piece teaches its paint and size
-HORSES_KEPT = 8  # pieces remembered for each horse's paint
-LIKE_IT = 0.1  # the least share of the odds, by the model alone, of a piece that teaches a horse its paint
-REDEEMED = 0.2  # what is left of the doubt about a piece each time that it makes up the six
+SURE = 0.7  # confidence from which a piece is measured
+WIDTHS_KEPT = 48  # of the latest pieces that were surely horses
+DOUBT_LEFT_IF_NEEDED = 0.2  # of the doubt about a piece, each time that there are six horses only with it
 LONG_COVERED_S = 5.0  # longer than a hand takes to make a move
-RIVALLED = 0.05  # the doubt about a horse while a second piece is just as like it: a die, or a large sweet
-JUST_AS_LIKE = 1000  # odds of a piece by its looks alone, from which it counts as such
-HELD = 3.0  # odds in favour of the piece that was that horse a moment ago
+RIVAL_DOUBT = 0.05  # the doubt about a horse while a second piece is just as like it: a die, or a large sweet
+RIVAL_ODDS = 1000  # of a piece by its looks alone, from which it counts as such a rival
+RENAMED_ODDS = 1.5  # a piece that has become so much more like a horse is no longer taken for clutter
+SAME_HORSE_ODDS = 3.0  # in favour of the piece that was that horse a moment ago
 
 
 @dataclass(eq=False)
@@ -38,7 +40,7 @@ class Stay:
     toppled_from: "Stay | None" = None
     clutter: float = 0.0  # the chance that it would be there with no horse
     horse: int | None = None  # which it was taken for when it last showed
-    taught: bool = False
+    measured: bool = False
     looks_like: float = 0.0  # the odds that it is a horse, by its looks alone
     colours: Array = field(default_factory=lambda: np.zeros(0))  # for each horse: the chance, if it is one
     spaces: Array = field(default_factory=lambda: np.zeros(0))  # for each space: the odds against the likeliest
@@ -62,12 +64,6 @@ class Stay:
         return self.sightings[-1]
 
 
-def _hue(paint: Array) -> Array:
-    """Log colour, with brightness counting for little: shade changes it most."""
-    logs = np.log(paint + 0.08)
-    return logs - 0.7 * logs.mean()
-
-
 class Pieces:
     def __init__(self, finish: int, parameters: Parameters) -> None:
         self.finish, self._p = finish, parameters
@@ -77,8 +73,7 @@ class Pieces:
         self.gaps: list[Gap] = []
         self.stays: list[Stay] = []
         self._standing: dict[int, Stay] = {}  # by the observer's serial
-        self._horses: list[list[tuple[Array, float]]] = [[] for _ in HORSES]  # hues and widths that were surely theirs
-        self._paints: Array | None = None
+        self._widths: list[float] = []
         self._width = USUAL_WIDTH
 
     @property
@@ -100,6 +95,8 @@ class Pieces:
         self.see(Look(middle, (), (), tuple(self._standing), all_over, all_over))
 
     def see(self, look: Look) -> None:
+        if look.horses:
+            self._rename(look.horses)
         index, was = len(self.looks), self._standing
         self.looks.append(look)
         self.times.append(look.time)
@@ -116,8 +113,16 @@ class Pieces:
                 inherited = serial < 0 and stay.spaces @ look.hidden > 0.1 and not self._replaced(stay)
                 self._standing |= {serial: stay} if inherited else {}
                 stay.gone = None if inherited else index
-        if look.read:
+        if look.read or look.horses:
             self._learn([stay for stay in self._standing.values() if stay.last == index], look.busy)
+
+    def _rename(self, horses: Sequence[Appearance | None]) -> None:
+        """A piece that turns out to be a horse was that horse all along, and so has not moved."""
+        for stay in self.stays:
+            was, stay.sightings = stay.colours * stay.looks_like, [each.named(horses) for each in stay.sightings]
+            self._weigh(stay)
+            if (stay.colours * stay.looks_like)[stay.colours.argmax()] > RENAMED_ODDS * was[stay.colours.argmax()]:
+                stay.clutter, stay.horse = 0.0, None
 
     def _replaced(self, stay: Stay) -> bool:
         return any(other.spot == stay.spot for other in self._standing.values())
@@ -145,10 +150,6 @@ class Pieces:
         p, sightings, confidence = self._p, stay.sightings, min(max(stay.confidence, 0.05), 0.97)
         colours = stay.mean([each.colours for each in sightings])
         coloured, colours = colours.sum(), colours + p.least_colour
-        if self._paints is not None and stay.latest.paint:
-            hue = _hue(stay.mean([each.paint for each in sightings]))
-            alike = np.exp(-0.5 * ((self._paints - hue) ** 2).sum(axis=1) / p.paint_spread**2)
-            coloured, colours = max(coloured, alike.max()), np.sqrt(colours * (alike + p.least_colour))
         stay.colours = colours / colours.sum()
         depths = stay.mean([self._depths(each) for each in sightings]) / self._width
         beyond = min(depths.max(), 0)  # a horse beside the track is on the space that it is nearest to
@@ -171,7 +172,9 @@ class Pieces:
         """Shares out the pieces that show. What is left over is clutter, since no horse is in two places."""
         if not showing:
             return
-        claims = np.array([stay.odds * np.where(np.arange(len(HORSES)) == stay.horse, HELD, 1) for stay in showing])
+        claims = np.array(
+            [stay.odds * np.where(np.arange(len(HORSES)) == stay.horse, SAME_HORSE_ODDS, 1) for stay in showing]
+        )
         chosen = share_out(np.vstack([claims, 0 * claims[0]]).T[None], least=1)[0].tolist()
         owners = {horse: showing[row] for horse, row in enumerate(chosen) if row < len(showing)}
         doubts = dict.fromkeys(owners.values(), 0.0)
@@ -182,29 +185,20 @@ class Pieces:
                 theirs, alike = claims[showing.index(rival), horse], stay.looks_like * stay.colours[horse]
                 stay.clutter = max(stay.clutter, (theirs / (theirs + claim[horse])) ** 4)
                 # Looks can't tell which of the two is the horse, so the moves must be able to.
-                doubts[rival] += RIVALLED * (alike / (alike + JUST_AS_LIKE)) ** 2
+                doubts[rival] += RIVAL_DOUBT * (alike / (alike + RIVAL_ODDS)) ** 2
         complete = len(owners) == len(HORSES) and not busy
-        for horse, stay in owners.items():
-            stay.clutter = max(stay.clutter * (REDEEMED if complete and stay.confidence > SURE else 1), doubts[stay])
-            if complete and doubts[stay] < RIVALLED / 4:
-                self._teach(horse, stay)
+        for stay in owners.values():
+            needed = complete and stay.confidence > SURE
+            stay.clutter = max(stay.clutter * (DOUBT_LEFT_IF_NEEDED if needed else 1), doubts[stay])
+            # In the stalls horses hide one another.
+            if needed and doubts[stay] < RIVAL_DOUBT / 4 and stay.latest.width and 0 not in stay.latest.spaces[:1]:
+                self._measure(stay)
 
-    def _teach(self, horse: int, stay: Stay) -> None:
-        seen = stay.latest
-        # In the stalls horses hide one another, and take on the colour of the print.
-        if (
-            stay.taught
-            or not seen.paint
-            or stay.confidence < SURE
-            or seen.colours[horse] < LIKE_IT * sum(seen.colours)
-            or 0 in seen.spaces[:1]
-        ):
-            return
-        stay.taught = True
-        self._horses[horse] = [*self._horses[horse], (_hue(np.array(seen.paint)), seen.width)][-HORSES_KEPT:]
-        self._width = float(np.median([width for known in self._horses for _, width in known]))
-        if all(self._horses):
-            self._paints = np.array([np.median([hue for hue, _ in known], axis=0) for known in self._horses])
+    def _measure(self, stay: Stay) -> None:
+        if not stay.measured:
+            stay.measured = True
+            self._widths = [*self._widths, stay.latest.width][-WIDTHS_KEPT:]
+            self._width = float(np.median(self._widths))
 
 
 def share_out(claims: Array, least: float) -> Array:

@@ -87,7 +87,7 @@ class Steward:
         self._watched_from = min(self._watched_from, seen.since if isinstance(seen, Gap) else seen.time)
         was = self._beam.pieces.standing
         self._beam.see(seen)
-        if not isinstance(seen, Look) or was != self._beam.pieces.standing:
+        if not isinstance(seen, Look) or seen.horses or was != self._beam.pieces.standing:
             return True
         return (self._policy.waiting and bool(seen.read)) or (not seen.busy and self._in_doubt)
 

@@ -3,10 +3,12 @@
 Lengths on the board are shares of its size, the root of its area. A horse's base is about 0.045 wide.
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import TypeAlias, get_args
 
 from engine import Card
+from vision.horses.appearance import Appearance, horse_odds
 
 
 @dataclass(frozen=True)
@@ -18,11 +20,20 @@ class Sighting:
     spaces: tuple[int, ...]  # those near its foot, the nearest first. A slot of the ranking table counts as the finish
     depths: tuple[float, ...]  # how far inside each of them its foot is; negative outside
     confidence: float  # 0 to 1: that a piece stands here at all
-    colours: tuple[float, ...]  # the odds of each horse's colour
+    colours: tuple[float, ...]  # the odds of its being each horse
     paint: tuple[float, ...] = ()  # blue, green and red from 0 to 1, with the room's light taken out
     width: float = 0.0
     slot: int | None = None  # on the ranking table, 0 for first
     hand: float = 0.0  # share of its surroundings that a hand covers
+    names: tuple[float, ...] = ()  # the odds of each colour's name. Without them, `colours` are those
+
+    @property
+    def appearance(self) -> Appearance:
+        return Appearance(self.names or self.colours, self.paint)
+
+    def named(self, horses: Sequence[Appearance | None]) -> "Sighting":
+        """Given how the horses look."""
+        return replace(self, colours=horse_odds(self.appearance, horses), names=self.appearance.colours)
 
 
 @dataclass(frozen=True)
@@ -36,6 +47,7 @@ class Look:
     hidden: tuple[float, ...]  # for each space, the share of it that can't be seen
     disturbed: tuple[float, ...]  # and the share that anything has passed over since the last look
     busy: bool = False  # hands are at work on the track
+    horses: tuple[Appearance | None, ...] = ()  # how each looks, if that has just changed what a piece is taken for
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,10 @@ from dataclasses import replace
 import numpy as np
 
 from editions.edition import Edition, Track
+from editions.horses import remembered_horses
+from engine import Horse
 from referee.observe import readiness
+from referee.observe.lineup import Lineup
 from referee.observe.missed_cards import MissedCards
 from referee.observe.observations import CardGone, Gap, Landing, Look, Observation, Sighting
 from referee.observe.spaces import board_size, space_cells, spaces_near
@@ -20,7 +23,7 @@ from vision.cards import CardWatcher, Deck, cut_card, find_cards
 from vision.cards.plane import Plane
 from vision.horses.watcher import PieceWatcher, Standing
 from vision.motion import Motion, Stillness
-from vision.reading import Array, CardSeen, Frame, Picture
+from vision.reading import Array, CardSeen, Frame, Picture, Piece
 from vision.steadying import Steadier
 
 # Frames closer than this are skipped: a hand takes longer to do anything.
@@ -47,6 +50,22 @@ def _rounded(values: Iterable[float], digits: int) -> tuple[float, ...]:
     return tuple(round(float(value), digits) for value in values)
 
 
+def sighting(piece: Piece, track: Track, serial: int, hand: float = 0.0) -> Sighting:
+    size, (depths, slot) = board_size(track), spaces_near(track, piece.foot_xy)
+    return Sighting(
+        serial,
+        _rounded(np.divide(piece.foot_xy, size), 4),
+        tuple(depths),
+        _rounded(depths.values(), 4),
+        round(piece.confidence, 3),
+        _rounded(piece.colour_odds, 3),
+        _rounded(piece.paint, 2),
+        round(float(piece.width) / size, 4),
+        slot,
+        round(hand, 2),
+    )
+
+
 class Observer:
     """`since` is the second at which an earlier observer of the same race left off."""
 
@@ -58,6 +77,7 @@ class Observer:
         self._cards, self._missed = CardWatcher(self._deck), MissedCards()
         self._pieces = PieceWatcher(np.zeros((1, 1), bool))
         self._viewfinder = Viewfinder()
+        self.lineup = Lineup(remembered_horses(edition))
         self.track: Track | None = None
         self.frame: Frame | None = None  # the latest, steadied
         self.motion: Motion | None = None  # in that frame
@@ -82,6 +102,12 @@ class Observer:
         if self.frame is None:
             raise ValueError("there is no picture yet")
         self._boards.pin(self.frame.image, project(np.linalg.inv(self._steadier.to_camera), corners_xy))
+
+    def name_piece(self, serial: int, horse: Horse) -> None:
+        """A player has said which horse a piece is. Raises ValueError if it no longer stands there."""
+        if serial not in self.lineup.pieces:
+            raise ValueError("there is no such piece")
+        self.lineup.say(self.lineup.pieces[serial], horse)
 
     def wants(self, time: float) -> bool:
         return self.frame is None or not 0 <= time - self.frame.time < self._frame_gap_s
@@ -115,6 +141,7 @@ class Observer:
         self._lined_up = board
         if self.track is None or self.track.name != board.name:
             self.track = self._edition.track(board.name)
+            self.lineup.set_track(self.track)
             self._spaces = space_cells(self.track, board)
             self._areas = np.bincount(self._spaces.ravel() + 1, minlength=self.track.finish + 2)[1:].clip(1)
             self._pieces, self._look = PieceWatcher(self._spaces >= 0), None
@@ -132,7 +159,7 @@ class Observer:
             landed = self._cards.look_again(frame, motion, board, time - self._missed.landed_at)
         if any(card.id for card in landed):
             self._missed.card_landed(time)
-        news += self._look_at_the_board(frame, motion, board, needed=bool(landed))
+        news += self._look_at_the_board(frame, motion, board, needed=bool(landed) or self.lineup.has_news)
         self.card_pictures, landed = {}, sorted(landed, key=lambda card: -card.age_s)
         return [*news, *(self._landing(frame, board, card) for card in landed), *self._cards_gone(time)]
 
@@ -170,7 +197,7 @@ class Observer:
         )
         if last is None or read or needed or _summary(look) != _summary(last):
             self._look, self._disturbed = look, np.zeros_like(self._disturbed)
-            yield look
+            yield self.lineup.see(look)
 
     def _by_space(self, mask: Array) -> tuple[float, ...]:
         marked = np.bincount(self._spaces[mask] + 1, minlength=len(self._areas) + 1)[1:]
@@ -178,20 +205,7 @@ class Observer:
 
     def _sighting(self, standing: Standing) -> Sighting:
         assert self.track is not None
-        piece, size = standing.piece, board_size(self.track)
-        depths, slot = spaces_near(self.track, piece.foot_xy)
-        return Sighting(
-            standing.serial,
-            _rounded(np.divide(piece.foot_xy, size), 4),
-            tuple(depths),
-            _rounded(depths.values(), 4),
-            round(piece.confidence, 3),
-            _rounded(piece.colour_odds, 3),
-            _rounded(piece.paint, 2),
-            round(float(piece.width) / size, 4),
-            slot,
-            round(standing.hand, 2),
-        )
+        return sighting(standing.piece, self.track, standing.serial, standing.hand)
 
     def _landing(self, frame: Frame, board: Board, seen: CardSeen) -> Landing:
         gap, plane, middle_xy = self._gap, Plane.under(board), seen.corners_xy.mean(axis=0)
@@ -224,7 +238,9 @@ class Observer:
     @property
     def view(self) -> TableView:
         """Built on demand, since a scan never asks for it."""
-        view = self._viewfinder.view(self.frame, self.to_camera, self.board, self.track, self._pieces)
+        view = self._viewfinder.view(
+            self.frame, self.to_camera, self.board, self.track, self._pieces, self.lineup.pieces
+        )
         return replace(view, advice=(readiness.CAMERA_MOVES, *view.advice)) if self.camera_swings else view
 
 

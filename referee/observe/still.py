@@ -5,14 +5,11 @@ from typing import Any
 from editions.edition import Edition
 from referee.observe.observer import deck_of
 from referee.observe.spaces import space_under, spaces_near
+from referee.observe.still_pieces import named_pieces
 from vision.board.finder import BoardFinder
 from vision.cards import find_cards
 from vision.horses.detector import read_horses
-from vision.reading import Array, Picture
-
-# With no race to go on, a piece is listed only if it is more likely there than not, and has a horse's colour.
-PIECE_CONFIDENCE = 0.4
-HORSE_COLOURED = 0.5
+from vision.reading import COLOURS, Array, Picture
 
 
 def _points(xy: Array) -> list[list[float]]:
@@ -22,23 +19,24 @@ def _points(xy: Array) -> list[list[float]]:
 def look(picture: Picture, edition: Edition) -> dict[str, Any]:
     """The JSON of `derby look`."""
     board = BoardFinder({track.name: track.picture for track in edition.tracks}).find(picture)
-    pawns = []
+    pieces = []
     if board:
-        for piece in read_horses(picture, board).pieces:
-            if piece.confidence >= PIECE_CONFIDENCE and piece.colour_odds.sum() >= HORSE_COLOURED:
-                depths, slot = spaces_near(edition.track(board.name), piece.foot_xy)
-                pawns.append(
-                    {
-                        "colour": piece.colour,
-                        "foot": _points(board.to_frame(piece.foot_xy))[0],
-                        "space": space_under(depths) if slot is None else None,
-                        "place": None if slot is None else slot + 1,
-                    }
-                )
+        track = edition.track(board.name)
+        for piece, colour in named_pieces(read_horses(picture, board).pieces, track, edition.horses):
+            depths, slot = spaces_near(track, piece.foot_xy)
+            pieces.append(
+                {
+                    "colour": colour,
+                    "foot": _points(board.to_frame(piece.foot_xy))[0],
+                    "space": space_under(depths) if slot is None else None,
+                    "place": None if slot is None else slot + 1,
+                }
+            )
     cards = find_cards(picture, deck_of(edition), board) if edition.cards else []
     return {
         "track": board.name if board else None,
         "board": _points(board.corners_xy) if board else None,
-        "pawns": pawns,
+        "pawns": [piece for piece in pieces if piece["colour"] in COLOURS],
+        "other_pieces": [piece for piece in pieces if piece["colour"] not in COLOURS],
         "cards": [{"id": card.id, "corners": _points(card.corners_xy)} for card in cards],
     }

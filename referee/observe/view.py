@@ -9,6 +9,7 @@ import numpy as np
 from editions.edition import Track
 from engine import HORSES, Card, Horse
 from language import N_
+from referee.observe.observations import Sighting
 from referee.observe.readiness import Advice, horse_advice, picture_advice
 from referee.observe.spaces import space_under, spaces_near
 from vision.board.geometry import Board, project
@@ -35,6 +36,7 @@ class TableView:
     board_xy: Array | None = None  # (4, 2)
     spaces_xy: tuple[Array, ...] = ()
     horses: Mapping[Horse, HorseSeen] = field(default_factory=dict)
+    pieces: Mapping[int, Point] = field(default_factory=dict)  # the foot of every piece, horse or not, by its serial
     card: Card | None = None  # the last card laid; None also if it could not be named
     card_xy: Array | None = None  # (4, 2)
     card_picture: Picture | None = None
@@ -54,7 +56,13 @@ class Viewfinder:
         self._card = card, corners_xy, picture
 
     def view(
-        self, frame: Frame | None, to_camera: Array, board: Board | None, track: Track | None, pieces: PieceWatcher
+        self,
+        frame: Frame | None,
+        to_camera: Array,
+        board: Board | None,
+        track: Track | None,
+        pieces: PieceWatcher,
+        named: Mapping[int, Sighting],
     ) -> TableView:
         if frame is None:
             return TableView(advice=(Advice("no_board", N_("Waiting for the first picture.")),))
@@ -66,11 +74,15 @@ class Viewfinder:
             return view
         if self._outlines[0] is not board:
             self._outlines = (board, tuple(board.to_frame(outline) for outline in track.spaces))
-        horses = {}
-        for horse, standing in _one_of_each(pieces).items():
+        horses, feet = {}, {}
+        for each in pieces.standing:
+            x, y = project(to_camera, board.to_frame(np.array(each.piece.foot_xy)))[0].tolist()
+            feet[each.serial] = x, y
+        for horse, standing in _one_of_each(pieces, named).items():
             depths, slot = spaces_near(track, standing.piece.foot_xy)
-            x, y = project(to_camera, board.to_frame(np.array(standing.piece.foot_xy)))[0].tolist()
-            horses[horse] = HorseSeen((x, y), space_under(depths), slot, bool(pieces.hidden[standing.cell]))
+            horses[horse] = HorseSeen(
+                feet[standing.serial], space_under(depths), slot, bool(pieces.hidden[standing.cell])
+            )
         missing = [horse for horse in HORSES if horse not in horses or horses[horse].space is None]
         card, card_xy, card_picture = self._card or (None, None, None)
         return replace(
@@ -79,6 +91,7 @@ class Viewfinder:
             board_xy=project(to_camera, board.corners_xy),
             spaces_xy=tuple(project(to_camera, outline) for outline in self._outlines[1]),
             horses=horses,
+            pieces=feet,
             card=card,
             card_xy=None if card_xy is None else project(to_camera, card_xy),
             card_picture=card_picture,
@@ -86,12 +99,13 @@ class Viewfinder:
         )
 
 
-def _one_of_each(pieces: PieceWatcher) -> dict[Horse, Standing]:
+def _one_of_each(pieces: PieceWatcher, named: Mapping[int, Sighting]) -> dict[Horse, Standing]:
     """The best piece for each horse. One that shows goes before one that is only remembered."""
     claims = [
         (each.piece.confidence**2 * odds * (0.5 if pieces.hidden[each.cell] else 1), horse, each)
         for each in pieces.standing
-        for horse, odds in zip(HORSES, each.piece.colour_odds, strict=True)
+        if each.serial in named
+        for horse, odds in zip(HORSES, named[each.serial].colours, strict=True)
     ]
     chosen: dict[Horse, Standing] = {}
     for claim, horse, each in sorted(claims, key=lambda claim: -claim[0]):

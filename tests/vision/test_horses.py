@@ -11,7 +11,7 @@ from simulator.stills import random_still
 from vision.board.finder import BoardFinder
 from vision.board.geometry import Board, corners_of
 from vision.horses.detector import CONFIDENT, read_horses
-from vision.horses.overhead import overhead
+from vision.horses.overhead import CELL_PX, blank_view, overhead
 from vision.reading import COLOURS
 
 SEED = 1_500_000  # beyond training's seeds
@@ -29,6 +29,11 @@ def read(still):
 
 def confident(reading):
     return [piece for piece in reading.pieces if piece.confidence >= CONFIDENT]
+
+
+def hidden_at(reading, still, table_xy):
+    column, row = (blank_view(still.board).from_picture(still.in_picture(table_xy)) // CELL_PX).astype(int)
+    return reading.hidden[row, column]
 
 
 def assert_horses_found(stills):
@@ -91,8 +96,8 @@ def test_a_hand_hides_what_is_under_it_and_is_no_horse(skin, sleeve):
     reading = read(still)
     assert not confident(reading)
     assert 0.05 < reading.hand_share < 0.4
-    assert reading.hidden_at(still.in_picture((60, -25))) > 0.9
-    assert reading.hidden_at(still.in_picture((-140, 90))) < 0.1
+    assert hidden_at(reading, still, (60, -25)) > 0.9
+    assert hidden_at(reading, still, (-140, 90)) < 0.1
 
 
 @pytest.mark.parametrize(
@@ -105,8 +110,8 @@ def test_a_hand_hides_what_is_under_it_and_is_no_horse(skin, sleeve):
 def test_glare_and_cards_hide_the_board(cover):
     still = table().with_scene(pieces=(), **cover)
     reading = read(still)
-    assert reading.hidden_at(still.in_picture((0, 0))) > 0.5
-    assert reading.hidden_at(still.in_picture((-150, 90))) < 0.1
+    assert hidden_at(reading, still, (0, 0)) > 0.5
+    assert hidden_at(reading, still, (-150, 90)) < 0.1
 
 
 def test_the_corners_of_bets_are_no_horses():
@@ -124,7 +129,7 @@ def test_glare_is_no_hand():
 def test_what_is_outside_the_frame_is_hidden_but_no_hand():
     still = table()
     reading = read_horses(still.image[:, :400], replace(still.board, frame_wh=(400, 600)))
-    assert reading.hidden_at(still.in_picture((150, 0))) == 1
+    assert hidden_at(reading, still, (150, 0)) == 1
     assert 0.35 < reading.hidden_share < 0.65
     assert reading.hand_share == 0
 

@@ -1,5 +1,1 @@
-"""Finding the pieces on the board."""
-
-from vision.horses.detector import read_horses
-
-__all__ = ["read_horses"]
+"""Finding the pieces on the board, and telling them apart."""

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from numpy.typing import ArrayLike
 
 from models.loader import load
 from vision.board.geometry import Board
@@ -46,12 +45,6 @@ class HorseReading:
         rows, columns = (slice(max(0, at - 1) * CELL_PX, (at + 2) * CELL_PX) for at in cell)
         live, empty = (picture[rows, columns].mean(axis=(0, 1)) + 1 for picture in (self._view.live, self._view.empty))
         return empty / live
-
-    def hidden_at(self, xy: ArrayLike) -> float:
-        """From 0 to 1: that something hides this spot of the track's picture."""
-        cell = (self._view.from_picture(np.asarray(xy, float)) + 0.5) // CELL_PX
-        column, row = np.clip(cell, 0, np.subtract(self.hidden.shape[::-1], 1)).astype(int)
-        return float(self.hidden[row, column])
 
 
 def read_horses(image: Picture, board: Board) -> HorseReading:

@@ -10,6 +10,7 @@ from engine import DEFAULT_RULES, HORSES, Card, Horse, Move
 from referee.journal.events import Created
 from referee.journal.journal import Journal
 from referee.journal.store import Store
+from referee.observe.lineup import Lineup
 from referee.observe.observations import CardGone, Gap, Landing, Look, Sighting
 from referee.pipeline import Referee
 from vision.reading import Frame
@@ -61,12 +62,16 @@ class DescribedTable:
         self.edition = Edition("described", (self.track,), tuple(deck))
         self.journal = Journal(Store.in_memory())
         self.journal.add([Created("", "", "described", tuple(deck), rules=rules)])
+        self.lineup = self.new_lineup()
         self.referee = Referee(self.edition, self.journal, self)
         self.pieces = {horse: Piece(horse, (start.get(horse, 0),)) for horse in HORSES if not bare}
         self.strays, self.hidden, self.news, self.known, self.card_pictures = [], set(), [], [], {}
         self.time, self.stale, self.hand, self.touched = 0.0, True, False, set()
         self.alarms, self.picture = set(), PICTURE
         self.wait()
+
+    def new_lineup(self):
+        return Lineup({})
 
     def see(self, frame):
         self.frame, news, self.news = frame, self.news, []
@@ -147,6 +152,7 @@ class DescribedTable:
     def restart(self, after=0.0):
         """Another referee takes the race over, with nothing but its journal."""
         self.journal.observed([], flush=True)
+        self.lineup = self.new_lineup()
         self.referee, self.known = Referee(self.edition, self.journal, self), []
         self.pieces = {horse: replace(piece, serial=Piece(horse, ()).serial) for horse, piece in self.pieces.items()}
         return self.drop_out(after, restart=True)
