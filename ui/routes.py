@@ -15,7 +15,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
-from engine import DerbyError
+from engine import DerbyError, Horse
 from language import N_, _, translated
 from referee.clips.clip import clip_of
 from referee.journal.journal import Journal
@@ -103,6 +103,17 @@ async def corners(request: Request) -> Response:
     return Response(status_code=204)
 
 
+async def horse(request: Request) -> Response:
+    """A player has tapped a piece, and said which horse it is."""
+    try:
+        said = await request.json()
+        serial, named = int(said["piece"]), Horse(said["horse"])
+        await run_in_threadpool(the_live().name_piece, serial, named)
+    except (ValueError, TypeError, KeyError, OverflowError):
+        return PlainTextResponse(_("That piece has moved. Tap it again."), 400)
+    return Response(status_code=204)
+
+
 def clip(request: Request) -> Response:
     """One line of JSON that says what to draw, then the MP4 of a turn."""
     key = _whole_number(request.path_params["key"])
@@ -122,4 +133,5 @@ ROUTES = [
     Route("/live/news", news),
     Route("/live/frame", frame, methods=["POST"]),
     Route("/live/corners", corners, methods=["POST"]),
+    Route("/live/horse", horse, methods=["POST"]),
 ]

@@ -10,7 +10,7 @@ from queue import Empty, SimpleQueue
 from time import monotonic
 
 from editions.edition import Edition
-from engine import DerbyError
+from engine import DerbyError, Horse
 from language import N_
 from models.loader import MissingRuntime
 from referee.evening import is_over, under_way
@@ -181,6 +181,10 @@ class Live:
     def set_corners(self, corners_xy: Array) -> None:
         """A player has tapped the four corners of a board that is not found. Raises ValueError if they are no board."""
         self._do(lambda: self._watch.set_corners(corners_xy) if self._watch else None)
+
+    def name_piece(self, serial: int, horse: Horse) -> None:
+        """A player has said which horse one of the view's pieces is. Raises ValueError if it has gone."""
+        self._do(lambda: self._watch.name_piece(serial, horse) if self._watch else None)
 
     def set_speed(self, speed: float) -> None:
         """Fast-forward a video. It reads the same frames at any speed."""

@@ -4,6 +4,7 @@ import math
 from time import monotonic
 
 from editions.edition import Edition
+from engine import Horse
 from language import N_
 from referee.evening import Evening, is_over, under_way
 from referee.journal.journal import Journal
@@ -113,6 +114,10 @@ class Watch:
         if self._observer:
             self._observer.set_corners(corners_xy)
             self._corners_xy = corners_xy
+
+    def name_piece(self, serial: int, horse: Horse) -> None:
+        if self._observer:
+            self._observer.name_piece(serial, horse)
 
     def start_afresh(self) -> None:
         self._eye = None

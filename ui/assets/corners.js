@@ -2,6 +2,16 @@
 
 const CORNERS = 4;
 
+// Where a pointer is, as shares of the picture, which is fitted into the canvas's box with bars at two sides.
+function inPicture(canvas, { clientX, clientY }) {
+  const box = canvas.getBoundingClientRect();
+  const scale = Math.min(box.width / canvas.width, box.height / canvas.height);
+  return [
+    0.5 + (clientX - box.left - box.width / 2) / (scale * canvas.width),
+    0.5 + (clientY - box.top - box.height / 2) / (scale * canvas.height),
+  ];
+}
+
 // Returns the function that is called with each picture's news, after the picture is drawn.
 function cornerTapper(figure) {
   const canvas = figure.querySelector("canvas");
@@ -14,20 +24,16 @@ function cornerTapper(figure) {
     taps = taps ? undefined : [];
     problem = "";
   };
-  canvas.onclick = async ({ clientX, clientY }) => {
+  canvas.addEventListener("click", async (event) => {
     if (!taps) return;
-    // The picture is fitted into the canvas's box, with bars at two sides.
-    const box = canvas.getBoundingClientRect();
-    const scale = Math.min(box.width / canvas.width, box.height / canvas.height);
-    const x = 0.5 + (clientX - box.left - box.width / 2) / (scale * canvas.width);
-    const y = 0.5 + (clientY - box.top - box.height / 2) / (scale * canvas.height);
+    const [x, y] = inPicture(canvas, event);
     const again = taps.some(([a, b]) => Math.hypot(a - x, b - y) < 0.03);
     if (again || Math.min(x, y) < 0 || Math.max(x, y) > 1 || taps.push([x, y]) !== CORNERS) return;
     const body = JSON.stringify(taps.map(([a, b]) => [a * frame[0], b * frame[1]]));
     const reply = await fetch("/live/corners", { method: "POST", body }).catch(() => {});
     problem = reply?.ok === false ? await reply.text() : "";
     taps = problem ? [] : undefined;
-  };
+  });
 
   return (news, pen, texts) => {
     frame = news.boardless ?? frame; // given while the board is not found

@@ -20,6 +20,7 @@ async function watch(figure) {
   const caption = figure.querySelector("figcaption");
   const pen = canvas.getContext("2d", { alpha: false });
   const corners = cornerTapper(figure);
+  const naming = pieceNamer(figure);
   let coming; // the next picture, fetched while this one is drawn
   let drawn = 0;
   let serial;
@@ -65,7 +66,8 @@ async function watch(figure) {
       serial = news.serial ?? serial;
       figure.dataset.state = news.state;
       const silenced = news.racing && !data.muted && navigator.userActivation?.hasBeenActive === false;
-      say(corners(news, pen, data.texts) || news.caption || (silenced ? data.texts.tapToHear : ""));
+      const trouble = naming(news, pen, data.texts);
+      say(corners(news, pen, data.texts) || trouble || news.caption || (silenced ? data.texts.tapToHear : ""));
     } catch {
       coming = undefined;
       figure.dataset.state = "lost";

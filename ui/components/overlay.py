@@ -5,8 +5,8 @@ from typing import Any
 import cv2
 import numpy as np
 
-from engine import Horse, Target
-from language import _, horse_name, place_name, translated
+from engine import HORSES, Horse, Target
+from language import N_, _, horse_name, place_name, translated
 from referee.live.loop import Snapshot
 from referee.observe.view import HorseSeen, TableView
 from referee.paints import INK, PAINT, SYMBOL
@@ -19,6 +19,9 @@ def overlay(now: Snapshot) -> dict[str, Any]:
     call = current_call(race) if race else None
     # Before a race the page itself gives the advice. During one, a horse is often missing for a moment.
     advice = [a.text for a in now.view.advice if a.code != "horse_missing"] if race and race.begun else []
+    pieces = now.view.pieces if now.racing else {}
+    if len(pieces) > len(now.view.horses) < len(HORSES) and not now.view.hand:
+        advice.append(N_("If a horse has no mark, tap its piece to say which it is."))
     return {
         "stamp": now.stamp,
         "state": now.status.state,
@@ -26,6 +29,7 @@ def overlay(now: Snapshot) -> dict[str, Any]:
         "caption": translated(now.status.text or next(iter(advice), "")),
         "call": call and call.sound,
         "boardless": now.view.frame_wh if any(a.code == "no_board" for a in now.view.advice) else None,
+        "pieces": [{"serial": serial, "foot": _points(foot_xy)} for serial, foot_xy in pieces.items()],
         "seen": _seen(now.view, call) if now.view.board_xy is not None else None,
     }
 

@@ -5,21 +5,25 @@ from typing import Any
 
 import streamlit as st
 
-from language import _
+from engine import HORSES
+from language import _, horse_name
 from referee.live.loop import Snapshot, the_live
 from referee.live.sources import Source
+from referee.paints import INK, PAINT, SYMBOL
 from ui.race.choices import remember
 from ui.theme import asset
 
 _HTML = (
     '<figure data-state="opening"><canvas width="1280" height="720" role="img"></canvas>'
-    '<figcaption role="status"></figcaption><button hidden></button></figure>'
+    '<figcaption role="status"></figcaption><button hidden></button><menu hidden></menu></figure>'
 )
 
 
 @cache
 def _component() -> Any:
-    script = "\n".join(asset(f"{name}.js") for name in ("overlay", "sound", "awake", "camera", "corners", "picture"))
+    script = "\n".join(
+        asset(f"{name}.js") for name in ("overlay", "sound", "awake", "camera", "corners", "naming", "picture")
+    )
     return st.components.v2.component("live_picture", html=_HTML, css=asset("picture.css"), js=script)
 
 
@@ -41,6 +45,12 @@ def live_picture(key: str, follow: Snapshot | None = None, muted: bool = False) 
         "stopped": _("Derby Referee has stopped. Start it again to resume the race."),
         "cancel": _("Cancel"),
         "tapCorners": _("Tap the board's corners"),
+        "whichHorse": _("Which horse is this?"),
+        "noPiece": _("No piece is seen there. Tap where it stands on the board."),
+        "horses": [
+            {"name": h.value, "text": f"{SYMBOL[h]} {horse_name(h, capital=True)}", "paint": PAINT[h], "ink": INK[h]}
+            for h in HORSES
+        ],
         "cornersToGo": [
             _("Tap the board's four corners, going round it: {count} to go.").format(count=n) for n in range(5)
         ],
