@@ -1,11 +1,12 @@
 """The horse model against a plain method, on simulated tables that it was not trained on.
 
-python -m benchmarks.horses [--tables N] [--crowded]
+python -m benchmarks.horses [--tables N] [--crowded | --dark]
 """
 
 import time
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import pairwise
 
 import click
@@ -13,10 +14,13 @@ import cv2
 import numpy as np
 
 from models.loader import load
+from simulator.render.surfaces import from_hsv
 from simulator.stills import Still, random_still
 from training.horses.crowds import OTHER
 from training.horses.patches import HIDDEN, SHOWING
+from training.horses.prints import warm_lamp
 from training.horses.scenes import example
+from training.horses.sets import DARK_PAINTS
 from vision.board.geometry import Board
 from vision.horses.detector import CONFIDENT, COVER, HAND, decode, read_horses
 from vision.horses.overhead import HEADROOM, Overhead, overhead
@@ -112,14 +116,25 @@ def crowded(tables: int) -> None:
         click.echo(f"confidence {low} to {high}: {within.sum():.0f} of {len(within)} are right")
 
 
-def calm(tables: int) -> None:
+def darkened(still: Still, seed: int) -> Still:
+    """With every horse in a dark paint. On half of the tables, a warm lamp lights both the race and the edition."""
+    rng = np.random.default_rng(seed)
+    kinds = [DARK_PAINTS[colour][rng.integers(len(DARK_PAINTS[colour]))] for colour in COLOURS]
+    paints = [tuple(from_hsv(*(rng.uniform(*span) for span in spans))) for spans in kinds]
+    pieces = tuple(replace(piece, paint=paint) for piece, paint in zip(still.scene.pieces, paints, strict=True))
+    lamp = warm_lamp(rng) if seed % 2 else np.ones(3)
+    board = replace(still.board, picture=(still.board.picture * lamp).astype(np.uint8))
+    return replace(still.with_scene(pieces=pieces, light=tuple(lamp)), board=board)
+
+
+def calm(tables: int, dark: bool) -> None:
     """Six horses and nothing else, by the model and by the plain method."""
     methods: dict[str, Callable[[Picture, Board], Found]] = {"plain": plainly, "model": with_model}
     counts: dict[str, Counter[str]] = {name: Counter() for name in methods}
     errors: dict[str, list[float]] = {name: [] for name in methods}
     seconds: dict[str, list[float]] = {name: [] for name in methods}
     for seed in range(FIRST_SEED, FIRST_SEED + tables):
-        still = random_still(seed)
+        still = darkened(random_still(seed), seed) if dark else random_still(seed)
         overhead(still.image, still.board)  # what is worked out once for each board is not timed
         for name, method in methods.items():
             start = time.process_time()
@@ -142,9 +157,13 @@ def calm(tables: int) -> None:
 @click.command(help=__doc__)
 @click.option("--tables", default=200, show_default=True)
 @click.option("--crowded", "is_crowded", is_flag=True, help="Tables with dozens of pieces, hands, bets and clutter.")
-def main(tables: int, is_crowded: bool) -> None:
+@click.option("--dark", is_flag=True, help="Calm tables with dark paints and warm lamps.")
+def main(tables: int, is_crowded: bool, dark: bool) -> None:
     cv2.setNumThreads(1)
-    (crowded if is_crowded else calm)(tables)
+    if is_crowded:
+        crowded(tables)
+    else:
+        calm(tables, dark)
 
 
 if __name__ == "__main__":
