@@ -72,10 +72,10 @@ class Lineup:
         self._stalls = {HORSES.index(horse): np.divide(xy, board_size(track)) for horse, xy in track.stalls.items()}
 
     def resume(self, observations: Iterable[Observation]) -> None:
-        """Takes up what an earlier observer of the same race had learnt."""
+        """Takes up what an earlier observer of the same race had learnt, as surely as from two spots."""
         for look in (each for each in observations if isinstance(each, Look)):
             if look.horses:
-                self._samples = [[_sample(known)] if known else [] for known in look.horses]
+                self._samples = [[_sample(known)] * 2 if known else [] for known in look.horses]
                 self._known, self._lined_up = look.horses, True
 
     def see(self, look: Look) -> Look:
@@ -84,7 +84,7 @@ class Lineup:
         was, before = self._known, kept | {each.serial: each.named(self._known) for each in look.read}
         self._unweighed, self.has_news = self._unweighed or self.has_news or bool(look.read), False
         if self._unweighed and not look.busy:
-            self._learn([each for each in before.values() if _is_clear(each)], look.covered)
+            self._learn([each for each in before.values() if _is_clear(each)])
             self._unweighed = False
         self._known = tuple(typical(_appearances(samples)) if samples else None for samples in self._samples)
         self._pieces = before if self._known == was else {n: each.named(self._known) for n, each in before.items()}
@@ -121,7 +121,7 @@ class Lineup:
         self._forget()
         self.has_news = True
 
-    def _learn(self, pieces: Sequence[Sighting], covered: Sequence[int]) -> None:
+    def _learn(self, pieces: Sequence[Sighting]) -> None:
         on_start = sum(map(_on_start, pieces))
         if on_start >= LINED_UP and not self._lined_up:
             self._begin_a_race()
@@ -135,8 +135,8 @@ class Lineup:
         for piece, horse in pairs:
             twin = any(p is not piece and paint_likeness(p.appearance, piece.appearance) > SAME_PAINT for p, _ in pairs)
             # One piece that is read twice must not pass for a horse that is hidden.
-            if piece.serial not in covered and (_may_be_called(piece, horse) or not twin):
-                self._take(piece, horse, all_there=len(pairs) == len(HORSES))
+            if _may_be_called(piece, horse) or not twin:
+                self._take(piece, horse)
         if on_start >= LINED_UP:
             spare = [each for each, row in zip(pieces, chances, strict=True) if row.sum() < 1 - LEARNT]
             self._astray += [each for each in spare if not _on_start(each) and not self._is_astray(each)]
@@ -174,8 +174,8 @@ class Lineup:
         if not others and (earlier := self._remembered[horse]):
             weight = FORMER_STAND_IN if earlier.other_colour > 0.5 else REMEMBERED
             guess = max(guess, weight * likeness(look, horse, earlier))
-        wanted = on_start >= len(HORSES) or not any(_surest_name(each) == horse for each in samples)
-        if wanted and (_on_start(piece) or on_start < LINED_UP):
+        found = len(samples) > 1 or any(_surest_name(each) == horse for each in samples)
+        if (on_start >= len(HORSES) or not found) and (_on_start(piece) or on_start < LINED_UP):
             misnamed = sum(look.colours) if _on_start(piece) or self._said else _BESIDE[horse] @ look.colours
             guess += STAND_IN * look.other_colour + MISNAMED * misnamed
         if self._is_astray(piece):
@@ -185,13 +185,11 @@ class Lineup:
     def _is_astray(self, piece: Sighting) -> bool:
         return any(_same_spot(each, piece) and _surest_name(each) == _surest_name(piece) for each in self._astray)
 
-    def _take(self, piece: Sighting, horse: int, all_there: bool) -> None:
+    def _take(self, piece: Sighting, horse: int) -> None:
         samples, known = self._samples[horse], self._known[horse]
         if any(each.serial == piece.serial and each.appearance == piece.appearance for each in samples):
             return
-        if samples and known and likeness(piece.appearance, horse, known) < UNLIKE:
-            if len(samples) > 1 and not all_there:
-                return
+        if len(samples) == 1 and known and likeness(piece.appearance, horse, known) < UNLIKE:
             self._samples[horse] = []
         self._samples = [[each for each in kept if not _same_reading(each, piece)] for kept in self._samples]
         self._samples[horse] = [*self._samples[horse], piece][-SAMPLES_KEPT:]

@@ -102,6 +102,7 @@ class PaintedTable(DescribedTable):
         {"remembered": {RED: BOX[ORANGE], ORANGE: BOX[RED]}},
         {"box": {PURPLE: WHITE}, "clutter": [(BOX[PURPLE], 9), (BLACK, 12)]},
         {"clutter": [(WHITE, 0)]},
+        {"box": {PURPLE: WHITE}, "clutter": [(WHITE, 9)]},
     ],
     ids=[
         "a stand-in",
@@ -117,6 +118,7 @@ class PaintedTable(DescribedTable):
         "a wrong memory",
         "a sweet in the lost horse's colour",
         "a die on the start",
+        "a die like the stand-in",
     ],
 )
 def test_each_piece_is_followed_as_its_horse(table):
@@ -150,11 +152,19 @@ def test_stand_ins_outlast_a_restart_and_the_race_is_refereed_alike_again():
 
 
 def test_the_next_race_may_have_other_stand_ins():
-    table = PaintedTable({PURPLE: WHITE}).play_a().lay(B).move(**B_MOVES)
+    table = PaintedTable({PURPLE: WHITE}).play_a().lay(B).move(**B_MOVES).lay(C).move(**C_MOVES)
     table.box = BOX | {RED: WHITE}
     for horse in HORSES:
         table.stand(horse, 0)
     assert [table.wait().taken_for(horse) for horse in HORSES] == list(HORSES)
+    assert table.end() == [*LEGAL_AB, ("c", "legal")] and not table.alarms
+
+
+def test_a_die_does_not_take_the_place_of_a_stand_in_that_is_lifted_off():
+    table = PaintedTable({PURPLE: WHITE}).play_a().lay(B).move(**B_MOVES)
+    del table.pieces[PURPLE]
+    table.clutter.append((BLACK, 9))
+    assert sum(table.leave().wait().lineup.pieces[10**9].colours) < 0.1
 
 
 def test_a_tap_names_a_piece_for_the_turns_before_it_too():
