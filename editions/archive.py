@@ -2,6 +2,7 @@
 
 import io
 import stat
+import unicodedata
 import zipfile
 from dataclasses import replace
 from pathlib import Path
@@ -19,6 +20,7 @@ from storage.jsonfile import MAX_JSON_BYTES, read_json
 
 MAX_ZIP_BYTES = 200 * MEGABYTE  # packed, and again unpacked; a taught edition takes about 5 MB
 MAX_ZIP_ENTRIES = 5000
+MAX_STEM = 60  # characters: within every file system's limit, even at four bytes each
 
 _ENTRY_MARK = b"PK\x01\x02"
 _UTF8_NAME = 0x800
@@ -33,6 +35,12 @@ def export_zip(edition: Edition) -> bytes:
             entry.external_attr = (stat.S_IFREG | 0o644) << 16
             archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
     return packed.getvalue()
+
+
+def zip_name(name: str) -> str:
+    """The edition's name, in any script, as a file name that every system takes."""
+    kept = "".join(letter if unicodedata.category(letter)[0] in "LMN" else " " for letter in name[:MAX_STEM].lower())
+    return "-".join(["derby", *(kept.split() or ["edition"])]) + ".zip"  # the prefix avoids Windows's reserved names
 
 
 def import_zip(source: Path | bytes) -> Edition:

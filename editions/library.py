@@ -6,18 +6,19 @@ import re
 import shutil
 import threading
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from editions.description import FILE_NAME, clean_name, name_in
 from editions.edition import Edition, EditionError
 from editions.folder import load_edition, rename_in_place, save_edition
-from editions.former_names import former_names, keep_former_name
+from editions.former_names import former_names, inherited_names, keep_former_name, keep_names_of_deleted
 from editions.schema import MAX_NAME_LENGTH
 from engine import Card, DerbyError
 from language import N_
 from storage.files import cause
-from storage.home import derby_home
+from storage.home import derby_home, make_folder
 from storage.jsonfile import read_json
 from vision.reading import Picture
 
@@ -95,6 +96,8 @@ def store_edition(edition: Edition) -> Path:
     with _changing:
         listed = find_edition(edition.name)
         folder = listed.folder if listed and not listed.built_in else _free_folder(edition.name)
+        with suppress(OSError):  # saving says why
+            make_folder(folder)
         save_edition(edition, folder)
         return folder
 
@@ -120,7 +123,10 @@ def rename_edition(name: str, new_name: str) -> None:
 def delete_edition(name: str) -> None:
     """Saved races keep what they need, and still replay."""
     with _changing:
-        folder = _stored(name, N_("{name} comes with Derby Referee and can't be deleted.")).folder
+        listed = _stored(name, N_("{name} comes with Derby Referee and can't be deleted."))
+        folder = listed.folder
+        with suppress(EditionError):  # a full disk must not stop a deletion
+            keep_names_of_deleted(folder, listed.name)
         try:
             if folder.is_symlink():  # what it points to is not the library's to delete
                 folder.unlink()
@@ -169,14 +175,13 @@ def _called(name: str, editions: list[Listed]) -> Listed | None:
 
 
 def _once_called(name: str, editions: list[Listed]) -> Listed | None:
-    """Of several, the one that had the name last."""
-    once = [
-        (until, listed)
-        for listed in editions
-        for old, until in former_names(listed.folder).items()
-        if same_name(old, name)
-    ]
-    return max(once, key=lambda pair: pair[0])[1] if once else None
+    """Of several, the one that had the name last. Failing that, one that was deleted and has been imported again."""
+    stored = [listed for listed in editions if not listed.built_in]
+    for names in (former_names, inherited_names):
+        once = [(until, one) for one in stored for old, until in names(one.folder).items() if same_name(old, name)]
+        if once:
+            return max(once, key=lambda pair: pair[0])[1]
+    return None
 
 
 def _named(name: str) -> Listed:

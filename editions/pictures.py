@@ -8,7 +8,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image, ImageOps, JpegImagePlugin
+from PIL import Image, ImageOps, JpegImagePlugin, TiffImagePlugin
 
 from editions.edition import EditionError
 from engine import DerbyError
@@ -23,16 +23,18 @@ MAX_PICTURE_SIDE = 30_000  # px; OpenCV can't warp a picture beyond 32,767
 MIN_PICTURE_SIDE = 16  # px; nothing can be recognised in less
 JPEG_QUALITY = 92
 
-_FORMATS = ("PNG", "WEBP", "BMP")
+_FORMATS = ("PNG", "WEBP", "BMP", "TIFF")
 
 
-def read_picture(source: Path | str | bytes, name: str | None = None, longest_side: int | None = None) -> Picture:
-    """A JPEG, PNG, HEIC, WebP or BMP file or upload, upright and in sRGB. Errors call it `name` (by default its path).
+def read_picture(
+    source: Path | str | bytes, name: str | None = None, longest_side: int | None = None, page: int = 0
+) -> Picture:
+    """A picture file or upload, upright and in sRGB. Errors call it `name` (by default its path).
 
     A picture that is larger than `longest_side` is shrunk to it, and a JPEG is then never held at its full size.
     """
     name = name or (N_("The picture") if isinstance(source, bytes) else str(source))
-    with _opened(picture_bytes(source, name), name, reduced=longest_side is not None) as image:
+    with _opened(picture_bytes(source, name), name, reduced=longest_side is not None, page=page) as image:
         if longest_side and max(image.size) > longest_side:
             scale = longest_side / max(image.size)
             image.draft(None, (max(1, round(image.width * scale)), max(1, round(image.height * scale))))
@@ -54,6 +56,12 @@ def count_pixels(data: bytes, name: str) -> int:
         return image.width * image.height
 
 
+def count_pages(data: bytes, name: str) -> int:
+    """A scanner's TIFF may have several. The further pictures in other formats are previews or a moving photo."""
+    with _opened(data, name, reduced=True) as image:
+        return image.n_frames if isinstance(image, TiffImagePlugin.TiffImageFile) else 1
+
+
 def encode_jpeg(picture: Picture, quality: int = JPEG_QUALITY) -> bytes:
     """With colour at full resolution: small coloured print is what tells cards apart."""
     full_colour = [cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444]
@@ -71,7 +79,7 @@ def shrink(picture: Picture, longest_side: int) -> Picture:
 
 
 @contextmanager
-def _opened(data: bytes, name: str, reduced: bool = False) -> Iterator[Image.Image]:
+def _opened(data: bytes, name: str, reduced: bool = False, page: int = 0) -> Iterator[Image.Image]:
     """The picture, within the limits and not yet decoded. Whatever goes wrong with it becomes one line."""
 
     def too_large(limit: int) -> EditionError:
@@ -80,6 +88,8 @@ def _opened(data: bytes, name: str, reduced: bool = False) -> Iterator[Image.Ima
 
     try:
         with warnings.catch_warnings(action="ignore"), _open(data) as image:
+            if page:
+                image.seek(page)
             limit = MAX_REDUCED_PIXELS if reduced and image.format == "JPEG" else MAX_PICTURE_PIXELS
             if image.width * image.height > limit or max(image.size) > MAX_PICTURE_SIDE:
                 raise too_large(limit)
@@ -92,7 +102,9 @@ def _opened(data: bytes, name: str, reduced: bool = False) -> Iterator[Image.Ima
     except Image.DecompressionBombError:
         raise too_large(MAX_PICTURE_PIXELS) from None
     except Image.UnidentifiedImageError:
-        raise EditionError(N_("{what} is not a JPEG, PNG or HEIC picture.").format(what=name)) from None
+        raise EditionError(
+            N_("{what} is not a JPEG, PNG, HEIC, AVIF, WebP or TIFF picture.").format(what=name)
+        ) from None
     except Exception:  # the decoders raise a dozen unrelated types for damaged files
         raise EditionError(N_("{what} is damaged or cut short.").format(what=name)) from None
 
@@ -105,7 +117,7 @@ def _open(data: bytes) -> Image.Image:
     import pillow_heif  # slow to import, and only phone photos need it
 
     pillow_heif.register_heif_opener()
-    return Image.open(io.BytesIO(data), formats=("HEIF",))
+    return Image.open(io.BytesIO(data), formats=("AVIF", "HEIF"))
 
 
 def _as_bgr(image: Image.Image) -> Picture:

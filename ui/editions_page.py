@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from editions.archive import MAX_ZIP_BYTES, export_zip, import_zip
+from editions.archive import MAX_ZIP_BYTES, export_zip, import_zip, zip_name
 from editions.description import FILE_NAME, clean_name
 from editions.folder import load_edition
 from editions.library import BUILT_IN_NAME, Listed, follow_edition, list_editions, same_name
@@ -80,7 +80,7 @@ def _actions(listed: Listed, key: str) -> None:
     st.download_button(
         _("Export"),
         lambda: export_zip(load_edition(listed.folder)),
-        f"{listed.folder.name.removesuffix('-1')}.zip",
+        zip_name(listed.name),
         "application/zip",
         key=f"export-{key}",
         on_click="ignore",

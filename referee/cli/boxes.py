@@ -16,7 +16,7 @@ from referee.cli.teach import teach
 def look(picture: Path, edition: str | None, as_json: bool) -> None:
     """Say what is on the table in one picture.
 
-    It lists the board, every horse on it and the face-up cards. PICTURE may be JPEG, PNG or HEIC.
+    It lists the board, every horse on it and the face-up cards. PICTURE may be JPEG, PNG, HEIC, AVIF or TIFF.
     """
     from editions.library import open_edition
     from editions.pictures import read_picture
@@ -65,17 +65,20 @@ def kit(file: Path, paper: str, language: str) -> None:
 def editions(context: click.Context, as_json: bool) -> None:
     """List, export or import editions."""
     if context.invoked_subcommand is None:
-        context.invoke(list_, as_json=as_json)
+        context.invoke(list_)
+    elif as_json and context.invoked_subcommand != "list":
+        raise click.UsageError("--json goes with `derby editions list` only.")
 
 
 @editions.command("list")
 @json_option
-def list_(as_json: bool) -> None:
+@click.pass_context
+def list_(context: click.Context, as_json: bool) -> None:
     """List the editions on this computer."""
     from editions.library import list_editions
 
     found = list_editions()
-    if as_json:
+    if as_json or (context.parent and context.parent.params["as_json"]):
         say_json(
             [{"name": e.name, "folder": str(e.folder), "built_in": e.built_in, "problem": e.problem} for e in found]
         )

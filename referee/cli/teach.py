@@ -29,7 +29,7 @@ def teach(
 ) -> None:
     """Read the race cards spread out in some photos, and the track on each side of the board.
 
-    Photos may be JPEG, PNG, HEIC or a scanner's PDF. It says what is doubtful, and saves nothing without --save.
+    Photos may be JPEG, PNG, HEIC, AVIF, TIFF or PDF. It says what is doubtful, and saves nothing without --save.
     """
     from editions.photos import read_photos
     from editions.schema import MAX_TRACKS

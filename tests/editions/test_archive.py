@@ -3,13 +3,14 @@ import random
 import stat
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 
-from editions.archive import export_zip, import_zip, read_zip
+from editions.archive import export_zip, import_zip, read_zip, zip_name
 from editions.edition import EditionError
 from editions.folder import edition_files
-from editions.library import open_edition
+from editions.library import delete_edition, follow_edition, open_edition, rename_edition, store_edition
 
 
 def zipped(files, method=zipfile.ZIP_DEFLATED):
@@ -74,3 +75,38 @@ def test_fuzzed_zips_are_read_rightly_or_get_one_line(tiny):
             refused += 1
             assert str(error).isprintable()
     assert 500 < refused < 1000
+
+
+@pytest.mark.parametrize(
+    "steps", ["rename export delete import", "export rename delete import", "export import rename delete"]
+)
+def test_races_find_an_edition_that_came_back_from_its_export(tiny, steps):
+    store_edition(tiny)
+    store_edition(
+        replace(tiny, name="Another box", tracks=(replace(tiny.tracks[0], spaces=tiny.tracks[0].spaces[1:]),))
+    )
+    for step in steps.split():
+        if step == "rename":
+            rename_edition("Tiny", "Wee")
+        elif step == "export":
+            exported = export_zip(open_edition("Tiny"))
+        elif step == "delete":
+            delete_edition("Wee")
+        else:
+            name = import_zip(exported).name
+    assert follow_edition("Tiny").name == follow_edition("Wee").name == name
+    delete_edition(name)
+    assert follow_edition("Tiny") is None
+
+
+@pytest.mark.parametrize(
+    ("name", "file"),
+    [
+        ("花子の箱", "derby-花子の箱.zip"),
+        ("Nagyi doboza (2)", "derby-nagyi-doboza-2.zip"),
+        ('../"CON', "derby-con.zip"),
+        ("🐎", "derby-edition.zip"),
+    ],
+)
+def test_an_export_is_named_after_its_edition(name, file):
+    assert zip_name(name) == file

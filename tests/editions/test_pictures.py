@@ -18,7 +18,7 @@ def saved(image, format, **options):
     return file.getvalue()
 
 
-@pytest.mark.parametrize("format", ["JPEG", "PNG", "HEIF", "WEBP"])
+@pytest.mark.parametrize("format", ["JPEG", "PNG", "HEIF", "WEBP", "AVIF", "TIFF"])
 def test_a_phone_photo_is_turned_upright(format, tmp_path):
     sideways = Image.new("RGB", (96, 64), "blue")
     sideways.paste("red", (0, 0, 48, 64))
@@ -99,3 +99,12 @@ def test_each_page_of_a_pdf_is_a_photo():
 def test_a_bad_pdf_is_refused_with_the_cause(make, cause):
     with pytest.raises(EditionError, match=rf"scan\.pdf .*{cause}"):
         list(read_photos(make(), "scan.pdf"))
+
+
+def test_each_page_of_a_scanners_tiff_is_a_photo():
+    pages = [Image.new("RGB", (40, 30), colour) for colour in ("red", "blue")]
+    read = list(read_photos(saved(pages[0], "TIFF", save_all=True, append_images=pages[1:]), "scan.tif"))
+    assert [(name, photo[0, 0].tolist()) for name, photo in read] == [
+        ("scan.tif, page 1", [0, 0, 255]),
+        ("scan.tif, page 2", [255, 0, 0]),
+    ]

@@ -205,6 +205,7 @@ def test_editions_go_out_and_come_back_as_a_zip(derby):
     assert derby("editions", "export", BUILT_IN_NAME, "box.zip").status == 0
     assert derby("editions", "import", "box.zip").status == 0
     assert [row["name"] for row in derby("editions", "--json").json()] == [BUILT_IN_NAME, f"{BUILT_IN_NAME} (2)"]
+    assert derby("editions", "--json", "list").json() == derby("editions", "list", "--json").json()
 
 
 def test_doctor_reports_and_fails_without_a_model(derby, monkeypatch, tmp_path):
