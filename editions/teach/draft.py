@@ -2,6 +2,7 @@
 
 import itertools
 import secrets
+from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
@@ -20,6 +21,8 @@ from storage.lenient import one_of
 from vision.reading import Array, Picture
 
 SIDES = 2
+VALUES = ("horse-0", "horse-2", "steps-0", "steps-1", "steps-2")  # by place on the card: left, phantom, right
+REPEAT = N_("Photographed twice")  # stored as the reason for leaving a card out
 
 Xy = Annotated[list[float], Field(min_length=2, max_length=2)]
 Colour = Annotated[str, one_of(Horse)]
@@ -37,8 +40,10 @@ class DraftCard:
     touched: bool = False  # the owner has done anything to it, so reading the photos again leaves it alone
     left_out: str = ""  # why it is not part of the deck
     photo: str = ""  # what its picture was cut from, if that is known
-    corners: list[Xy] = field(default_factory=list)  # in the photo, clockwise from the card's top left
-    typed: bool = False  # the owner has set one of its values
+    corners: list[Xy] = field(default_factory=list)  # in the photo, from the card's top left, then its top right
+    typed_values: list[str] = field(default_factory=list)  # those of VALUES that the owner has set
+    by_hand: bool = False  # the owner has tapped its corners in the photo
+    followed: bool = False  # its values changed with the owner's latest correction of another card
     corrected: bool = False  # its values have changed since the photos were read, or it was put back
     twin_accepted: bool = False  # the owner says that the box has two cards with these values
 
@@ -49,6 +54,11 @@ class DraftCard:
     @staticmethod
     def values_of(card: Card) -> tuple[list[str], list[int]]:
         return [str(card.left.horse), str(card.right.horse)], [card.left.steps, card.phantom, card.right.steps]
+
+    @property
+    def rank(self) -> tuple[bool, bool]:
+        """In the grid, doubtful cards come first and second pictures last."""
+        return self.left_out == REPEAT, not self.doubts
 
     def as_card(self, id: str | None = None) -> Card:
         left, right = map(Horse, self.horses)
@@ -79,6 +89,9 @@ class Side:
     slots: list[Mark] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)  # about a proposal, until the owner accepts it
     left_out: bool = False  # the owner does not want it in the edition
+    checked: bool = False  # the owner has marked its spaces, or said that they are right
+    width: float = 0.0  # of the spaces, if it was set and not found in the print
+    removed_start: Xy | None = None  # where the start was, if the owner has removed it
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> "Side":
@@ -90,8 +103,30 @@ class Side:
         return len(self.spaces) >= 2 and all(space.outline for space in self.spaces)
 
     @property
+    def corners_moved(self) -> bool:
+        """Since its picture was cut out."""
+        return bool(self.picture) and self.corners != self.squared_from
+
+    @property
     def ranking_unfinished(self) -> bool:
-        return bool(self.slots) and sum(bool(slot.outline) for slot in self.slots) != len(Horse)
+        return bool(self.slots) and not self.ranking_whole
+
+    @property
+    def ranking_whole(self) -> bool:
+        return sum(bool(slot.outline) for slot in self.slots) == len(Horse)
+
+    def move_marks(self, move: Callable[[Array], Array]) -> None:
+        """For a new picture of the same print. `move` takes points of the old one to it."""
+
+        def moved(xy: Any) -> Any:
+            return points(move(np.array(xy))) if xy else xy
+
+        self.spaces, self.slots = (
+            [Mark(moved(mark.click), moved(mark.outline), mark.fixed) for mark in marks]
+            for marks in (self.spaces, self.slots)
+        )
+        self.stalls = {horse: moved(xy) for horse, xy in self.stalls.items()}
+        self.removed_start = moved(self.removed_start)
 
     def as_track(self) -> Track:
         spaces, slots = (
@@ -100,6 +135,15 @@ class Side:
         )
         stalls = {Horse(horse): (x, y) for horse, (x, y) in self.stalls.items()}
         return Track(self.name, kept_picture(self.picture), spaces, stalls, slots if len(slots) == len(Horse) else ())
+
+
+@dataclass
+class OfferedPhoto:
+    """A photo of the board that waits for the owner to say which side it is for."""
+
+    photo: str
+    side: int  # that it was given for
+    shows: int | None = None  # the side whose print it seems to show
 
 
 @dataclass
@@ -114,6 +158,11 @@ class Draft:
     heard: dict[str, int] = field(default_factory=dict)  # by page: the number of its last click that was taken in
     stamp: str = field(default_factory=lambda: secrets.token_hex(4))  # keeps out clicks meant for an earlier draft
     cropping: str = ""  # the key of the card whose crop is being adjusted
+    dragged: list[Xy] = field(default_factory=list)  # that card's corners as they are dragged, in shares of its cut
+    open_photo: str = ""  # the photo in which cards are being added by hand
+    notes: list[str] = field(default_factory=list)  # about the deck's photos
+    offered: OfferedPhoto | None = None
+    hopping: bool = False  # spaces and ranking slots are shown with a horse, as well as clicked
     saved_version: str = ""  # of the edition that it was opened from, when it was last compared with it
     saved_cards: list[DraftCard] = field(default_factory=list)  # what that edition held then
     saved_sides: list[Side] = field(default_factory=list)
@@ -132,11 +181,22 @@ class Draft:
 
     @property
     def begun(self) -> bool:
-        return bool(self.cards) or any(side.photo for side in self.sides)
+        return bool(self.cards or self.photos) or any(side.photo for side in self.sides)
 
     @property
     def deck(self) -> list[DraftCard]:
         return [card for card in self.cards if not card.left_out]
+
+    @property
+    def free_side(self) -> int | None:
+        """The first that has no photo."""
+        return next((index for index, side in enumerate(self.sides) if not side.photo), None)
+
+    @property
+    def mirrored(self) -> bool:
+        """Whether the owner's camera mirrors: most cards' corners then run anticlockwise in their photos."""
+        areas = [cv2.contourArea(np.array(card.corners, np.float32), True) for card in self.deck if card.corners]
+        return sum(area < 0 for area in areas) > len(areas) / 2
 
     def is_news(self, tap: dict[str, Any]) -> bool:
         return tap["stamp"] == self.stamp and tap["number"] > self.heard.get(tap["sender"], 0)
@@ -167,7 +227,8 @@ class Draft:
             return None
         earlier = map(Side.from_json, reversed(self.undo.get(side.name, [])))
         states = itertools.chain([side], earlier, self.saved_sides[index : index + 1])
-        whole = next((state for state in states if state.usable and not state.doubts), side if side.usable else None)
+        sound = (state for state in states if state.usable and not state.doubts and not state.corners_moved)
+        whole = next(sound, side if side.usable else None)
         if whole is None:
             return None
         if whole.ranking_unfinished:
@@ -212,4 +273,4 @@ def _side_of(track: Track) -> Side:
     picture, corners = keep_picture(track.picture), points(np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * (width, height))
     stalls = {str(horse): list(xy) for horse, xy in track.stalls.items()}
     spaces, slots = list(map(mark, track.spaces)), list(map(mark, track.ranking))
-    return Side(track.name, "outlines", picture, corners, picture, list(corners), spaces, stalls, slots)
+    return Side(track.name, "outlines", picture, corners, picture, list(corners), spaces, stalls, slots, checked=True)

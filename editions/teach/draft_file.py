@@ -9,7 +9,7 @@ from dataclasses import asdict
 from typing import Any
 
 from editions.edition import EditionError
-from editions.teach.draft import Draft
+from editions.teach.draft import VALUES, Draft
 from editions.teach.draft_folder import damaged_unless_well_formed, draft_folder, write_file
 from engine import DerbyError
 from language import N_
@@ -17,7 +17,7 @@ from storage.checking import checked
 from storage.jsonfile import read_json
 from storage.lenient import Lenient, Whole
 
-FORMAT = 2  # format 1 lacks only fields that have defaults
+FORMAT = 3
 FILE_NAME = "draft.json"
 
 DRAFT_LOCK = threading.RLock()  # every tab, and every rerun of one, is a thread
@@ -43,10 +43,23 @@ def load_draft() -> Draft:
         except DerbyError as error:
             raise EditionError(str(error)) from None
     with damaged_unless_well_formed():
-        if checked(_Heading, saved).format > FORMAT:
+        format = checked(_Heading, saved).format
+        if format > FORMAT:
             raise EditionError(N_("The unfinished teaching is from a newer Derby Referee: update it to carry on."))
         checked(_Required, saved)
-        return checked(Draft, saved)
+        draft = checked(Draft, saved)
+    if format < FORMAT:
+        _migrate(draft, saved)
+    return draft
+
+
+def _migrate(draft: Draft, saved: dict[str, Any]) -> None:
+    """Formats 1 and 2 did not say which of a card's values were typed, nor keep the cards in the grid's order."""
+    for card, was in zip(draft.cards, saved["cards"], strict=True):
+        card.typed_values = list(VALUES) if was.get("typed") else []
+    draft.cards.sort(key=lambda card: card.rank)
+    for side in (*draft.sides, *draft.saved_sides):
+        side.checked = side.usable and not side.doubts
 
 
 def save_draft(draft: Draft) -> None:

@@ -12,7 +12,7 @@ from editions.pictures import encode_jpeg, read_picture
 from language import N_
 from storage.checking import ShapeError
 from storage.files import cause, write_bytes
-from storage.home import derby_home
+from storage.home import derby_home, make_folder
 from vision.reading import Picture
 
 KEPT_QUALITY = 95  # above an edition's, since its pictures are encoded again from these
@@ -53,7 +53,7 @@ def draft_folder() -> Path:
 
 def write_file(name: str, data: bytes) -> None:
     try:
-        draft_folder().mkdir(parents=True, exist_ok=True)
+        make_folder(draft_folder())
         write_bytes(draft_folder() / name, data)
     except OSError as error:
         raise EditionError(

@@ -2,27 +2,48 @@
 
 import hashlib
 from copy import deepcopy
+from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
 
 from editions.description import FILE_NAME, clean_name
 from editions.edition import EditionError
 from editions.folder import load_edition
-from editions.library import Listed, delete_edition, find_edition, follow_edition, rename_edition, store_edition
+from editions.library import (
+    Listed,
+    delete_edition,
+    find_edition,
+    follow_edition,
+    free_name,
+    rename_edition,
+    same_name,
+    store_edition,
+)
+from editions.teach.deck.checking import use_dragged_crop
 from editions.teach.draft import Draft, DraftCard, Side
 from editions.teach.draft_file import DRAFT_LOCK, changing_draft, discard_draft, load_draft, save_draft
+from editions.teach.track.marking import use_dragged_corners
 from language import N_
 from storage.files import read_bytes
 from storage.jsonfile import MAX_JSON_BYTES
 
 
-def begin_editing(listed: Listed) -> None:
-    """Replaces the draft, once the edition has proved readable."""
+def begin_editing(listed: Listed, shown: Draft | None = None) -> None:
+    """Replaces the draft, once the edition has proved readable. An unfinished edition opens at what it lacks.
+
+    `shown` is what a tab still shows. If that is an edit of this edition with no change yet, which another tab may
+    replace without asking, then it is taken up again, so that the tab's next tap counts.
+    """
     version, edition = _version(listed), load_edition(listed.folder)
     with DRAFT_LOCK:
         discard_draft()
         draft = Draft.of(edition)
         draft.name, draft.edits, draft.saved_version = listed.name, listed.name, version
+        draft.step = 1 if edition.cards and not edition.tracks else 0
+        if shown and shown.edits == listed.name and not has_work(shown):
+            draft.stamp, draft.heard, draft.step, draft.cropping = shown.stamp, shown.heard, shown.step, shown.cropping
+            for side, was in zip(draft.sides, shown.sides, strict=False):
+                side.stage = was.stage if side.photo else side.stage
         save_draft(draft)
 
 
@@ -50,19 +71,34 @@ def has_work(draft: Draft) -> bool:
         return draft.begun
     cards_changed = list(map(_held, draft.cards)) != list(map(_held, draft.saved_cards))
     sides_changed = list(map(_held, draft.sides)) != list(map(_held, draft.saved_sides))
-    return cards_changed or sides_changed or draft.name != draft.edits
+    waiting = bool(draft.photos or draft.dragged or draft.offered)
+    return cards_changed or sides_changed or waiting or draft.name != draft.edits
 
 
-def finish(name: str) -> str:
-    """Save the draft as an edition, and return its name. An edit that is given another name becomes a copy."""
+def use_drags(draft: Draft) -> None:
+    """What the owner has dragged counts, even if they went on without confirming it."""
+    use_dragged_crop(draft)
+    use_dragged_corners(draft)
+
+
+def finish(name: str, as_copy: bool = False) -> str:
+    """Save the draft as an edition, and return its name. An edit that is given another name renames its edition."""
     with DRAFT_LOCK:
         draft, name = current_draft(), clean_name(name)
+        use_drags(draft)
+        original = find_edition(draft.edits) if draft.edits else None
+        edited = None if as_copy else original
+        if as_copy and same_name(name, draft.edits):
+            name = free_name(name)
         holder = find_edition(name)
-        if holder and holder.name != draft.edits:
+        if holder and holder != edited:
             raise EditionError(
                 N_("There is already an edition called {name}. Choose another name.").format(name=holder.name)
             )
-        store_edition(draft.as_edition(name))
+        edition = replace(draft.as_edition(name), horses=load_edition(original.folder).horses if original else {})
+        if edited and not edited.built_in and edited.name != name:
+            rename_edition(edited.name, name)
+        store_edition(edition)
         discard_draft()
     return name
 

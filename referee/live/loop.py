@@ -17,7 +17,7 @@ from referee.evening import is_over, under_way
 from referee.journal.journal import Journal
 from referee.live.awake import Awake
 from referee.live.sources import Source
-from referee.live.watch import Watch
+from referee.live.watch import Follower, Watch
 from referee.observe.view import TableView
 from referee.race import Race
 from vision.capture.feeds import Feed, FileFeed, Status
@@ -122,7 +122,12 @@ class Live:
     # What pages ask for. Each returns once it is done, and one that names a race does nothing to any other.
 
     def preview(
-        self, source: Source | None, edition: Edition | None = None, hold: bool = False, scouting: bool = False
+        self,
+        source: Source | None,
+        edition: Edition | None = None,
+        hold: bool = False,
+        scouting: bool = False,
+        follower: Follower | None = None,
     ) -> None:
         """Show a source with no race; with an edition, also what is seen in it. Races that are on are left alone.
 
@@ -131,9 +136,11 @@ class Live:
 
         def change() -> None:
             watch = self._watch
-            if self.racing or (watch and watch.is_preview_of(source, edition, hold, scouting)):
+            if self.racing or (watch and watch.is_preview_of(source, edition, hold, scouting, follower)):
                 return
-            self._replace(Watch(source, self.screen, edition, hold=hold, scouting=scouting) if source else None)
+            self._replace(
+                Watch(source, self.screen, edition, hold=hold, scouting=scouting, follower=follower) if source else None
+            )
 
         self._do(change)
 

@@ -2,6 +2,7 @@
 
 import math
 from time import monotonic
+from typing import Protocol
 
 from editions.edition import Edition
 from engine import Horse
@@ -21,6 +22,14 @@ ABANDONED_S = 1800.0  # with nothing seen to move for this long, the players hav
 FINDING_THE_PLACE = Status("opening", N_("Finding the place where the race was left…"))
 
 
+class Follower(Protocol):
+    """Is shown a preview's frames in place of the referee."""
+
+    def wants(self, time: float) -> bool: ...
+
+    def see(self, frame: Frame) -> None: ...
+
+
 class Watch:
     def __init__(
         self,
@@ -31,6 +40,7 @@ class Watch:
         hold: bool = False,
         patience: float = 0.0,
         scouting: bool = False,
+        follower: Follower | None = None,
     ) -> None:
         self.source = source
         self.races: tuple[Journal, ...] = (journal,) if journal else ()  # the latest one or two, in order
@@ -38,7 +48,7 @@ class Watch:
         self.view = TableView()
         self.idle_for = 0.0
         self.scout = Scout(edition) if edition and scouting else None
-        self._screen, self._edition, self._hold = screen, edition, hold
+        self._screen, self._edition, self._hold, self._follower = screen, edition, hold, follower
         self._eye: Observer | Evening | None = None
         self._began = self._moved_at = monotonic()
         self._patience = patience
@@ -74,9 +84,11 @@ class Watch:
         """A race is on, or another may follow."""
         return bool(self.races) and self.status.state != "ended"
 
-    def is_preview_of(self, source: Source | None, edition: Edition | None, hold: bool, scouting: bool) -> bool:
-        shown = (self.source, self._edition, self._hold, self.scout is not None)
-        return not self.races and shown == (source, edition, hold, scouting and edition is not None)
+    def is_preview_of(
+        self, source: Source | None, edition: Edition | None, hold: bool, scouting: bool, follower: Follower | None
+    ) -> bool:
+        shown = (self.source, self._edition, self._hold, self.scout is not None, self._follower)
+        return not self.races and shown == (source, edition, hold, scouting and edition is not None, follower)
 
     def step(self) -> bool:
         """Take in at most one frame. False if there was nothing to do."""
@@ -159,6 +171,10 @@ class Watch:
     def _see(self) -> None:
         if self.feed is None:
             self.feed = self.source.open(self._screen, self._position, self._hold)
+        if self._follower:
+            if frame := self.feed.next(self._follower.wants):
+                self._follower.see(frame)
+            return
         if self._eye is None and self._edition and self._edition.tracks:
             self._eye = Evening(self._edition, self.journal) if self.journal else Observer(self._edition)
             self._offset = self._time - self.feed.position

@@ -16,3 +16,10 @@ def test_a_late_tap_to_clear_the_stalls_leaves_the_spaces_alone(tiny):
     assert draft.sides[0].stage == "outlines"
     mark_side(draft, 0, {"do": "clear"})
     assert len(draft.sides[0].spaces) == 3
+
+
+def test_a_click_counts_for_the_stage_that_its_tab_showed(tiny):
+    draft = Draft.of(tiny)
+    mark_side(draft, 0, {"do": "go", "stage": "spaces"})
+    mark_side(draft, 0, {"do": "move", "dot": "red", "xy": [8, 8], "seen": "stalls"})
+    assert draft.sides[0].stalls["red"] == [8, 8]

@@ -24,17 +24,20 @@ class Owner:
         self.clicks += 4  # the button, then the first file, the last file and Open in the system's dialog
         self.page.locator("input[type=file]").set_input_files(files)
 
-    def on_screen(self, points):
+    def on_screen(self, points, picture=None):
         side = load_draft().sides[0]
-        height, width = kept_picture(side.photo if side.stage == "corners" else side.picture).shape[:2]
-        box = self.page.locator("figure").bounding_box()
+        height, width = kept_picture(picture or (side.photo if side.stage == "corners" else side.picture)).shape[:2]
+        box = self.page.locator("figure:has(svg)").bounding_box()
         return (np.array(points) * (box["width"] / width, box["height"] / height) + (box["x"], box["y"])).tolist()
 
-    def click_board(self, points):
+    def click_board(self, points, picture=None):
         """As fast as the browser takes them, without waiting for the page."""
-        for x, y in self.on_screen(points):
+        for x, y in self.on_screen(points, picture):
             self.clicks += 1
             self.page.mouse.click(x, y)
+
+    def click_photo(self, points):
+        self.click_board(points, load_draft().open_photo)
 
     def drag(self, start, end):
         start, end = self.on_screen([start, end])

@@ -17,7 +17,7 @@ def test_cards_are_corrected_and_cropped_then_tried_live_and_saved(start_server,
         within.get_by_role("button", name=name, exact=True).click()
 
     draft = Draft.of(default_edition())
-    draft.cards[7].doubts = ["Check the left number."]
+    draft.cards[0].doubts = ["Check the left number."]
     save_draft(draft)
     remember(kind="video", video=str(samples.RACE))
     page.goto(f"{start_server().url.rstrip('/')}/teach?edit={BUILT_IN_NAME}")
@@ -37,13 +37,13 @@ def test_cards_are_corrected_and_cropped_then_tried_live_and_saved(start_server,
     page.mouse.up()
     press("Use this crop")
     expect(first).to_contain_text("Checked")
-    width = kept_picture(draft.cards[7].picture).shape[1]
-    assert np.array(load_draft().cards[7].corners[:2]) == pytest.approx(np.array([(width / 10, 0), (width, 0)]), abs=4)
+    width = kept_picture(draft.cards[0].picture).shape[1]
+    assert np.array(load_draft().cards[0].corners[:2]) == pytest.approx(np.array([(width / 10, 0), (width, 0)]), abs=4)
 
     (tmp_path / "notes.jpg").write_text("not a picture")
     page.get_by_text("Add more photos").click()
     page.locator("input[type=file]").set_input_files(tmp_path / "notes.jpg")
-    expect(page.get_by_text("notes.jpg is not a JPEG, PNG or HEIC picture.")).to_be_visible()
+    expect(page.get_by_text("notes.jpg is not a JPEG, PNG, HEIC, AVIF, WebP or TIFF picture.")).to_be_visible()
 
     page.get_by_text("Live camera").click()
     expect(page.locator("canvas[data-drawn]")).to_be_visible()
@@ -57,5 +57,5 @@ def test_cards_are_corrected_and_cropped_then_tried_live_and_saved(start_server,
     press("Save the edition")
     expect(page.get_by_role("heading", name="is saved")).to_be_visible()
     saved = open_edition(BUILT_IN_NAME)
-    assert (saved.cards[7].left.steps, saved.tracks[0].name) == (12, "Short")
+    assert (saved.cards[0].left.steps, saved.tracks[0].name) == (12, "Short")
     assert not load_draft().begun

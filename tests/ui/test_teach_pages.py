@@ -1,12 +1,14 @@
 """The ways into and out of teaching, without a browser."""
 
+from contextlib import nullcontext
 from dataclasses import replace
+from threading import Event, Thread
 
 import pytest
 from streamlit.testing.v1 import AppTest
 
 from editions.library import BUILT_IN_NAME, default_edition, delete_edition, find_edition, open_edition, store_edition
-from editions.teach.draft_file import changing_draft, load_draft
+from editions.teach.draft_file import DRAFT_LOCK, changing_draft, load_draft
 from editions.teach.editing import begin_editing
 from engine import Horse
 from referee.live.loop import Live
@@ -110,14 +112,22 @@ def test_a_damaged_draft_is_thrown_away_but_not_the_one_begun_after_it(previewed
     assert load_draft().name == "New"
 
 
-@pytest.mark.parametrize(("name", "copied"), [("Mine too", True), ("mine ", False)])
-def test_a_copy_is_promised_only_where_the_edition_is_not_replaced(previewed, name, copied):
-    visit(edit="Mine")
-    change(name=name, step=3)
-    app = visit(edit="Mine")
-    assert any("as a copy" in caption.value for caption in app.caption) == copied
-    press(app, "Save the edition")
-    assert (find_edition(name).folder != find_edition("Mine").folder) == copied
+@pytest.mark.parametrize(
+    ("edits", "label", "said", "both"),
+    [
+        ("Mine", "Save the edition", "It was called Mine before.", False),
+        ("Mine", "Save as a copy", "It is a copy, and Mine stays as it was.", True),
+        (BUILT_IN_NAME, "Save the edition", f"It is a copy, and {BUILT_IN_NAME} stays as it was.", True),
+    ],
+)
+def test_a_name_typed_just_before_saving_renames_or_copies_and_says_which(previewed, edits, label, said, both):
+    visit(edit=edits)
+    change(step=3)
+    app = visit(edit=edits)
+    app.text_input[0].set_value("Wee")
+    press(app, label)
+    assert (app.header[0].value, app.markdown[0].value.replace("\\", "")) == ("Wee is saved", said)
+    assert find_edition("Wee") and bool(find_edition(edits)) == both
 
 
 def test_it_no_longer_says_saved_once_something_else_was_begun(previewed):
@@ -147,3 +157,20 @@ def test_a_missing_card_is_taught_with_one_tap():
     assert (taught.left, taught.phantom, taught.right) == (true.left, true.phantom, true.right)
     assert isinstance(taught.left.horse, Horse)
     assert open_edition(BUILT_IN_NAME).cards[30] == taught
+
+
+def test_a_page_that_opens_while_photos_are_read_shows_a_spinner_and_then_their_problems(previewed, monkeypatch):
+    """The reading ends only once the spinner is there."""
+    reading, waited = Event(), Event()
+
+    def read():
+        with DRAFT_LOCK:
+            reading.set()
+            waited.wait(60)
+
+    monkeypatch.setattr("streamlit.spinner", lambda text: nullcontext(waited.set()))
+    monkeypatch.setattr("ui.teach.photos._last_outcome", {"label": ["notes.txt is empty."]})
+    Thread(target=read).start()
+    reading.wait()
+    app = visit()
+    assert waited.is_set() and app.session_state["teach-photo-problems"] == {"label": ["notes.txt is empty."]}

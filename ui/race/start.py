@@ -20,6 +20,7 @@ from ui.components.fields import command, field
 from ui.components.picture import live_picture
 from ui.components.players import pick_players
 from ui.components.text import html, md
+from ui.components.unfinished import offer_to_finish
 from ui.navigation import go_to
 from ui.race import lobby
 from ui.race.calls import readiness
@@ -79,13 +80,7 @@ def _edition(name: str) -> Edition | None:
     except DerbyError as error:
         st.error(md(translated(error)))
         return None
-    if edition.tracks and edition.cards:
-        return edition
-    if edition.tracks:
-        st.warning(md(_("{name} has no cards yet. Finish it under Teach your box.").format(name=name)))
-    else:
-        st.warning(md(_("{name} has no track yet. Finish it under Teach your box.").format(name=name)))
-    return None
+    return None if offer_to_finish(edition) else edition
 
 
 def _new_race_form(source: Source | None) -> Edition | None:

@@ -5,14 +5,15 @@ from typing import Any
 import streamlit as st
 
 import samples
-from editions.teach.deck.checking import REPEAT, to_check, twins
+from editions.teach.deck.checking import to_check, twins
 from editions.teach.deck.cropping import surroundings
 from editions.teach.deck.proposal import count_note, repeats_note
-from editions.teach.draft import Draft, DraftCard
+from editions.teach.draft import REPEAT, Draft, DraftCard
 from editions.teach.draft_file import changing_draft
 from editions.teach.sorting import add_photos
 from engine import DECK_SIZE, HORSES, MAX_STEPS
 from language import N_, _, horse_name, ngettext, pgettext, sentences, translated
+from ui.teach.by_hand import add_cards_by_hand
 from ui.teach.photos import Photos, ask_for_photos, problems_with
 from ui.teach.taps import data_url, picture_url, show
 
@@ -21,6 +22,10 @@ LABEL = N_("Photos of the race cards and the board")
 
 
 def deck_step(draft: Draft) -> None:
+    if draft.open_photo in draft.photos or (draft.photos and not draft.cards):
+        _more_photos(expanded=bool(problems_with(LABEL)))
+        add_cards_by_hand(draft)
+        return
     if not draft.cards:
         st.subheader(_("Show it the 30 race cards"))
         st.write(
@@ -36,23 +41,37 @@ def deck_step(draft: Draft) -> None:
         ask_for_photos(LABEL, _take, many=True, example=samples.DECK_PHOTOS[0])
         return
     repeats = sum(card.left_out == REPEAT for card in draft.cards)
-    wanted = len(draft.cards) - repeats < DECK_SIZE or bool(problems_with(LABEL))
-    with st.expander(_("Add more photos"), expanded=wanted, icon=":material/add_a_photo:"):
-        ask_for_photos(LABEL, _take, many=True)
-    # A card keeps its place once it is checked, so that nothing moves under the finger.
-    ordered = sorted(draft.cards, key=lambda card: (card.left_out == REPEAT, not card.doubts))
-    alike, notes = twins(draft), (repeats_note(repeats), count_note(len(draft.deck)))
+    _more_photos(expanded=len(draft.cards) - repeats < DECK_SIZE or bool(problems_with(LABEL)))
+    alike, notes = twins(draft), (*draft.notes, repeats_note(repeats), count_note(len(draft.deck)))
     show(
         "cards",
         draft,
         title=_title(len(draft.deck), len(to_check(draft))),
-        cards=[_tile(card, alike.get(card.key), card.key == draft.cropping) for card in ordered],
+        cards=[_tile(card, alike.get(card.key), card.key == draft.cropping) for card in draft.cards],
+        dragged=draft.dragged,
+        photo=draft.photos[-1] if draft.photos else "",
+        followed=_followed(draft),
         notes=[translated(note) for note in notes if note],
         horses=list(HORSES),
         names={**{horse: horse_name(horse, capital=True) for horse in HORSES}, "phantom": _("Phantom")},
         maxSteps=MAX_STEPS,
         texts=_texts(),
     )
+
+
+def _more_photos(expanded: bool) -> None:
+    with st.expander(_("Add more photos"), expanded=expanded, icon=":material/add_a_photo:"):
+        ask_for_photos(LABEL, _take, many=True)
+
+
+def _followed(draft: Draft) -> str:
+    count = sum(card.followed and not card.checked for card in draft.deck)
+    said = ngettext(
+        "{count} look-alike has followed your corrections.",
+        "{count} look-alikes have followed your corrections.",
+        count,
+    )
+    return said.format(count=count) if count else ""
 
 
 def _take(photos: Photos, problems: list[str]) -> None:
@@ -80,6 +99,7 @@ def _tile(card: DraftCard, twin: DraftCard | None, cropping: bool) -> dict[str, 
         "doubt": sentences(*doubts),
         "twin": twin and picture_url(twin.picture, TILE_PX),
         "checked": card.checked,
+        "followed": card.followed and not card.checked,
         "leftOut": translated(card.left_out),
     }
     if cropping:
@@ -93,6 +113,17 @@ def _texts() -> dict[str, Any]:
     return {
         "help": _("Compare each card with the values under it. Tap a value to correct it."),
         "next": _("Next: the track"),
+        "byHand": _("Add a card by hand"),
+        "needsPhoto": _("Add a photo that shows the card first."),
+        "tapIn": _("Tap in its values"),
+        "asks": [
+            _("Which is the first horse?"),
+            _("How many steps does it go?"),
+            _("How many steps does the phantom go?"),
+            _("Which is the other horse?"),
+            _("How many steps does it go?"),
+        ],
+        "followed": _("Followed your corrections"),
         "correct": [_("Correct the left horse"), _("Correct the phantom"), _("Correct the right horse")],
         "picture": _("The card as photographed"),
         "twin": _("The other card with these values"),

@@ -11,6 +11,7 @@ import streamlit as st
 from editions.edition import EditionError
 from editions.photos import read_photos
 from editions.pictures import MAX_PICTURE_BYTES
+from editions.teach.draft_file import DRAFT_LOCK
 from language import N_, _, translated
 from referee.live.loop import the_live
 from storage.files import MEGABYTE
@@ -24,13 +25,15 @@ from ui.remote.camera import CAMERA
 from ui.remote.photos import INBOX
 from vision.reading import Picture
 
-FILE_TYPES = ["jpg", "jpeg", "png", "heic", "heif", "webp", "pdf"]
 WAYS = {"files": N_("Photo files"), "phone": N_("Use a phone"), "camera": N_("Live camera")}
 EXAMPLE_PX = 440
+BRIEF_S = 0.3  # a page that is empty for longer seems broken
 RACE_IS_ON = N_("A race is being refereed, and the camera stays with it until it ends.")
 
 Photos = Iterator[tuple[str, Picture]]  # each with what to call it in a message
 Given = list[tuple[str, bytes | Picture]]  # files, or the camera's pictures
+
+_last_outcome: dict[str, list[str]] = {}  # of any tab: by label, the problems with the last photos
 
 
 def ask_for_photos(
@@ -64,15 +67,25 @@ def ask_for_photos(
         return
     problems: list[str] = []
     outcome, counts = st.session_state.setdefault("teach-photo-problems", {}), _uploads()
-    with st.spinner(_("Looking at the photos…") if many else _("Looking for the board…")):
+    with st.spinner(_("Looking at the photos…") if many else _("Looking for the board…")), DRAFT_LOCK:
         take(_read(given, problems) if many else _only(_read(given, problems), problems), problems)
         given.clear()
-        outcome.clear()
-        outcome[label] = problems
+        for kept in (outcome, _last_outcome):
+            kept.clear()
+            kept[label] = problems
         counts[label] += 1  # a fresh widget
         for file in files:
             release(file)
     st.rerun()
+
+
+def wait_for_photos() -> None:
+    """They may still be being read for another tab, or for this one before it was reloaded."""
+    if DRAFT_LOCK.acquire(timeout=BRIEF_S):
+        DRAFT_LOCK.release()
+        return
+    with st.spinner(_("Looking at the photos…")), DRAFT_LOCK:
+        st.session_state["teach-photo-problems"] = dict(_last_outcome)
 
 
 def problems_with(label: str) -> list[str]:
@@ -110,9 +123,9 @@ def _wait_for_a_photo(label: str) -> None:
 
 
 def _from_files(label: str, many: bool) -> list[Any]:
+    """Of any type: what a file holds is told from its contents, and the uploader would refuse it in English."""
     chosen: Any = st.file_uploader(
         translated(label),
-        FILE_TYPES,
         accept_multiple_files=many,
         key=f"teach-upload-{_uploads()[label]}-{label}",
         max_upload_size=MAX_PICTURE_BYTES // MEGABYTE,

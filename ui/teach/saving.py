@@ -5,7 +5,8 @@ from functools import partial
 
 import streamlit as st
 
-from editions.library import follow_edition, free_name, same_name
+from editions.edition import EditionError
+from editions.library import BUILT_IN_NAME, follow_edition, free_name, same_name
 from editions.schema import MAX_NAME_LENGTH
 from editions.teach.deck.checking import to_check
 from editions.teach.deck.proposal import count_note
@@ -15,8 +16,10 @@ from editions.teach.editing import finish
 from language import _, ngettext, sentences, translated
 from ui.components.fields import command, field
 from ui.components.text import md
+from ui.components.unfinished import offer_to_finish
 from ui.navigation import go_to
 from ui.race.choices import choices, remember
+from ui.race.lobby import edition_called
 
 Typed = dict[str, Callable[[str], None]]  # by a text field's key, what takes its text in
 
@@ -34,8 +37,12 @@ def save_form(draft: Draft) -> None:
         typed[tied["key"]] = take
 
     text_field(_("Name of this edition"), "edition-name", name, _name_edition)
-    if draft.edits and not same_name(name, draft.edits):
-        st.caption(md(_("It is saved as a copy, and {name} stays as it was.").format(name=draft.edits)))
+    if built_in := same_name(draft.edits, BUILT_IN_NAME):
+        st.caption(
+            md(_("Under another name it is saved as a copy, and {name} stays as it was.").format(name=draft.edits))
+        )
+    elif draft.edits:
+        st.caption(_("A new name renames it."))
     for index, side in enumerate(draft.sides):
         if side.left_out or draft.finished_side(index):
             with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -45,11 +52,12 @@ def save_form(draft: Draft) -> None:
                 tied = field(f"leave-out-{index}-{draft.stamp}", side.left_out, leave_out)
                 st.checkbox(_("Leave it out"), side.left_out, **tied)
     save = unless_replaced(draft, _save)
-    command(_("Save the edition"), f"save-{draft.stamp}", save, name, typed, type="primary", width="stretch")
-    untaught = next((number for number, side in enumerate(draft.sides, 1) if not side.photo), None)
-    if untaught:
+    command(_("Save the edition"), f"save-{draft.stamp}", save, name, typed, False, type="primary", width="stretch")
+    if draft.edits and not built_in:
+        command(_("Save as a copy"), f"save-copy-{draft.stamp}", save, name, typed, True, width="stretch")
+    if draft.free_side is not None:
         label = _("Teach the other side") if draft.tracks else _("Teach the track")
-        command(label, "teach-side", open_step, untaught, width="stretch")
+        command(label, "teach-side", open_step, draft.free_side + 1, width="stretch")
 
 
 def saved_notice() -> bool:
@@ -58,12 +66,23 @@ def saved_notice() -> bool:
     if listed is None or listed.built_in:
         return False
     st.header(md(_("{name} is saved").format(name=listed.name)))
+    if original := st.query_params.get("copied"):
+        st.write(md(_("It is a copy, and {name} stays as it was.").format(name=original)))
+    if original := st.query_params.get("renamed"):
+        st.write(md(_("It was called {name} before.").format(name=original)))
     chosen = _("It is chosen for your next race.") if choices().edition == listed.name else ""
     st.write(sentences(chosen, _("Under Editions you can edit it, or export it for another owner.")))
-    with st.container(horizontal=True):
+    if not offer_to_finish_saved(listed.name):
         command(_("Start a race"), "race-with-saved", go_to, "race", type="primary")
-        command(_("Teach another box"), "teach-another", st.query_params.clear)
+    command(_("Teach another box"), "teach-another", st.query_params.clear)
     return True
+
+
+def offer_to_finish_saved(name: str) -> bool:
+    try:
+        return offer_to_finish(edition_called(name))
+    except EditionError:  # the Editions page says what is wrong with it
+        return False
 
 
 def open_step(step: int) -> None:
@@ -86,13 +105,17 @@ def _leave_out(index: int, left_out: bool) -> None:
         draft.sides[index].left_out = left_out
 
 
-def _save(name: str, typed: Typed) -> None:
+def _save(name: str, typed: Typed, as_copy: bool) -> None:
     for key, take in typed.items():  # a name may arrive together with the press
         if key in st.session_state:
             take(st.session_state[key])
-    name = finish(load_draft().name or name)
+    draft = load_draft()
+    name = draft.name or name
+    as_copy |= same_name(draft.edits, BUILT_IN_NAME) and not same_name(name, BUILT_IN_NAME)
+    name = finish(name, as_copy)
     remember(edition=name)
-    st.query_params.from_dict({"saved": name})
+    change = {"copied" if as_copy else "renamed": draft.edits} if draft.edits not in ("", name) else {}
+    st.query_params.from_dict({"saved": name, **change})
 
 
 def _gaps(draft: Draft) -> list[str]:

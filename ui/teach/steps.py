@@ -15,14 +15,17 @@ from language import _, translated
 from ui.components.fields import command, field
 from ui.components.text import md
 from ui.navigation import go_to
+from ui.race.choices import choices
 from ui.teach.deck_step import deck_step
-from ui.teach.saving import open_step, saved_notice
+from ui.teach.photos import wait_for_photos
+from ui.teach.saving import offer_to_finish_saved, open_step, saved_notice
 from ui.teach.taps import take_in_taps
 from ui.teach.track_step import track_step
 from ui.teach.trial_step import trial_step
 
 
 def page() -> None:
+    wait_for_photos()
     try:
         take_in_taps()
         draft = current_draft()
@@ -32,15 +35,20 @@ def page() -> None:
         return
     if not draft.begun and saved_notice():
         return
-    st.query_params.pop("saved", None)
+    for said in ("saved", "copied", "renamed"):
+        st.query_params.pop(said, None)
     wanted = follow_edition(st.query_params["edit"]) if "edit" in st.query_params else None
     if (wanted.name if wanted else "") != draft.edits:
         if has_work(draft):
             _ask_before_replacing(draft, wanted)
             return
         _begin(wanted)
+        take_in_taps()
         draft = current_draft()
+    st.session_state["teach-shown"] = draft
     _heading(draft)
+    if not draft.begun and not draft.edits and choices().edition:
+        offer_to_finish_saved(choices().edition)
     if draft.step == 0:
         deck_step(draft)
     elif draft.step <= len(draft.sides):
@@ -69,7 +77,7 @@ def _heading(draft: Draft) -> None:
             **field("teach-step", step, open_step),
         )
         if draft.begun:
-            with st.popover(_("Stop editing") if draft.edits else _("Start again"), type="tertiary"):
+            with st.popover(_("Stop editing") if draft.edits else _("Start from scratch"), type="tertiary"):
                 st.write(_("Everything here that is not saved will be lost."))
                 command(_("Throw it away"), f"discard-{draft.stamp}", unless_replaced(draft, _throw_away))
 
@@ -90,7 +98,7 @@ def _throw_away_if_damaged() -> None:
 
 def _begin(wanted: Listed | None) -> None:
     if wanted:
-        begin_editing(wanted)
+        begin_editing(wanted, st.session_state.get("teach-shown"))
     else:
         discard_draft()
 

@@ -13,18 +13,24 @@ import streamlit as st
 
 from editions.edition import EditionError
 from editions.pictures import shrink
-from editions.teach.deck.checking import check_card
+from editions.teach.deck.checking import add_by_hand, check_card, remove_photo
 from editions.teach.draft import Draft
 from editions.teach.draft_file import changing_draft, load_draft
 from editions.teach.draft_folder import kept_picture
+from editions.teach.sorting import move_to_board
 from editions.teach.track.marking import mark_side
 from language import translated
 from ui.components.drawings import INK, PAINT
 from ui.theme import asset
 from vision.reading import Picture
 
-PARTS = ("cards", "board")
+PARTS = {  # each with its scripts and its styles in assets/teach/
+    "cards": (("cards",), ("cards",)),
+    "photo": (("picture", "photo"), ("board", "photo")),
+    "board": (("picture", "board"), ("board",)),
+}
 SHOWN_QUALITY = 82
+SHOWN_PX = 1400  # the long side of a photo or a board on the page
 
 
 def take_in_taps() -> None:
@@ -64,20 +70,30 @@ def data_url(picture: Picture) -> str:
 
 
 def _take_in(draft: Draft, tap: dict[str, Any]) -> None:
-    if tap["do"] == "step":
-        draft.step = tap["step"]
-    elif "card" in tap:
-        check_card(draft, tap)
-    else:
-        mark_side(draft, tap["side"], tap)
+    match tap:
+        case {"do": "step", "step": step}:
+            draft.step = step
+        case {"do": "open-photo", "photo": photo}:
+            draft.open_photo = photo
+        case {"do": "add", "photo": photo, "corners": corners}:
+            add_by_hand(draft, photo, corners)
+        case {"do": "remove-photo", "photo": photo}:
+            remove_photo(draft, photo)
+        case {"do": "board", "photo": photo}:
+            move_to_board(draft, photo)
+        case {"card": _}:
+            check_card(draft, tap)
+        case {"side": side}:
+            mark_side(draft, side, tap)
 
 
 @cache
 def _component(part: str) -> Any:
+    scripts, styles = PARTS[part]
     paints = "".join(f".{horse}{{--paint:{PAINT[horse]};--ink:{INK[horse]}}}" for horse in PAINT)
     return st.components.v2.component(
         f"teach_{part}",
         html="<main></main>",
-        css=paints + asset("teach/common.css") + asset(f"teach/{part}.css"),
-        js=asset("teach/common.js") + asset(f"teach/{part}.js"),
+        css=paints + "".join(asset(f"teach/{name}.css") for name in ("common", *styles)),
+        js="".join(asset(f"teach/{name}.js") for name in ("common", *scripts)),
     )

@@ -4,18 +4,17 @@ from typing import Any
 
 import streamlit as st
 
-import samples
 from editions.teach.draft import Draft, Side
-from editions.teach.draft_file import changing_draft, unless_replaced
 from editions.teach.draft_folder import kept_picture
-from editions.teach.track.marking import STAGES, shown_marks, take_photo
+from editions.teach.track.marking import STAGES, shown_marks
+from editions.teach.track.order import is_loop
 from engine import HORSES
 from language import _, horse_name, ngettext, pgettext, place_name, sentences, translated
-from ui.teach.photos import Photos, ask_for_photos
-from ui.teach.taps import picture_url, show
+from ui.teach.board_photo import ask_for_board_photo, ask_which_side
+from ui.teach.hop_panel import hop_panel, is_hopping
+from ui.teach.taps import SHOWN_PX, picture_url, show
 from ui.theme import asset
 
-SHOWN_PX = 1400  # the picture's long side on the page
 CLICKS_AHEAD = 50  # labels that the page gets for clicks that the server has yet to hear of
 
 Button = dict[str, Any]
@@ -23,11 +22,25 @@ Button = dict[str, Any]
 
 def track_step(draft: Draft, index: int) -> None:
     side = draft.sides[index]
-    if side.stage == "photo":
-        _ask_for_photo(draft, index)
-        return
+    if draft.offered and draft.offered.side == index:
+        ask_which_side(draft, draft.offered)
+    elif side.stage == "photo":
+        ask_for_board_photo(draft, index)
+    elif is_hopping(draft, side):
+        board, camera = st.columns([3, 2], gap="medium")
+        with board:
+            _show_side(draft, index)
+        with camera:
+            hop_panel(draft, index)
+    else:
+        _show_side(draft, index)
+
+
+def _show_side(draft: Draft, index: int) -> None:
+    side = draft.sides[index]
     picture = side.photo if side.stage == "corners" else side.picture
-    title, help, buttons = _instructions(side)
+    hopping = is_hopping(draft, side)
+    title, help, buttons = _hop_instructions(side) if hopping else _instructions(side)
     outlined = {"outlines": side.spaces, "ranking": side.slots, "course": side.spaces + side.slots}.get(side.stage, [])
     show(
         "board",
@@ -48,33 +61,11 @@ def track_step(draft: Draft, index: int) -> None:
         outlines=[mark.outline for mark in outlined],
         run=[mark.click for mark in side.spaces + side.slots[:1]] if side.stage == "course" else [],
         horse=asset("horse.svg"),
-        texts=_script_texts(),
+        texts=_script_texts() | ({"undo": _("Take one back")} if hopping else {}),
+        hopping=hopping,
+        loop=side.stage == "outlines" and side.usable and is_loop(side),
         **_dots(side),
     )
-
-
-def _ask_for_photo(draft: Draft, index: int) -> None:
-    def take(photos: Photos, problems: list[str]) -> None:
-        for _name, photo in photos:
-            with changing_draft() as changed:
-                take_photo(changed, index, photo)
-
-    def skip() -> None:
-        with changing_draft() as changed:
-            changed.step = len(changed.sides) + 1
-
-    def keep() -> None:
-        with changing_draft() as changed:
-            changed.sides[index].stage = "course" if changed.sides[index].usable else "corners"
-
-    st.subheader(_("Turn the board over") if index else _("Show it the empty board"))
-    st.write(_("Lay it flat with no horses on it. Take one photo from above, with all four corners in and no glare."))
-    label = _("A photo of the other side") if index else _("A photo of one side")
-    ask_for_photos(label, take, example=None if index else samples.EMPTY_BOARD_PHOTO)
-    if draft.sides[index].photo:
-        st.button(_("Keep the photo I have"), on_click=unless_replaced(draft, keep))
-    elif index:
-        st.button(_("Skip the other side"), on_click=unless_replaced(draft, skip))
 
 
 def _dots(side: Side) -> dict[str, Any]:
@@ -102,51 +93,70 @@ def _dots(side: Side) -> dict[str, Any]:
     return {"dots": dots, "coming": [{"label": label} for label in labels[len(marks) :]]}
 
 
+def _do(label: str, action: str, **more: Any) -> Button:
+    return {"label": label, "tap": {"do": action, **more}}
+
+
+def _go(label: str, stage: str) -> Button:
+    return _do(label, "go", stage=stage)
+
+
+def _hop_instructions(side: Side) -> tuple[str, str, list[Button]]:
+    by_clicks = _do(_("Click them instead"), "hop", on=False)
+    if side.stage == "ranking":
+        help = _("Stand it on each slot, from first place to sixth. Let go of it, and wait for the beep.")
+        no_table = _do(_("This board has no ranking table"), "accept") | {"quiet": True}
+        return _("Hop it along the ranking table"), help, [no_table, by_clicks]
+    help = _("Stand it in the middle of each space, up to the finish. Let go of it, and wait for the beep.")
+    return _("Hop a horse along the course"), help, [_go(_("That was the finish"), "outlines"), by_clicks]
+
+
 def _instructions(side: Side) -> tuple[str, str, list[Button]]:
     """The stage's title, help and buttons, the main one first."""
-
-    def do(label: str, action: str) -> Button:
-        return {"label": label, "tap": {"do": action}}
-
-    def go(label: str, stage: str) -> Button:
-        return {"label": label, "tap": {"do": "go", "stage": stage}}
-
+    hop, flip = _do(_("Show it with a horse"), "hop", on=True), _do(_("The picture is mirrored"), "flip")
     steps = max(0, len(side.spaces) - 1)
     length = ngettext(
         "The finish is {count} step from the start.", "The finish is {count} steps from the start.", steps
     ).format(count=steps)
     match side.stage:
         case "course":
-            buttons = [do(_("Yes, that is the course"), "accept"), go(_("No, let me fix it"), "outlines")]
+            buttons = [_do(_("Yes, that is the course"), "accept"), _go(_("No, let me fix it"), "outlines")]
             help = sentences(_("Watch the horse run it."), length)
-            return _("Is this the course?"), help, [*buttons, do(_("It runs the other way"), "reverse")]
+            return _("Is this the course?"), help, [*buttons, _do(_("It runs the other way"), "reverse"), flip]
         case "corners":
             right = _("The corners are right")
-            kept = [go(right, "course" if side.usable else "spaces"), do(_("Find the track again"), "propose")]
+            kept = [_go(right, "course" if side.usable else "spaces"), _do(_("Find the track again"), "propose")]
             help = _("Drag any that is not on a corner of the board.")
-            return _("Are these the corners?"), help, kept if side.spaces else [do(right, "propose")]
+            return _("Are these the corners?"), help, [*(kept if side.spaces else [_do(right, "propose")]), flip]
         case "spaces":
             help = _("Begin with the start, where the horses line up, and end with the finish. Aim for the middle.")
-            other = do(_("Clear the clicks"), "clear") if side.spaces else do(_("Turn the picture"), "turn")
-            return _("Click each space, in race order"), help, [go(_("That was the finish"), "outlines"), other]
+            other = _do(_("Clear the clicks"), "clear") if side.spaces else _do(_("Turn the picture"), "turn")
+            return _("Click each space, in race order"), help, [_go(_("That was the finish"), "outlines"), hop, other]
         case "outlines":
-            help = sentences(length, _("Click an outline to fix it."))
-            again = go(_("Click the spaces myself"), "spaces")
-            return _("Check the outlines"), help, [go(_("The outlines are right"), "stalls"), again]
+            help = sentences(length, _("Each outline must hold all the lanes."), _("Click an outline to fix it."))
+            widths = [_do(_("Wider"), "wider") | {"half": True}, _do(_("Narrower"), "narrower") | {"half": True}]
+            again = _go(_("Click the spaces myself"), "spaces")
+            return _("Check the outlines"), help, [_go(_("The outlines are right"), "stalls"), *widths, again, hop]
         case "stalls" if len(side.stalls) == len(HORSES):
             help = _("Each horse starts on the spot of its own colour. Drag any that is wrong.")
-            buttons = [go(_("The stalls are right"), "ranking"), do(_("Click them myself"), "clear")]
+            buttons = [_go(_("The stalls are right"), "ranking"), _do(_("Click them myself"), "clear")]
             return _("Are these the stalls?"), help, buttons
         case "stalls":
             missing = next(horse for horse in HORSES if horse not in side.stalls)
-            skip = go(_("Skip the rest") if side.stalls else _("This board has no stalls"), "ranking") | {"quiet": True}
+            skip = _go(_("Skip the rest") if side.stalls else _("This board has no stalls"), "ranking") | {
+                "quiet": True
+            }
             help = _("Red, orange, yellow, green, blue, then purple.")
             return _("Click {horse}'s stall").format(horse=missing), help, [skip]
-    if len(side.slots) == len(HORSES) and all(slot.outline for slot in side.slots):
-        buttons = [do(_("This side is done"), "accept"), do(_("Clear the ranking table"), "clear")]
+    if side.ranking_whole:
+        buttons = [_do(_("This side is done"), "accept"), _do(_("Clear the ranking table"), "clear")]
         return _("Check the ranking table"), _("Click an outline to fix it."), buttons
     help = _("Finished horses are stood here. Click its six slots, from first place to sixth.")
-    return _("Click the ranking table"), help, [do(_("This board has no ranking table"), "accept") | {"quiet": True}]
+    return (
+        _("Click the ranking table"),
+        help,
+        [_do(_("This board has no ranking table"), "accept") | {"quiet": True}, hop],
+    )
 
 
 def _stage_labels() -> list[str]:
@@ -172,4 +182,5 @@ def _script_texts() -> dict[str, str]:
         "fixHelp": _("Drag a point to move it, or a small one to add a corner."),
         "redraw": _("Draw it again"),
         "remove": _("Remove this space"),
+        "start": _("Make this the start"),
     }

@@ -4,6 +4,8 @@ import streamlit as st
 
 from editions.edition import Edition
 from editions.teach.draft import Draft
+from editions.teach.draft_file import changing_draft
+from editions.teach.editing import use_drags
 from engine import HORSES
 from language import _, place_name, translated
 from referee.live.loop import the_live
@@ -20,6 +22,9 @@ def trial_step(draft: Draft) -> None:
     if not draft.deck and not any(side.photo for side in draft.sides):
         st.info(_("There is nothing to try yet. Begin with the deck."))
         return
+    if draft.dragged or any(side.corners_moved for side in draft.sides):
+        with changing_draft() as draft:
+            use_drags(draft)
     form, table = st.columns([2, 3], gap="medium")
     with form:
         save_form(draft)

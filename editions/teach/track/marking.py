@@ -1,5 +1,7 @@
 """What the owner does to a side of the board in a draft. Every action can be undone."""
 
+from contextlib import suppress
+from copy import deepcopy
 from dataclasses import asdict
 from typing import Any
 
@@ -11,13 +13,20 @@ from editions.schema import MAX_OUTLINE_POINTS, MAX_SPACES, MIN_OUTLINE_AREA
 from editions.teach.deck.cutting import rectangle, warp
 from editions.teach.draft import Draft, Mark, Side, points
 from editions.teach.draft_folder import keep_picture, kept_picture
-from editions.teach.rephoto import carried_over
-from editions.teach.track.order import find_stalls_again, insert_space, outline_new_spaces, remove_space, reverse_spaces
+from editions.teach.track.order import (
+    find_stalls_again,
+    insert_space,
+    outline_new_spaces,
+    remove_space,
+    reverse_spaces,
+    start_at,
+)
 from editions.teach.track.proposal.board import propose_board
 from editions.teach.track.proposal.doubts import NO_TRACK
 from editions.teach.track.proposal.layout import Layout, propose_layout
 from editions.teach.track.slots import outline_slots
 from editions.teach.track.squaring import square_board
+from editions.teach.track.widening import set_width, track_width, widen_to_stalls
 from engine import HORSES
 from language import N_
 from vision.reading import Picture
@@ -25,19 +34,24 @@ from vision.reading import Picture
 STAGES = ("photo", "corners", "spaces", "outlines", "stalls", "ranking", "course")
 UNDO_DEPTH = 150  # actions; a long track takes about 60
 DOUBLE_CLICK = 6.0  # px of the picture within which a second click is the same one
+WIDER = 1.25  # for each press
+WIDENED = N_("The spaces were narrower than the row of stalls, so they were widened: check them.")
+MIRRORED_LIKE_CARDS = N_(
+    "The cards' photos were mirrored, so this one was flipped too: check that its print reads properly."
+)
 
 
 def take_photo(draft: Draft, index: int, photo: Picture) -> None:
-    """Start a side afresh from a photo of the empty board, unless it shows a print that the side has been taught."""
-    if same_print := carried_over(draft.finished_side(index), photo):
-        _change(draft, index, same_print)
-        return
+    """Start a side afresh from a photo of the empty board."""
+    if draft.mirrored:
+        photo = cv2.flip(photo, 1)
     board = propose_board(photo)
     side = Side(draft.sides[index].name, "corners", keep_picture(board.photo), points(board.corners))
     if board.layout.spaces:
         side.picture, side.squared_from = keep_picture(board.picture), list(side.corners)
     _take_layout(side, board.layout)
-    _change(draft, index, side)
+    side.doubts += [MIRRORED_LIKE_CARDS] * draft.mirrored
+    change_side(draft, index, side)
 
 
 def mark_side(draft: Draft, index: int, action: dict[str, Any]) -> None:
@@ -46,8 +60,14 @@ def mark_side(draft: Draft, index: int, action: dict[str, Any]) -> None:
         if earlier := draft.undo.get(draft.sides[index].name):
             draft.sides[index] = Side.from_json(earlier.pop())
         return
-    side = Side.from_json(asdict(draft.sides[index]))
+    side = deepcopy(draft.sides[index])
+    if action["do"] != "go" and action.get("seen", side.stage) != side.stage:  # another tab has moved on
+        _go(side, action["seen"])
     match action:
+        case {"do": "hop", "on": bool(on)} if side.photo:
+            if on and side.stage != "ranking":
+                _go(side, "spaces")
+            draft.hopping = on
         case {"do": "go", "stage": stage} if stage in STAGES:
             _go(side, stage)
         case {"do": "click", "xy": xy}:
@@ -60,6 +80,10 @@ def mark_side(draft: Draft, index: int, action: dict[str, Any]) -> None:
             insert_space(side, _inside(side, xy))
         case {"do": "remove", "index": int(at)} if side.stage == "outlines" and at in range(len(side.spaces)):
             remove_space(side, at)
+        case {"do": "start", "index": int(at)} if side.stage == "outlines" and at in range(len(side.spaces)):
+            start_at(side, at)
+        case {"do": "wider" | "narrower" as way} if side.usable:
+            set_width(side, track_width(side) * (WIDER if way == "wider" else 1 / WIDER))
         case {"do": "reverse"} if side.usable:
             reverse_spaces(side)
         case {"do": "propose"} if side.photo:
@@ -68,7 +92,10 @@ def mark_side(draft: Draft, index: int, action: dict[str, Any]) -> None:
         case {"do": "accept"} if side.usable:
             if side.stage == "ranking" and side.ranking_unfinished:  # the owner says that there is no table
                 side.slots = []
-            side.doubts, draft.step = [], draft.step_after(index)
+            side.doubts, side.checked = [], True
+            draft.step, draft.hopping = draft.step_after(index), False
+        case {"do": "flip"} if side.photo:
+            _flip(side)
         case {"do": "turn"} if side.picture:
             side.corners = side.corners[-1:] + side.corners[:-1]
             _square(side)
@@ -77,15 +104,25 @@ def mark_side(draft: Draft, index: int, action: dict[str, Any]) -> None:
         case {"do": "clear"} if side.stage in ("spaces", "ranking"):
             shown_marks(side).clear()
             if not side.spaces:  # the doubts were about those spaces
-                side.doubts = []
-    _change(draft, index, side)
+                side.doubts, side.removed_start, side.width = [], None, 0
+    side.checked |= action["do"] != "propose" and side.spaces != draft.sides[index].spaces and side.stage != "corners"
+    change_side(draft, index, side)
+
+
+def use_dragged_corners(draft: Draft) -> None:
+    """The owner has gone on without confirming them. Corners that outline no board leave their side unfinished."""
+    for index, side in enumerate(map(deepcopy, draft.sides)):
+        if side.corners_moved:
+            with suppress(EditionError):
+                _square(side)
+                change_side(draft, index, side)
 
 
 def shown_marks(side: Side) -> list[Mark]:
     return side.slots if side.stage == "ranking" else side.spaces
 
 
-def _change(draft: Draft, index: int, side: Side) -> None:
+def change_side(draft: Draft, index: int, side: Side) -> None:
     if side != draft.sides[index]:
         draft.undo[side.name] = [*draft.undo.get(side.name, []), asdict(draft.sides[index])][-UNDO_DEPTH:]
         draft.sides[index] = side
@@ -102,7 +139,7 @@ def _take_layout(side: Side, layout: Layout) -> None:
         ]
         side.slots = [Mark(points(outline.mean(axis=0)), points(outline)) for outline in layout.slots]
         side.stalls = {str(horse): points(np.array(xy)) for horse, xy in layout.stalls.items()}
-        side.stage = "course"
+        side.stage, side.checked, side.removed_start, side.width = "course", False, None, 0
 
 
 def _go(side: Side, stage: str) -> None:
@@ -116,6 +153,8 @@ def _go(side: Side, stage: str) -> None:
         side.doubts = [doubt for doubt in side.doubts if doubt != NO_TRACK]
     if stage == "stalls" and not side.stalls:
         find_stalls_again(side)
+    if (side.stage, stage) == ("stalls", "ranking") and widen_to_stalls(side):
+        side.doubts, stage = [*side.doubts, WIDENED], "outlines"
     side.stage = stage
 
 
@@ -127,14 +166,22 @@ def _square(side: Side) -> None:
         was = rectangle(*kept_picture(side.picture).shape[1::-1])
         to_photo = cv2.getPerspectiveTransform(was, np.array(side.squared_from, np.float32))
         shift = cv2.getPerspectiveTransform(corners, rectangle(*picture.shape[1::-1])) @ to_photo
-
-        def moved(xy: list) -> Any:
-            return points(np.clip(warp(np.array(xy), shift), 0, picture.shape[1::-1])) if xy else []
-
-        for mark in (*side.spaces, *side.slots):
-            mark.click, mark.outline = moved(mark.click), moved(mark.outline)
-        side.stalls = {horse: moved(xy) for horse, xy in side.stalls.items()}
+        side.move_marks(lambda xy: np.clip(warp(xy, shift), 0, picture.shape[1::-1]))
     side.picture, side.squared_from = keep_picture(picture), list(side.corners)
+
+
+def _flip(side: Side) -> None:
+    """Undo a mirror. Whatever is marked stays on the same print."""
+    photo = kept_picture(side.photo)
+    side.photo = keep_picture(cv2.flip(photo, 1))
+    side.corners, side.squared_from = (
+        [[photo.shape[1] - 1 - x, y] for x, y in corners[1::-1] + corners[:1:-1]]  # they stay clockwise
+        for corners in (side.corners, side.squared_from)
+    )
+    if side.picture:
+        picture = kept_picture(side.picture)
+        side.picture = keep_picture(cv2.flip(picture, 1))
+        side.move_marks(lambda xy: xy * (-1, 1) + (picture.shape[1] - 1, 0))
 
 
 def _inside(side: Side, xy: Any) -> Any:

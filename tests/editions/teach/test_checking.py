@@ -5,10 +5,10 @@ import pytest
 
 from editions.edition import EditionError
 from editions.library import default_edition
-from editions.teach.deck.checking import REPEAT, check_card, to_check
+from editions.teach.deck.checking import check_card, to_check
 from editions.teach.deck.cutting import cut, rectangle
 from editions.teach.deck.proposal import ASKEW
-from editions.teach.draft import Draft, DraftCard
+from editions.teach.draft import REPEAT, Draft, DraftCard
 from editions.teach.draft_folder import keep_picture, kept_picture
 
 
@@ -18,7 +18,9 @@ def edition():
 
 
 def described(cards):
-    return Draft(cards=[DraftCard(str(key), "", *DraftCard.values_of(card)) for key, card in enumerate(cards)])
+    return Draft(
+        cards=[DraftCard(str(key), "", *DraftCard.values_of(card), id=str(key)) for key, card in enumerate(cards)]
+    )
 
 
 def tap(draft, key, do, **more):

@@ -1,5 +1,6 @@
 import json
-from dataclasses import replace
+import shutil
+from dataclasses import asdict, replace
 
 import numpy as np
 import pytest
@@ -39,7 +40,7 @@ def test_an_edition_comes_back_from_a_saved_draft_unchanged(edition, draft):
 @pytest.mark.parametrize(
     ("saved", "complaint"),
     [
-        ({"format": 3}, "from a newer"),
+        ({"format": 4}, "from a newer"),
         ({"format": 1}, "is damaged"),
         ([], "is damaged"),
         ({"format": 1, "cards": [3]}, "is damaged"),
@@ -52,6 +53,31 @@ def test_a_newer_or_damaged_draft_is_refused_and_left_alone(derby_home, saved, c
     with pytest.raises(EditionError, match=complaint), changing_draft():
         pass
     assert json.loads(path.read_text()) == saved
+
+
+@pytest.mark.parametrize("release", ["9eebf47", "8e0a4fc"])
+def test_a_released_draft_opens_whole(shared, derby_home, release):
+    folder = shared / "released" / release / "home" / "teaching"
+    shutil.copytree(folder, derby_home / "teaching", copy_function=shutil.copyfile)
+    old, draft = json.loads((folder / "draft.json").read_text()), load_draft()
+    cards = {card.key: asdict(card) for card in draft.cards}
+    assert len(cards) == len(old["cards"]) > 0
+    for was in old["cards"]:
+        assert bool(cards[was["key"]]["typed_values"]) == was.pop("typed", False)
+        assert cards[was["key"]] | was == cards[was["key"]] and kept_picture(was["picture"]).size
+    assert [asdict(side) | was for side, was in zip(draft.sides, old["sides"], strict=True)] == asdict(draft)["sides"]
+
+
+def test_values_typed_in_an_earlier_format_stay_the_owners_and_doubtful_cards_stay_first(draft, derby_home):
+    draft.cards[2].doubts = ["Check the left number."]
+    save_draft(draft)
+    path = derby_home / "teaching" / "draft.json"
+    saved = json.loads(path.read_text()) | {"format": 2}
+    saved["cards"][1]["typed"] = True
+    path.write_text(json.dumps(saved))
+    assert [(card.key, len(card.typed_values)) for card in load_draft().cards] == [
+        (draft.cards[at].key, typed) for at, typed in ((2, 0), (0, 0), (1, 5))
+    ]
 
 
 def test_a_tap_counts_once_and_only_for_its_own_draft():

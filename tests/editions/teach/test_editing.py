@@ -6,13 +6,17 @@ from dataclasses import replace
 
 import pytest
 
+from editions.archive import export_zip, import_zip
 from editions.edition import EditionError
+from editions.horses import remember_horses
 from editions.library import add_card, find_edition, list_editions, open_edition, rename_edition, store_edition
 from editions.teach import editing
 from editions.teach.deck.checking import check_card
 from editions.teach.draft import Side
 from editions.teach.draft_file import changing_draft, load_draft
 from editions.teach.track.marking import mark_side
+from engine import Horse
+from vision.horses.appearance import Appearance
 
 
 @pytest.fixture(autouse=True)
@@ -113,3 +117,50 @@ def test_saving_never_replaces_another_edition(tiny):
     with pytest.raises(EditionError, match="already an edition called Other"):
         editing.finish("other")
     assert load_draft().begun and open_edition("Other").cards == ()
+
+
+@pytest.mark.parametrize(
+    ("name", "as_copy", "names"),
+    [("Wee", False, ["Wee"]), ("Wee", True, ["Tiny", "Wee"]), ("tiny", True, ["Tiny", "tiny (2)"])],
+)
+def test_a_new_name_renames_the_edition_unless_a_copy_is_asked_for(name, as_copy, names):
+    tap(card="c1", do="steps", place=1, value=7)
+    assert open_edition(editing.finish(name, as_copy)).cards[0].phantom == 7
+    assert [listed.name for listed in list_editions() if not listed.built_in] == names
+    assert open_edition("Tiny").cards[0].phantom == (2 if as_copy else 7)
+
+
+def test_a_corner_of_the_board_that_was_only_dragged_is_saved(tiny):
+    tap(do="go", stage="corners")
+    for dot, y in ((0, 0), (3, 40)):
+        tap(do="move", dot=dot, xy=[4, y])
+    (track,) = saved().tracks
+    assert track.picture.shape[1] == 60
+    assert track.stalls["purple"][0] == pytest.approx(tiny.tracks[0].stalls["purple"][0] - 4, abs=0.5)
+
+
+@pytest.mark.parametrize("cancelled", [False, True])
+def test_a_crop_that_was_only_dragged_is_saved_unless_it_was_cancelled(tiny, cancelled):
+    picture = tiny.card_pictures["c1"].copy()
+    picture[:, :10] = 255
+    store_edition(replace(tiny, card_pictures={**tiny.card_pictures, "c1": picture}))
+    editing.current_draft()
+    tap(card="c1", do="drag", corners=[[0.5, 0], [1, 0], [1, 1], [0.5, 1]])
+    if cancelled:
+        tap(card="c1", do="close-crop")
+    assert (saved().card_pictures["c1"][:, :5].mean() > 200) == cancelled
+
+
+def test_an_edition_with_no_track_opens_at_the_track(tiny):
+    store_edition(replace(tiny, tracks=()))
+    editing.begin_editing(find_edition("Tiny"))
+    assert load_draft().step == 1
+
+
+@pytest.mark.parametrize(("name", "as_copy"), [("Tiny", False), ("Wee", False), ("Wee", True)])
+def test_horses_learnt_while_an_edit_is_open_outlive_it_and_an_export(name, as_copy):
+    learnt = {Horse.PURPLE: Appearance((0, 0, 0, 0, 0.5, 0.5), (0.9, 0.9, 0.9))}
+    remember_horses(open_edition("Tiny"), learnt)
+    exported = export_zip(open_edition(editing.finish(name, as_copy)))
+    editing.delete(name)
+    assert open_edition(import_zip(exported).name).horses == learnt

@@ -10,6 +10,7 @@ from benchmarks.outlines import shares_given
 from editions.edition import Edition
 from editions.teach.draft import Draft
 from editions.teach.track.marking import mark_side
+from editions.teach.track.widening import track_width
 from simulator.artwork import random_track
 
 
@@ -51,6 +52,35 @@ def test_in_a_saved_edition_the_neighbour_gives_way_to_an_added_space(oval, clic
     assert draft.sides[0].spaces[9:] == far_away
 
 
+@pytest.mark.parametrize("stalls", [True, False], ids=["stalls", "no stalls"])
+@pytest.mark.parametrize("removed", [[0], [-1], [0, -1], [0, 1]], ids=str)
+@pytest.mark.parametrize("way", [1, -1], ids=["in order", "last first"])
+def test_the_ends_of_an_oval_come_back_as_what_they_were(oval, stalls, removed, way):
+    draft = saved_with(oval if stalls else replace(oval, stalls={}), oval.spaces)
+    clicks = [space.click for space in draft.sides[0].spaces]
+    for at in removed:
+        index = [space.click for space in draft.sides[0].spaces].index(clicks[at])
+        mark_side(draft, 0, {"do": "remove", "index": index})
+    for at in removed[::way]:
+        mark_side(draft, 0, {"do": "insert", "xy": clicks[at]})
+    found = draft.sides[0].as_track().spaces
+    assert [cv2.pointPolygonTest(space, xy, False) for space, xy in zip(found, clicks, strict=True)] == [1] * len(
+        clicks
+    )
+
+
+def test_an_oval_that_was_saved_without_its_start_gets_it_back(oval):
+    draft = saved_with(oval, oval.spaces[1:])
+    mark_side(draft, 0, {"do": "insert", "xy": oval.spaces[0].mean(axis=0).tolist()})
+    assert_spaces_are(draft, oval)
+
+
+def test_any_space_of_an_oval_can_be_made_the_start(oval):
+    draft = saved_with(replace(oval, stalls={}), [*oval.spaces[1:], oval.spaces[0]])
+    mark_side(draft, 0, {"do": "start", "index": oval.finish})
+    assert_spaces_are(draft, oval)
+
+
 def test_an_oval_run_the_other_way_keeps_its_start(oval):
     draft = saved_with(oval, [oval.spaces[0], *oval.spaces[:0:-1]])
     mark_side(draft, 0, {"do": "reverse"})
@@ -63,3 +93,16 @@ def test_a_straight_track_run_the_other_way_swaps_its_ends_and_finds_its_stalls(
     mark_side(draft, 0, {"do": "reverse"})
     assert_spaces_are(draft, track)
     assert draft.sides[0].stalls["red"] == pytest.approx(track.stalls["red"], abs=10)
+
+
+def test_spaces_made_wider_hold_an_ovals_lanes_and_keep_that_width_when_one_is_added(oval):
+    middles = [space.mean(axis=0) for space in oval.spaces]
+    draft = saved_with(oval, [middle + 15 * np.float32([(-1, -1), (1, -1), (1, 1), (-1, 1)]) for middle in middles])
+    clicks = [space.click for space in saved_with(oval, oval.spaces).sides[0].spaces]
+    for space, click in zip(draft.sides[0].spaces, clicks, strict=True):
+        space.click = click
+    while track_width(draft.sides[0]) < track_width(saved_with(oval, oval.spaces).sides[0]):
+        mark_side(draft, 0, {"do": "wider"})
+    mark_side(draft, 0, {"do": "remove", "index": 5})
+    mark_side(draft, 0, {"do": "insert", "xy": clicks[5]})
+    assert shares_given(oval.picture, draft.sides[0].as_track().spaces, oval.spaces).mean() > 0.85

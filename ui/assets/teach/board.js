@@ -3,7 +3,8 @@
 const DRAG_PX = 5; // a press that moves less than this is a click
 const HOP_MS = 330; // from one space to the next: slow enough to count along
 const REST_HOPS = 3; // how long the horse waits at each end of its run
-const NEW_PICTURE = ["go", "turn", "propose", "accept"]; // until these are answered, a click would land on the wrong picture
+const [BEEP_HZ, BEEP_S] = [880, 0.12];
+const NEW_PICTURE = ["go", "turn", "propose", "accept", "flip", "hop"]; // until these are answered, a click would land on the wrong picture
 
 // The dots and outlines as they will be once the waiting taps are taken in.
 function foreseen(main, waiting) {
@@ -18,7 +19,10 @@ function foreseen(main, waiting) {
 }
 
 function tap(main, action) {
-  tapQueue(main).add({ side: main.component.data.side, ...action });
+  const { side, stage } = main.component.data;
+  const queue = tapQueue(main);
+  // The stage that it was meant for, in case another tab has moved on. Behind waiting taps that is not known.
+  queue.add({ side, ...(queue.waiting.length ? {} : { seen: stage }), ...action });
   draw(main);
 }
 
@@ -49,12 +53,13 @@ function instructions(main, dots) {
       back(texts.done, { class: "main" }),
       button(texts.redraw, () => choose(main, { index, points: [] })),
       data.stage === "outlines" && button(texts.remove, finish({ do: "remove", index })),
+      data.loop && index > 0 && button(texts.start, finish({ do: "start", index })),
     ];
     return [texts.fixTitle.replace("{name}", dots[index].label), texts.fixHelp, buttons];
   }
   // The second click of a double click would answer the next question too.
   const buttons = data.buttons.map((one, index) =>
-    button(one.label, (event) => event.detail < 2 && tap(main, one.tap), { class: !index && !one.quiet && "main" }),
+    button(one.label, (event) => (event.detail < 2 || one.half) && tap(main, one.tap), { class: one.half ? "half" : !index && !one.quiet && "main" }),
   );
   if (data.stage === "outlines") buttons.splice(1, 0, button(texts.add, () => choose(main, { adding: true })));
   return [data.title, data.help, buttons];
@@ -67,8 +72,6 @@ function draw(main) {
   if (main.editing?.index !== undefined && !outlines[main.editing.index]) main.editing = null;
   const { editing } = main;
   const [width, height] = data.size;
-  const at = ([x, y]) => `left:${(100 * x) / width}%;top:${(100 * y) / height}%`;
-  const polygon = (points, more) => make("polygon", { points: points.join(" "), ...more });
 
   const points = editing?.points ?? outlines[editing?.index] ?? [];
   const handles = points.flatMap((xy, index) => {
@@ -76,8 +79,8 @@ function draw(main) {
     const middle = [(xy[0] + next[0]) / 2, (xy[1] + next[1]) / 2];
     const roomy = !editing.points && Math.hypot(xy[0] - next[0], xy[1] - next[1]) > width / 30;
     return [
-      make("i", { class: "handle", style: at(xy), "data-point": !editing.points && index }),
-      roomy && make("i", { class: "handle small", style: at(middle), "data-after": index }),
+      make("i", { class: "handle", style: at(main, xy), "data-point": !editing.points && index }),
+      roomy && make("i", { class: "handle small", style: at(main, middle), "data-after": index }),
     ];
   });
   const fixed = data.stage !== "corners" && data.outlines.some((outline) => outline.length);
@@ -97,7 +100,7 @@ function draw(main) {
       polygon(points, { class: "chosen" }),
     ),
     dots.map((dot, index) =>
-      make("b", { class: `dot ${dot.horse ?? ""}`, style: at(dot.xy), "data-dot": !fixed && index }, dot.label),
+      make("b", { class: `dot ${dot.horse ?? ""}`, style: at(main, dot.xy), "data-dot": !fixed && index }, dot.label),
     ),
     handles,
     data.run.length > 0 && make("img", { class: "runner", src: `data:image/svg+xml,${encodeURIComponent(data.horse)}`, alt: "" }),
@@ -119,7 +122,7 @@ function draw(main) {
     make("div", { class: "buttons" }, buttons, button(data.texts.undo, undo, { class: "undo", disabled: !undoable })),
     make("p", { class: "note", role: "alert" }, data.problem),
   );
-  update(main, [make("section", {}, figure, panel)]);
+  update(main, [make("section", { class: data.hopping && "hopping" }, figure, panel)]);
   main.shown = { dots, outlines, coming };
   run(main);
 }
@@ -138,24 +141,28 @@ function run(main) {
   main.running = runner.animate(frames, { id: String(stops), duration: HOP_MS * hops.length, iterations: Infinity });
 }
 
+// Whoever hops a horse looks at the table, not at the screen.
+function beep(main) {
+  main.sound ??= new AudioContext();
+  const tone = new OscillatorNode(main.sound, { frequency: BEEP_HZ });
+  tone.connect(new GainNode(main.sound, { gain: 0.15 })).connect(main.sound.destination);
+  tone.start();
+  tone.stop(main.sound.currentTime + BEEP_S);
+}
+
 function listen(main) {
-  const pointed = (event) => {
-    const box = main.querySelector("figure").getBoundingClientRect();
-    const shares = [(event.clientX - box.left) / box.width, (event.clientY - box.top) / box.height];
-    return shares.map((share, axis) => Math.min(1, Math.max(0, share)) * main.component.data.size[axis]);
-  };
   main.onpointerdown = (event) => {
     const figure = event.target.closest("figure");
     if (!figure || figure.dataset.working || event.button) return;
     figure.setPointerCapture(event.pointerId);
     const from = [event.clientX, event.clientY];
-    main.drag = { from, xy: pointed(event), on: { ...event.target.dataset }, points: main.shown.outlines[main.editing?.index] };
+    main.drag = { from, xy: pointed(main, event), on: { ...event.target.dataset }, points: main.shown.outlines[main.editing?.index] };
   };
   main.onpointermove = (event) => {
     const { drag } = main;
     if (!drag || (!drag.tap && Math.hypot(event.clientX - drag.from[0], event.clientY - drag.from[1]) < DRAG_PX)) return;
     const { dot, point, after } = drag.on;
-    const xy = pointed(event);
+    const xy = pointed(main, event);
     const reshaped = (points) => ({ do: "outline", index: main.editing.index, points });
     if (dot) drag.tap = { do: "move", dot: main.shown.dots[dot].id, xy };
     if (point) drag.tap = reshaped(drag.points.with(Number(point), xy));
@@ -185,6 +192,7 @@ export default function (component) {
   const before = main.component?.data;
   if (!before) listen(main);
   if (before?.stage !== component.data.stage || before.side !== component.data.side) main.editing = null;
+  if (before?.hopping && before.stage === component.data.stage && component.data.dots.length > before.dots.length) beep(main);
   main.component = component;
   draw(main);
 }

@@ -1,4 +1,4 @@
-// What the card grid and the board share: a queue of taps that loses none (see ui/teach/taps.py), and element making.
+// What the teaching pages share: a queue of taps that loses none (see ui/teach/taps.py), and element making.
 
 const RESEND_MS = 3000; // in case the connection dropped as they were sent
 
@@ -60,4 +60,3 @@ function update(parent, children) {
 }
 
 const button = (label, onclick, attributes = {}) => make("button", { onclick, ...attributes }, label);
-const capital = (word) => word[0].toUpperCase() + word.slice(1);
