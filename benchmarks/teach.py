@@ -1,39 +1,46 @@
 """How many cards of a deck are proposed entirely right from photos, and whether the wrong ones are marked doubtful.
 
 python -m benchmarks.teach shared ../shared
-python -m benchmarks.teach simulated --decks 20
-python -m benchmarks.teach held-out FONTS --decks 20
-python -m benchmarks.teach checked --decks 20   (how straight dark cards are cut from a checked cloth)
+python -m benchmarks.teach plain --decks 20         (three horses in a row)
+python -m benchmarks.teach illustrated --decks 20   (any layout)
+python -m benchmarks.teach held-out FONTS           (any layout, in other fonts and with other horses)
+
+Training sees none of these fonts. With --outlines, the cards' true outlines are given, to measure the reading alone.
 """
 
 import argparse
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import count, permutations
+from dataclasses import dataclass
 from pathlib import Path
-from random import Random
 
 import cv2
 import numpy as np
 
-from editions.edition import Edition, EditionError
+from editions.edition import EditionError
 from editions.folder import load_edition
 from editions.pictures import read_picture
-from editions.teach.deck.proposal import Proposal, propose_cards
-from editions.teach.deck.quads import sides
-from editions.teach.deck.spread import find_spread
-from engine import HORSES, Card, Move
+from editions.teach.deck.cutting import from_above
+from editions.teach.deck.proposal import Proposal, read_deck
+from editions.teach.deck.spread import Spread
+from engine import Card
 from simulator.artwork import random_edition
+from simulator.artwork.illustrated import illustrated_deck
+from simulator.artwork.ink import pick
 from simulator.deck_photos import photograph_spread
-from training.numbers.cards import WHITE, Stock, Style
-from vision.reading import Array, Picture
+from training.numbers import fonts
+from vision.reading import Picture
 
-Deck = tuple[str, Sequence[Card], list[Picture]]  # its name, its true cards and its photos
 RANGES = ((0, 12), (1, 5), (1, 6), (0, 9))
-DARK_PAPER = 70  # grey level
-CROOKED = 0.06  # of a card's short side: a corner this far out shows in the picture
+
+
+@dataclass(frozen=True)
+class Deck:
+    name: str
+    cards: Sequence[Card]
+    photos: list[Picture]
+    spreads: list[Spread] | None = None  # the true outlines
 
 
 @dataclass(frozen=True)
@@ -48,85 +55,62 @@ class Score:
 
 
 def score(proposals: Sequence[Proposal], cards: Sequence[Card]) -> Score:
-    left, wrong = Counter(replace(card, id=None) for card in cards), []
+    """Either horse may be called the left one: the card plays the same, and stacked horses have no left."""
+
+    def values(card: Card) -> tuple[frozenset[object], int]:
+        return frozenset((card.left, card.right)), card.phantom
+
+    left, wrong = Counter(map(values, cards)), []
     for proposal in sorted(proposals, key=lambda proposal: proposal.doubtful):
-        left[proposal.card] -= 1
-        if left[proposal.card] < 0:
+        left[values(proposal.card)] -= 1
+        if left[values(proposal.card)] < 0:
             wrong.append(proposal)
     return Score(len(proposals) - len(wrong), sum(proposal.doubtful for proposal in proposals), wrong)
 
 
-def photos_of(pictures: Sequence[Picture], seed: int) -> list[Picture]:
-    """Three photos, each on another table and in another light."""
-    return [photograph_spread(pictures[part * 10 : part * 10 + 10], seed * 3 + part)[0] for part in range(3)]
+def photographed(seed: int, cards: Sequence[Card], pictures: Sequence[Picture]) -> Deck:
+    """In photos of ten, each on another table and in another light."""
+    photos, spreads = [], []
+    for part, start in enumerate(range(0, len(pictures), 10)):
+        photo, corners = photograph_spread(pictures[start : start + 10], seed * 3 + part)
+        photos.append(photo)
+        spreads.append(Spread(*from_above(photo, np.array(corners)), np.zeros(len(corners), bool)))
+    return Deck(str(seed), cards, photos, spreads)
 
 
-def shared_decks(shared: Path) -> Iterator[Deck]:
-    for folder in sorted((shared / "tables" / "teach").iterdir()):
-        photos = [read_picture(file) for file in sorted(folder.glob("deck-*"))]
-        yield folder.name, load_edition(shared / "tables" / "editions" / folder.name).cards, photos
+def shared_deck(shared: Path, name: str) -> Deck:
+    photos = [read_picture(file) for file in sorted((shared / "tables/teach" / name).glob("deck-*"))]
+    return Deck(name, load_edition(shared / "tables/editions" / name).cards, photos)
 
 
-def simulated_decks(seeds: range) -> Iterator[Deck]:
-    """The simulator's artwork, which the reader is not trained on."""
+def decks(artwork: str, folder: Path, seeds: range) -> Iterator[Deck]:
+    if artwork == "shared":
+        yield from (shared_deck(folder, path.name) for path in sorted((folder / "tables/teach").iterdir()))
+        return
     for seed in seeds:
-        edition = random_edition(seed, values=RANGES[seed % len(RANGES)], tracks=0)
-        yield edition.name, edition.cards, photos_of(list(edition.card_pictures.values()), seed)
+        values, rng = RANGES[seed % len(RANGES)], np.random.default_rng(seed)
+        if artwork == "plain":
+            edition = random_edition(seed, values=values, tracks=0)
+            yield photographed(seed, edition.cards, list(edition.card_pictures.values()))
+        elif artwork == "illustrated":
+            yield photographed(seed, *illustrated_deck(seed, values))
+        else:
+            font = pick(rng, pick(rng, fonts.families(folder, fonts.HELD_OUT)))
+            figure = pick(rng, fonts.glyph_figures(folder, fonts.HELD_OUT_HORSES))
+            yield photographed(seed, *illustrated_deck(seed, values, font=font, figure=figure))
 
 
-def held_out_decks(fonts: Path, seeds: range) -> Iterator[Deck]:
-    """The training cards' kind of artwork, in fonts, horses and badges kept out of training."""
-    stock = Stock(fonts, held_out=True)
-    for seed in seeds:
-        rng = Random(seed)
-        style, cards, pictures = Style(rng, stock, side=400), [], []
-        for left, right in permutations(range(len(HORSES)), 2):
-            steps = [rng.randint(*RANGES[seed % len(RANGES)]) for _ in range(3)]
-            cards.append(Card(None, Move(HORSES[left], steps[0]), steps[1], Move(HORSES[right], steps[2])))
-            pictures.append(style.draw((left, WHITE, right), steps)[0])
-        yield f"held-out-{seed}", cards, photos_of(pictures, seed)
-
-
-def dark_editions(seed: int) -> Iterator[Edition]:
-    editions = (random_edition(each, tracks=0) for each in count(seed))
-    return (one for one in editions if np.median(next(iter(one.card_pictures.values()))) < DARK_PAPER)
-
-
-def slip(quad: Array, true: Sequence[Array]) -> float:
-    """How far an outline's worst corner is from the nearest card's, as a share of that card's short side."""
-    return min(
-        np.linalg.norm(np.roll(quad, turn, 0) - card, axis=1).max() / sides(card).min()
-        for card in true
-        for turn in range(4)
-    )
-
-
-def report_cuts(seeds: range) -> None:
-    """One photo of ten cards from each deck."""
-    tally: Counter[str] = Counter()
-    for seed, edition in zip(seeds, dark_editions(seeds.start), strict=False):
-        photo, true = photograph_spread(list(edition.card_pictures.values())[:10], seed, table="checks")
-        spread = find_spread(photo)
-        cuts = list(zip(spread.quads, spread.askew, strict=True)) if spread else []
-        tally["missed"] += max(0, len(true) - len(cuts))
-        tally.update(
-            ("crooked" if slip(quad, true) > CROOKED else "straight") + (" and marked" if askew else "")
-            for quad, askew in cuts
-        )
-    print(", ".join(f"{cards} {outcome}" for outcome, cards in tally.most_common()))
-
-
-def report(decks: Iterator[Deck]) -> None:
+def report(decks: Iterator[Deck], outlines: bool) -> None:
     scores = []
-    for name, cards, photos in decks:
+    for deck in decks:
         began = time.process_time()
         try:
-            result = score(propose_cards(photos), cards)
+            result = score(read_deck(deck.photos, deck.spreads if outlines else None).cards, deck.cards)
         except EditionError:
             result = Score(0, 0, [])
         scores.append(result)
         print(
-            f"{name:18} {result.right:2} of {len(cards)} right, {len(result.wrong)} wrong ({result.unmarked} unmarked),"
+            f"{deck.name:10} {result.right:2} right, {len(result.wrong)} wrong ({result.unmarked} unmarked),"
             f" {result.doubtful} doubtful, {time.process_time() - began:.1f} s of CPU",
             flush=True,
         )
@@ -139,19 +123,15 @@ def report(decks: Iterator[Deck]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("artwork", choices=("shared", "simulated", "held-out", "checked"))
+    parser.add_argument("artwork", choices=("shared", "plain", "illustrated", "held-out"))
     parser.add_argument("folder", type=Path, nargs="?", default=Path("../shared"))
     parser.add_argument("--decks", type=int, default=20)
     parser.add_argument("--seed", type=int, default=2_000_000)
+    parser.add_argument("--outlines", action="store_true")
     arguments = parser.parse_args()
     cv2.setNumThreads(1)
     seeds = range(arguments.seed, arguments.seed + arguments.decks)
-    if arguments.artwork == "shared":
-        report(shared_decks(arguments.folder))
-    elif arguments.artwork == "checked":
-        report_cuts(seeds)
-    else:
-        report(simulated_decks(seeds) if arguments.artwork == "simulated" else held_out_decks(arguments.folder, seeds))
+    report(decks(arguments.artwork, arguments.folder, seeds), arguments.outlines)
 
 
 if __name__ == "__main__":

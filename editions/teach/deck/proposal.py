@@ -7,28 +7,26 @@ from typing import Any
 import numpy as np
 
 from editions.edition import EditionError
-from editions.teach.deck.colours import balanced, colour_chances
 from editions.teach.deck.cutting import cut
-from editions.teach.deck.numerals import step_chances
 from editions.teach.deck.quads import sides
-from editions.teach.deck.reader import read, stand_upright, turned
 from editions.teach.deck.repeats import repeats
 from editions.teach.deck.spread import Spread, find_spread
-from editions.teach.deck.strips import Arrangement
-from engine import DECK_SIZE, HORSES, Card, Move
+from editions.teach.deck.stack import Pose
+from editions.teach.deck.upright import stand_upright, turns_like
+from editions.teach.deck.values import Given, read_values
+from engine import DECK_SIZE, Card
 from language import N_
 from vision.reading import Array, Picture
 
 CARD_LENGTH = 528  # px, the long side of a card's picture
-SURE = 0.9  # the chance below which a colour or number is doubtful
-RACE_CARD = 0.05  # the reader's chance below which the picture may be no race card at all
 MIN_LENGTH = 110  # px in the photo: on a shorter card, pips run together
 ODD_SHAPE = 0.08  # natural log; a photo whose cards are this much longer or squarer than the deck's is cut wrongly
 
 HOW_TO_SPREAD = N_("Lay them face up on a plain table, not touching, and photograph them from above.")
 ASKEW = N_("Check that it is cut along its edges.")
-_COLOUR_DOUBTS = (N_("Check the left colour."), N_("Check the right-hand colour."))
-_NUMBER_DOUBTS = (N_("Check the left number."), N_("Check the middle number."), N_("Check the right-hand number."))
+MAYBE_MIRRORED = N_(
+    "These numbers don't show whether a photo is mirrored: check that the horses face as on your cards."
+)
 
 
 class NoCardsError(EditionError):
@@ -38,11 +36,11 @@ class NoCardsError(EditionError):
 @dataclass(frozen=True, eq=False)
 class Proposal:
     card: Card
-    picture: Picture  # upright, in its true proportions
+    picture: Picture  # upright and unmirrored, in its true proportions
     doubts: tuple[str, ...] = ()  # short sentences
     photo: int = 0  # which photo it is in, from 0
     place: int = 0  # its place among that photo's cards
-    corners: Array = field(default_factory=lambda: np.zeros((0, 2)))  # in the photo, clockwise from its top left
+    corners: Array = field(default_factory=lambda: np.zeros((0, 2)))  # in the photo: top left, top right and so on
 
     @property
     def doubtful(self) -> bool:
@@ -59,12 +57,21 @@ class DeckReading:
     cards: list[Proposal]
     repeats: list[Proposal]  # second pictures of cards, left out of `cards`
     empty_photos: list[int]  # from 0
+    mirrored: list[int]  # the photos that were mirror images, from 0
+    handed: bool  # whether the numbers would have shown it, had all the photos been mirrored
+
+    @property
+    def mirror_notes(self) -> list[str]:
+        mirrored = N_("Photo {count} is a mirror image, so its cards were flipped back.")
+        notes = [mirrored.format(count=photo + 1) for photo in self.mirrored]
+        return notes if self.handed else [*notes, MAYBE_MIRRORED]
 
     @property
     def notes(self) -> list[str]:
         """What the owner should know about the deck as a whole."""
         empty = N_("No race card was found in photo {count}.")
         notes = [f"{empty.format(count=photo + 1)} {HOW_TO_SPREAD}" for photo in self.empty_photos]
+        notes += self.mirror_notes
         return notes + [note for note in (repeats_note(len(self.repeats)), count_note(len(self.cards))) if note]
 
 
@@ -86,13 +93,8 @@ def count_note(count: int) -> str:
     )
 
 
-def propose_cards(photos: Sequence[Picture]) -> list[Proposal]:
-    """Each card once, in the order of the photos."""
-    return read_deck(photos).cards
-
-
 def read_deck(photos: Sequence[Picture], spreads: Sequence[Spread | None] | None = None) -> DeckReading:
-    """`spreads` saves finding the cards again in photos that have been read before."""
+    """Each card once, in the order of the photos. `spreads` saves finding them again in photos read before."""
     found = dict(enumerate(map(find_spread, photos) if spreads is None else spreads))
     filled = {photo: spread for photo, spread in found.items() if spread}
     if not filled:
@@ -103,12 +105,20 @@ def read_deck(photos: Sequence[Picture], spreads: Sequence[Spread | None] | None
     wh = (CARD_LENGTH, round(CARD_LENGTH / aspect))
     quads = [filled[photo].quads[place] for photo, place in places]
     pictures = [cut(photos[photo], quad, wh) for photo, quad in zip(in_photo, quads, strict=True)]
-    turns, layout = stand_upright(pictures)
-    proposals = _propose([turned(*pair) for pair in zip(pictures, turns, strict=True)], layout, in_photo)
-    flat = [np.roll(filled[photo].flat[place], -turn, 0) for (photo, place), turn in zip(places, turns, strict=True)]
-    again = repeats([proposal.card for proposal in proposals], in_photo, flat)
+    standing = stand_upright(pictures, in_photo)
+    poses = standing.poses
+    proposals = follow(
+        [pose.of(picture) for pose, picture in zip(poses, pictures, strict=True)], [Given()] * len(poses)
+    )
+    flat = [
+        pose.corners(filled[photo].flat[place]) * (-1 if pose.mirrored else 1, 1)
+        for (photo, place), pose in zip(places, poses, strict=True)
+    ]
+    # Misread cards may seem to have the same values, so a doubtful card is nobody's twin.
+    again = repeats([index if one.doubtful else one.card for index, one in enumerate(proposals)], in_photo, flat)
 
-    reading = DeckReading([], [], [photo for photo in found if photo not in filled])
+    mirrored = sorted({photo for photo, pose in zip(in_photo, poses, strict=True) if pose.mirrored})
+    reading = DeckReading([], [], [photo for photo in found if photo not in filled], mirrored, standing.handed)
     for index, (proposal, (photo, place)) in enumerate(zip(proposals, places, strict=True)):
         doubts = proposal.doubts
         if filled[photo].askew[place] or abs(np.log(filled[photo].aspect / aspect)) > ODD_SHAPE:
@@ -116,36 +126,28 @@ def read_deck(photos: Sequence[Picture], spreads: Sequence[Spread | None] | None
         if sides(quads[index]).max() < MIN_LENGTH:
             doubts += (N_("It is very small in the photo."),)
         twin = next((other for other in reading.cards if other.card == proposal.card and other.photo != photo), None)
-        if twin and index not in again:
+        if twin and not proposal.doubtful and index not in again:
             doubts += (
                 N_("Photo {count} has one just like it: was it photographed twice?").format(count=twin.photo + 1),
             )
         (reading.repeats if index in again else reading.cards).append(
-            replace(proposal, doubts=doubts, photo=photo, place=place, corners=np.roll(quads[index], -turns[index], 0))
+            replace(proposal, doubts=doubts, photo=photo, place=place, corners=poses[index].corners(quads[index]))
         )
     return reading
 
 
-def propose_card(picture: Picture, upright: bool = False) -> Proposal:
-    """One card that is already cut out. It may be any way up, unless it is said to be upright."""
-    (turn,), layout = stand_upright([picture])
-    return _propose([picture if upright else turned(picture, turn)], layout, [0])[0]
+def follow(pictures: Sequence[Picture], given: Sequence[Given]) -> list[Proposal]:
+    """Reads a deck's upright cards. A number or colour that looks like one that the owner gave takes its value."""
+    read = read_values(pictures, given) if pictures else []
+    return [Proposal(card, picture, doubts) for picture, (card, doubts) in zip(pictures, read, strict=True)]
 
 
-def _propose(pictures: list[Picture], layout: Arrangement, photos: list[int]) -> list[Proposal]:
-    evened = balanced(pictures, read(pictures, layout), photos)
-    readings = read(evened, layout)
-    steps = step_chances(evened, layout, readings)
-    return list(map(_proposal, pictures, colour_chances(readings), steps, np.exp(readings.likeness)))
+def propose_card(picture: Picture, upright: bool = False, deck: Sequence[tuple[Picture, Given]] = ()) -> Proposal:
+    """One card that is already cut out, read among the other upright cards of its deck.
 
-
-def _proposal(picture: Picture, colours: Array, steps: Array, likeness: float) -> Proposal:
-    pairs = np.outer(*colours) * (1 - np.eye(len(HORSES)))  # a card's two horses differ
-    left, right = divmod(int(pairs.argmax()), len(HORSES))
-    numbers = steps.argmax(1).tolist()
-    card = Card(None, Move(HORSES[left], numbers[0]), numbers[1], Move(HORSES[right], numbers[2]))
-    if likeness < RACE_CARD:
-        return Proposal(card, picture, (N_("Is this a race card, whole and the right way up?"),))
-    chances = (colours[0, left], colours[1, right], *steps.max(1))
-    doubts = [doubt for doubt, chance in zip(_COLOUR_DOUBTS + _NUMBER_DOUBTS, chances, strict=True) if chance < SURE]
-    return Proposal(card, picture, tuple(doubts))
+    It may be any way up, unless it is said to be upright.
+    """
+    others = [other for other, _ in deck]
+    if not upright:
+        picture = Pose(turns=turns_like(picture, others)).of(picture)
+    return follow([*others, picture], [*(given for _, given in deck), Given()])[-1]

@@ -51,7 +51,7 @@ def read(cards: Sequence[Picture], layout: Arrangement) -> Readings:
 def read_strips(strips: Array) -> tuple[Array, ...]:
     """The arrays of `Readings` from `steps` on, for each strip."""
     batches = [
-        load("numbers").run(None, {"strips": strips[start : start + BATCH].astype(np.float32)})
+        load("strips").run(None, {"strips": strips[start : start + BATCH].astype(np.float32)})
         for start in range(0, len(strips), BATCH)
     ]
     steps, colours, upright, paint, places = (np.concatenate(part) for part in zip(*batches, strict=True))

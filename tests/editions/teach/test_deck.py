@@ -1,21 +1,25 @@
 import json
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 
 import samples
-from benchmarks.teach import CROOKED, dark_editions, score, slip
+from benchmarks.teach import photographed, score, shared_deck
 from editions.edition import EditionError
-from editions.folder import load_edition
 from editions.library import default_edition
 from editions.photos import read_photos
 from editions.pictures import read_picture
-from editions.teach.deck.proposal import count_note, propose_card, propose_cards, read_deck
+from editions.teach.deck.cutting import cut
+from editions.teach.deck.proposal import MAYBE_MIRRORED, count_note, follow, propose_card, read_deck
 from editions.teach.deck.repeats import repeats
-from editions.teach.deck.spread import find_spread
-from editions.teach.deck.straightening import straightened
+from editions.teach.deck.values import NOT_A_RACE_CARD, Given
+from engine import HORSES
 from simulator.artwork import random_edition
+from simulator.artwork.cards import betting_card_back, race_card_back
+from simulator.artwork.edition import random_theme
+from simulator.artwork.illustrated import illustrated_deck
 from simulator.deck_photos import photograph_spread
 
 PLAIN = {"table": "wood", "exposure": 1.0}
@@ -27,13 +31,28 @@ def own():
     return [replace(card, id=None) for card in edition.cards], list(edition.card_pictures.values())
 
 
-@pytest.mark.parametrize("name", ["carnival", "ivory", "meadow", "turf"])
+@pytest.fixture(scope="module")
+def signs():
+    """A deck in an invented script."""
+    cards, pictures = illustrated_deck(1_000_003, numerals="signs")
+    return [replace(card, id=None) for card in cards], pictures
+
+
+def propose_cards(photos):
+    return read_deck(photos).cards
+
+
+def values(proposals, keys=("left", "phantom", "right")):
+    return sorted(({key: proposal.to_json()[key] for key in keys} for proposal in proposals), key=str)
+
+
+@pytest.mark.parametrize("name", ["carnival", "harbour", "ivory", "meadow", "orchard", "turf"])
 def test_shared_decks_have_28_right_and_the_rest_doubtful(shared, name):
-    photos = [read_picture(file) for file in sorted((shared / "tables/teach" / name).glob("deck-*"))]
-    result = score(propose_cards(photos), load_edition(shared / "tables/editions" / name).cards)
+    deck = shared_deck(shared, name)
+    result = score(propose_cards(deck.photos), deck.cards)
     assert result.right >= 28
     assert result.unmarked == 0
-    assert result.doubtful <= 6
+    assert result.doubtful <= 3
 
 
 @pytest.mark.parametrize(("seed", "numbers", "portrait"), [(1_000_001, "pips", False), (1_000_002, "plain", True)])
@@ -88,11 +107,14 @@ def test_the_count_is_remarked_on_unless_it_is_30():
 
 
 @pytest.mark.parametrize("turns", range(4))
-def test_one_card_is_read_any_way_up(own, turns):
+def test_one_card_is_read_any_way_up_and_is_sure_only_among_its_deck(own, turns):
     cards, pictures = own
-    proposal = propose_card(np.rot90(pictures[turns * 7], turns).copy())
-    assert proposal.card == cards[turns * 7]
-    assert np.array_equal(proposal.picture, pictures[turns * 7])
+    deck = [(picture, Given.of(card)) for card, picture in zip(cards[10:20], pictures[10:20], strict=True)]
+    alone, among = (propose_card(np.rot90(pictures[turns], turns).copy(), deck=known) for known in ((), deck))
+    assert alone.card == among.card == cards[turns]
+    assert np.array_equal(alone.picture, pictures[turns])
+    assert np.array_equal(among.picture, pictures[turns])
+    assert (alone.doubtful, among.doubtful) == (True, False)
 
 
 def test_a_picture_that_is_no_card_is_doubtful():
@@ -108,31 +130,91 @@ def test_photos_without_cards_are_refused(photo):
 def test_a_flatbeds_pdf_is_read(shared):
     true = json.loads((shared / "inputs/flatbed-scan.cards.json").read_bytes())
     proposals = propose_cards([photo for _, photo in read_photos(shared / "inputs/flatbed-scan.pdf")])
-    read = [{key: proposal.to_json()[key] for key in true[0]} for proposal in proposals]
-    assert sorted(read, key=str) == sorted(true, key=str)
+    assert values(proposals) == sorted(true, key=str)
 
 
-@pytest.fixture(scope="module")
-def dark():
-    """Dark cards on a checked cloth, with their true corners."""
-    pictures = list(next(dark_editions(3_000_020)).card_pictures.values())
-    photo, corners = photograph_spread(pictures[:8], 3, table="checks")
-    return photo, np.array(corners)
+@pytest.mark.parametrize(("seed", "numerals"), list(enumerate(["digits", "digits", "pips"], 1_000_010)))
+def test_cards_are_read_in_any_layout_and_in_several_scripts(seed, numerals):
+    cards, pictures = illustrated_deck(seed, numerals=numerals)
+    result = score(follow(pictures[:10], [Given()] * 10), cards[:10])
+    assert (result.right, result.doubtful) == (10, 0)
 
 
-def test_dark_cards_on_a_checked_cloth_are_cut_straight(dark):
-    photo, true = dark
-    spread = find_spread(photo)
-    assert len(spread.quads) == len(true)
-    assert max(slip(quad, true) for quad in spread.quads) < CROOKED
-    assert not spread.askew.any()
+def test_a_mirrored_photo_gives_the_clean_result(shared):
+    true = json.loads((shared / "inputs/mirrored.json").read_bytes())["cards"]
+    reading = read_deck([read_picture(shared / "inputs/mirrored.jpg")])
+    assert values(reading.cards) == sorted(true, key=str)
+    assert reading.mirror_notes == ["Photo 1 is a mirror image, so its cards were flipped back."]
 
 
-def test_a_crooked_outline_is_straightened_and_a_hopeless_one_is_doubtful(dark):
-    photo, true = dark
-    quads, short = true.copy(), np.linalg.norm(true[0, 0] - true[0, 3])
-    quads[0, :2] += np.array([(0.12, -0.08), (-0.05, 0.1)]) * short
-    quads[1] += 0.45 * (true[1, 3] - true[1, 0])
-    straight, askew = straightened(photo, quads)
-    assert slip(straight[0], true) < CROOKED < slip(quads[0], true)
-    assert askew.tolist() == [False, True] + [False] * 6
+def test_only_the_mirrored_photo_is_flipped_back_and_its_corners_cut_it_so(own):
+    cards, pictures = own
+    true, mirrored = (photograph_spread(pictures[start : start + 6], start, **PLAIN)[0] for start in (0, 6))
+    mirrored = mirrored[:, ::-1].copy()
+    reading = read_deck([true, mirrored])
+    assert reading.mirrored == [1]
+    assert sorted((proposal.card for proposal in reading.cards), key=str) == sorted(cards[:12], key=str)
+    last = reading.cards[-1]
+    assert np.abs(cut(mirrored, last.corners, last.picture.shape[1::-1]).astype(int) - last.picture).mean() < 4
+
+
+def test_pips_cannot_show_mirroring_so_most_photos_are_believed_and_a_note_says_so():
+    pictures = list(random_edition(1_000_001, numbers="pips", portrait=False, tracks=0).card_pictures.values())
+    few, many = (photograph_spread(some, 4, **PLAIN)[0] for some in (pictures[:4], pictures[4:12]))
+    reading = read_deck([few[:, ::-1].copy(), many])
+    assert reading.mirrored == [0]
+    assert MAYBE_MIRRORED in reading.notes
+
+
+def test_backs_and_betting_cards_are_marked_and_spoil_nothing(own):
+    cards, pictures = own
+    theme = random_theme(np.random.default_rng(0))
+    others = [race_card_back(theme), race_card_back(theme), betting_card_back(theme, HORSES[0])]
+    others = [cv2.resize(np.rot90(other).copy(), pictures[0].shape[1::-1]) for other in others]
+    deck = photographed(6, cards[:9], [*others, *pictures[:9]])
+    proposals = read_deck(deck.photos, deck.spreads).cards
+    assert [proposal.doubts for proposal in proposals if proposal.doubtful] == [(NOT_A_RACE_CARD,)] * 3
+    assert score(proposals, cards[:9]).right == 9
+
+
+def test_an_unknown_script_comes_back_whole_and_doubtful(signs):
+    proposals = propose_cards([photograph_spread(signs[1][:10], 1, **PLAIN)[0]])
+    assert [proposal.doubtful for proposal in proposals] == [True] * 10
+
+
+def test_look_alikes_follow_the_owner_in_an_unknown_script(signs):
+    cards, pictures = signs
+    given, taught = [Given()] * len(cards), set()
+    for index, card in enumerate(cards):
+        proposals = follow(pictures, given)
+        assert all(proposal.doubtful or proposal.card == true for proposal, true in zip(proposals, cards, strict=True))
+        if not taught.issuperset(Given.of(card).steps):
+            given[index] = Given.of(card)
+            taught.update(given[index].steps)
+    assert [(proposal.card, proposal.doubts) for proposal in proposals] == [(card, ()) for card in cards]
+
+
+def test_one_tap_against_a_clear_reading_is_followed_but_doubted_until_it_is_repeated(own):
+    cards, pictures = own
+    threes = [index for index, card in enumerate(cards) if card.phantom == 3]
+    for taps in (1, 2):
+        given = [Given(steps=(None, 8, None)) if index in threes[:taps] else Given() for index in range(len(cards))]
+        last = follow(pictures, given)[threes[-1]]
+        assert (last.card.phantom, last.doubtful) == (8, taps == 1)
+
+
+def test_the_owners_cards_settle_which_number_is_whose(own):
+    cards, pictures = own
+    crossed = [replace(card, left=replace(card.left, steps=card.phantom), phantom=card.left.steps) for card in cards]
+    given = [Given.of(card) if index < 2 else Given() for index, card in enumerate(crossed)]
+    assert [proposal.card for proposal in follow(pictures, given)] == crossed
+
+
+def test_a_colour_follows_the_name_that_the_owner_gives_it(own):
+    cards, pictures = own
+    red, purple = HORSES[0], HORSES[5]
+    assert cards[0].left.horse == red
+    proposals = follow(pictures, [Given(horses=(purple, None)), *[Given()] * 29])
+    assert {one.card.left.horse for one, card in zip(proposals, cards, strict=True) if card.left.horse == red} == {
+        purple
+    }
