@@ -22,6 +22,7 @@ SAMPLES_KEPT = 8  # for each horse, each from another spot
 LEARNT = 0.85  # the chance, over all pairings, from which a piece is taken for a horse
 UNLIKE = 0.05  # likeness below which a horse's piece is another than it was
 POSSIBLE_NAME = 0.04  # share of the odds of the six colours, from which a name is not ruled out
+STALL_TRUST = 0.1  # in another colour's name for a horse that has only been seen on the start
 RENAMED = 0.4  # change in a piece's odds from which earlier looks are to be read again
 
 PIECE = 5000.0  # odds that a clear piece in a horse's colour is that horse, against its being clutter
@@ -86,7 +87,7 @@ class Lineup:
         if self._unweighed and not look.busy:
             self._learn([each for each in before.values() if _is_clear(each)])
             self._unweighed = False
-        self._known = tuple(typical(_appearances(samples)) if samples else None for samples in self._samples)
+        self._known = tuple(_typical(samples, horse) for horse, samples in enumerate(self._samples))
         self._pieces = before if self._known == was else {n: each.named(self._known) for n, each in before.items()}
         changes = (np.subtract(each.colours, before[n].colours) for n, each in self._pieces.items())
         renamed = self._known != was and any(np.abs(change).max() > RENAMED for change in changes)
@@ -166,8 +167,8 @@ class Lineup:
         if said and _same_spot(said, piece) and paint_likeness(said.appearance, look) > SAME_PAINT:
             return SAID
         # A piece can't vouch for itself: a die would then stay the horse that it was once taken for.
-        others = _appearances([each for each in samples if not _same_spot(each, piece) or each is said])
-        known = likeness(look, horse, typical(others)) if others else 0.0
+        others = _typical([each for each in samples if not _same_spot(each, piece) or each is said], horse)
+        known = likeness(look, horse, others) if others else 0.0
         if said or any(paint_likeness(each.appearance, look) > SAME_PAINT for each, _ in self._said):
             return known + MISNAMED * (not said)
         guess = look.colours[horse] * (NAME_ONLY if others else 1)
@@ -200,9 +201,16 @@ def _sample(appearance: Appearance) -> Sighting:
     return Sighting(-1, (math.inf, math.inf), (), (), 1.0, appearance.colours, appearance.paint)
 
 
-def _appearances(samples: Sequence[Sighting]) -> tuple[Appearance, ...]:
-    """In the stalls horses hide one another and take on the print's colour, so samples from elsewhere go first."""
-    return tuple(each.appearance for each in [each for each in samples if not _on_start(each)] or samples)
+def _typical(samples: Sequence[Sighting], horse: int) -> Appearance | None:
+    """In the stalls a horse takes on the colour of the one in front, so samples from elsewhere go first."""
+    if elsewhere := tuple(each.appearance for each in samples if not _on_start(each)):
+        return typical(elsewhere)
+    if not samples:
+        return None
+    seen = typical(tuple(each.appearance for each in samples))
+    colours = [odds * STALL_TRUST for odds in seen.colours]
+    colours[horse] += sum(seen.colours) - sum(colours)
+    return replace(seen, colours=tuple(round(min(odds, 1), 3) for odds in colours))
 
 
 def _is_clear(piece: Sighting) -> bool:
