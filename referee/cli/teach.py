@@ -12,6 +12,7 @@ from referee.cli.output import FILE, json_option, progress, say, say_json
 if TYPE_CHECKING:
     from editions.teach.deck.proposal import DeckReading
     from editions.teach.track.proposal.board import BoardProposal
+    from vision.reading import Picture
 
 Boards = dict[str, tuple[str, "BoardProposal"]]  # by track name: what its photo is called, and the proposal
 
@@ -35,7 +36,6 @@ def teach(
     from editions.schema import MAX_TRACKS
     from editions.teach.deck.proposal import read_deck
     from editions.teach.deck.spread import find_spread
-    from editions.teach.track.proposal.board import propose_board
 
     if name is not None:
         name = _name_to_save(name, replace)
@@ -53,7 +53,7 @@ def teach(
         deck = read_deck(pictures, spreads)
         for letter, (called, picture) in zip(ascii_lowercase, sides, strict=False):
             on_progress(len(pictures) + 1 + len(boards), total)
-            boards[letter] = called, propose_board(picture)
+            boards[letter] = called, _propose_side(picture, boards, mirrored=len(deck.mirrored) > len(pictures) / 2)
         on_progress(1, 1)
     report: dict[str, Any] = {"cards": [proposal.to_json() for proposal in deck.cards], "notes": list(deck.notes)}
     if boards:
@@ -64,6 +64,22 @@ def teach(
         say_json(report)
     else:
         _say(deck, report)
+
+
+def _propose_side(photo: "Picture", earlier: Boards, mirrored: bool) -> "BoardProposal":
+    """`mirrored` says that the photos of the cards were."""
+    from dataclasses import replace
+
+    from editions.teach.track.marking import MIRRORED_LIKE_CARDS
+    from editions.teach.track.proposal.board import propose_board
+    from editions.teach.track.proposal.layout import Layout
+    from vision.board.finder import BoardFinder
+
+    board = propose_board(photo[:, ::-1].copy() if mirrored else photo)
+    taught = {letter: side.picture for letter, (_, side) in earlier.items() if side.layout.spaces}
+    if again := BoardFinder(taught).find(board.photo):
+        return replace(board, layout=Layout(doubts=[f"This photo shows track {again.name} again."]))
+    return replace(board, layout=replace(board.layout, doubts=board.layout.doubts + [MIRRORED_LIKE_CARDS] * mirrored))
 
 
 def _name_to_save(name: str, replace: bool) -> str:

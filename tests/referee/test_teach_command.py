@@ -7,9 +7,11 @@ from click.testing import CliRunner
 
 import samples
 from editions.library import BUILT_IN_NAME, default_edition, list_editions, open_edition
+from editions.pictures import read_picture
 from engine import DerbyError
 from referee.cli.teach import teach
 from simulator.deck_photos import photograph_spread
+from vision.board.finder import BoardFinder
 
 NAME = "Családi 花子"
 
@@ -55,3 +57,22 @@ def test_without_save_it_only_tells(photos):
 def test_a_taken_or_empty_name_is_refused_before_any_photo_is_read(name, complaint):
     with pytest.raises(DerbyError, match=complaint):
         run("missing.jpg", "--save", name)
+
+
+def test_a_mirrored_board_is_flipped_like_the_cards_and_one_side_counts_once(tmp_path):
+    cards, board = tmp_path / "cards.png", tmp_path / "board.png"
+    cv2.imwrite(cards, read_picture(samples.DECK_PHOTOS[0])[:, ::-1])
+    cv2.imwrite(board, read_picture(samples.EMPTY_BOARD_PHOTO, longest_side=1400)[:, ::-1])
+    first, second = json.loads(run(cards, "--board", board, "--board", board, "--save", NAME, "--json"))["tracks"]
+    assert "flipped too" in first["doubts"][-1] and second["doubts"] == ["This photo shows track a again."]
+    (track,) = open_edition(NAME).tracks
+    assert not BoardFinder({"a": track.picture}).find(read_picture(samples.TABLE_PHOTO)).mirrored
+
+
+@pytest.mark.parametrize("file", ["deck.avif", "deck.tiff"])
+def test_avif_and_tiff_photos_give_their_cards(shared, file):
+    def values(cards):
+        return sorted(json.dumps([card["left"], card["phantom"], card["right"]]) for card in cards)
+
+    true = json.loads((shared / "inputs" / "deck.json").read_text())["cards"]
+    assert values(json.loads(run(shared / "inputs" / file, "--json"))["cards"]) == values(true)

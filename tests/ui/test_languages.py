@@ -134,6 +134,9 @@ def test_each_browser_has_its_language_also_in_dialogs_and_in_streamlits_own_tex
     button(hungarian, "Zip importálása").click()
     expect(hungarian.get_by_test_id("stFileUploader")).to_contain_text("Feltöltés")
     expect(hungarian.get_by_test_id("stFileUploader")).to_contain_text("Fájlonként")
+    hungarian.locator("input[type=file]").set_input_files({"name": "a.txt", "mimeType": "text/plain", "buffer": b"a"})
+    hungarian.get_by_test_id("stFileChip").hover()
+    expect(hungarian.get_by_role("tooltip")).to_contain_text("fájl")
     expect(hungarian.locator("html")).to_have_attribute("lang", "hu")
 
     expect(other.get_by_role("heading", name="The phantom rule")).to_be_visible()

@@ -24,7 +24,7 @@ def language_menu() -> None:
 def _streamlit_texts() -> dict[str, list[str]]:
     """By where they appear, so that a player who is called "Light" stays so."""
     return {
-        '[data-testid="stFileUploader"]': [
+        '[data-testid="stFileUploader"], [data-testid="stTooltipErrorContent"]': [
             _("Upload"),
             _("{value} per file"),
             _("Drag and drop a file here"),

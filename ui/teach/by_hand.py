@@ -39,6 +39,6 @@ def add_cards_by_hand(draft: Draft) -> None:
             "done": _("Next: their values"),
             "board": _("This photo shows the board"),
             "remove": _("Remove this photo"),
-            "removeCards": _("Remove it with its cards"),
+            "removeCards": _("Yes, and remove its cards"),
         },
     )

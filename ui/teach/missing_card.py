@@ -9,6 +9,7 @@ from editions.edition import Edition
 from editions.library import add_card, open_edition
 from editions.pictures import encode_jpeg
 from editions.teach.deck.proposal import Proposal, propose_card
+from editions.teach.deck.values import Given
 from engine import HORSES, MAX_STEPS, Card, Horse, Move
 from language import _, sentences, translated
 from ui.components.drawings import horse_label, picture_html
@@ -19,8 +20,11 @@ from vision.reading import Picture
 
 def teach_card(edition_name: str, picture: Picture, on_taught: Callable[[Edition, Card], None]) -> None:
     """Opens a dialog with the card's proposed values. `picture` is the card cut out, any way up."""
-    known = open_edition(edition_name).cards
-    st.dialog(_("Teach this card"), width="medium")(_form)(edition_name, known, propose_card(picture), on_taught)
+    edition = open_edition(edition_name)
+    proposal = propose_card(
+        picture, deck=[(edition.card_pictures[str(card.id)], Given.of(card)) for card in edition.cards]
+    )
+    st.dialog(_("Teach this card"), width="medium")(_form)(edition_name, edition.cards, proposal, on_taught)
 
 
 def _form(

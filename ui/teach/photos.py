@@ -123,7 +123,7 @@ def _wait_for_a_photo(label: str) -> None:
 
 
 def _from_files(label: str, many: bool) -> list[Any]:
-    """Of any type: what a file holds is told from its contents, and the uploader would refuse it in English."""
+    """Of any type, since what a file holds is told from its contents and not from its name."""
     chosen: Any = st.file_uploader(
         translated(label),
         accept_multiple_files=many,

@@ -114,6 +114,7 @@ def _save(name: str, typed: Typed, as_copy: bool) -> None:
     as_copy |= same_name(draft.edits, BUILT_IN_NAME) and not same_name(name, BUILT_IN_NAME)
     name = finish(name, as_copy)
     remember(edition=name)
+    st.session_state.pop("teach-shown", None)
     change = {"copied" if as_copy else "renamed": draft.edits} if draft.edits not in ("", name) else {}
     st.query_params.from_dict({"saved": name, **change})
 

@@ -84,6 +84,7 @@ def _heading(draft: Draft) -> None:
 
 def _throw_away() -> None:
     discard_draft()
+    st.session_state.pop("teach-shown", None)
     if "edit" in st.query_params:
         go_to("editions")
 

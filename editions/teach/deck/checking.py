@@ -11,8 +11,9 @@ from editions.photos import MAX_PHOTOS, PHOTO_SIDE
 from editions.pictures import shrink
 from editions.teach.deck.by_hand import cut_by_hand, lies_on
 from editions.teach.deck.cropping import crop
-from editions.teach.deck.proposal import ASKEW, propose_card, read_deck
+from editions.teach.deck.proposal import ASKEW, follow, read_deck
 from editions.teach.deck.spread import Spread, find_spread
+from editions.teach.deck.values import VALUE_DOUBTS, Given
 from editions.teach.draft import REPEAT, VALUES, Draft, DraftCard, points
 from editions.teach.draft_folder import keep_picture, kept_picture
 from engine import DECK_SIZE, MAX_STEPS, Horse
@@ -20,7 +21,6 @@ from language import N_
 from vision.reading import Picture
 
 REMOVED = N_("Removed")
-READ_AGAIN = N_("It was read again: is it right now?")
 BACK = N_("It was taken for a second photo of another card, so check it.")
 
 
@@ -45,6 +45,7 @@ def remove_photo(draft: Draft, photo: str) -> None:
     """With its cards."""
     draft.photos = [other for other in draft.photos if other != photo]
     draft.cards = [card for card in draft.cards if card.photo != photo]
+    draft.notes = []  # they count the photos
     draft.open_photo = "" if draft.open_photo == photo else draft.open_photo
     _bring_back_repeats(draft)
 
@@ -53,7 +54,7 @@ def read_cards(draft: Draft) -> None:
     """Read all the photos together, since each card helps to read the others. The owner's cards and changes stand."""
     reading = read_deck(list(map(kept_picture, draft.photos)), list(map(_spread, draft.photos)))
     settled = [card for card in draft.cards if card.id or card.touched]
-    draft.cards, draft.notes = list(settled), []
+    draft.cards, draft.notes = list(settled), reading.mirror_notes
     for proposal in (*reading.cards, *reading.repeats):
         photo = draft.photos[proposal.photo]
         key = f"{photo}-{proposal.place}"
@@ -67,16 +68,15 @@ def read_cards(draft: Draft) -> None:
         if any(old.id and old.as_card() == proposal.card and not old.left_out for old in settled):
             card.doubts.append(N_("The edition already has one just like it."))
         draft.cards.append(card)
-    _follow_the_owner(draft)
+    if settled:
+        _read_again(draft)
     draft.cards.sort(key=lambda card: card.rank)  # only here, so that no card moves under the finger
 
 
 def add_by_hand(draft: Draft, photo: str, taps: list[list[float]]) -> None:
     if photo in draft.photos:
-        card = cut_by_hand(draft, photo, np.array(taps, float))
-        draft.cards.append(card)
-        _read_again(card, keeping=[])
-        _follow_the_owner(draft, card)
+        draft.cards.append(cut_by_hand(draft, photo, np.array(taps, float)))
+        _read_again(draft)
 
 
 def check_card(draft: Draft, action: dict[str, Any]) -> None:
@@ -108,7 +108,6 @@ def check_card(draft: Draft, action: dict[str, Any]) -> None:
         case {"do": "turn"}:
             card.picture = keep_picture(np.rot90(kept_picture(card.picture), -1).copy())
             card.corners = card.corners[-1:] + card.corners[:-1]
-            _read_again(card, keeping=[ASKEW])
         case {"do": "open-crop"}:
             use_dragged_crop(draft)
             draft.cropping = card.key
@@ -121,13 +120,13 @@ def check_card(draft: Draft, action: dict[str, Any]) -> None:
             return
         case {"do": "crop", "corners": corners} if draft.cropping == card.key:
             crop(card, np.array(corners, float))
-            _read_again(card, keeping=[])
+            card.doubts = [doubt for doubt in card.doubts if doubt != ASKEW]
     if draft.cropping == card.key:
         draft.cropping, draft.dragged = "", []
     card.touched = True
+    _read_again(draft, taught=card if action["do"] in ("steps", "horse", "confirm") else None)
     if (card.as_card(), card.left_out) != before:
         card.corrected, card.twin_accepted = True, False
-    _follow_the_owner(draft, card)
     if card.corrected:
         _bring_back_repeats(draft)
 
@@ -147,7 +146,7 @@ def twins(draft: Draft) -> dict[str, DraftCard]:
     """
     found = {}
     for card in draft.deck:
-        alike = _alike(draft, card)
+        alike = [] if _is_unread(card) else [one for one in _alike(draft, card) if not _is_unread(one)]
         suspect = len(draft.deck) > DECK_SIZE or any(one.corrected for one in alike)
         if len(alike) > 1 and suspect and not all(one.twin_accepted for one in alike):
             found[card.key] = next(one for one in alike if one is not card)
@@ -164,8 +163,33 @@ def _typed(card: DraftCard, value: str) -> None:
     card.checked |= (len(card.typed_values) == len(VALUES) or bool(card.id)) and ASKEW not in card.doubts
 
 
-def _follow_the_owner(draft: Draft, changed: DraftCard | None = None) -> None:
-    pass
+def _read_again(draft: Draft, taught: DraftCard | None = None) -> None:
+    """The whole deck, by the light of what the owner has said. `taught` is a card whose values they have just given."""
+    deck = draft.deck
+    if all(card.checked or card.id for card in deck):
+        return
+    proposals = follow([kept_picture(card.picture) for card in deck], list(map(_given, deck)))
+    for card, proposal in zip(deck, proposals, strict=True):
+        if card.checked or card.id:
+            continue
+        before = card.as_card(), _is_unread(card)
+        card.horses, card.steps = DraftCard.values_of(proposal.card)
+        card.doubts = [*proposal.doubts, *(doubt for doubt in card.doubts if doubt not in VALUE_DOUBTS)]
+        if taught and card is not taught:
+            card.followed |= card.as_card() != before[0] or (before[1] and not _is_unread(card))
+
+
+def _given(card: DraftCard) -> Given:
+    if card.checked or card.id:
+        return Given.of(card.as_card())
+    values: list[Any] = [*map(Horse, card.horses), *card.steps]
+    said = [value if name in card.typed_values else None for name, value in zip(VALUES, values, strict=True)]
+    return Given((said[0], said[1]), (said[2], said[3], said[4]))
+
+
+def _is_unread(card: DraftCard) -> bool:
+    """Its values may be guesses."""
+    return not card.checked and any(doubt in VALUE_DOUBTS for doubt in card.doubts)
 
 
 def _alike(draft: Draft, card: DraftCard) -> list[DraftCard]:
@@ -177,16 +201,6 @@ def _bring_back_repeats(draft: Draft) -> None:
     for card in draft.cards:
         if card.left_out == REPEAT and len(draft.deck) < DECK_SIZE and not _alike(draft, card):
             card.left_out, card.doubts, card.touched = "", [*card.doubts, BACK], True
-
-
-def _read_again(card: DraftCard, keeping: list[str]) -> None:
-    """Values that were read the wrong way up, or from a bad cut, mean nothing. The owner's own stand."""
-    kept = [doubt for doubt in card.doubts if doubt in keeping]
-    if not card.checked and not card.id:
-        proposal = propose_card(kept_picture(card.picture), upright=True)
-        if not card.typed_values:
-            card.horses, card.steps = DraftCard.values_of(proposal.card)
-        card.doubts = [*kept, *proposal.doubts] or [READ_AGAIN] * bool(card.doubts)
 
 
 @lru_cache(maxsize=MAX_PHOTOS)

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from itertools import pairwise
 from queue import SimpleQueue
+from statistics import median_low
 
 import cv2
 import numpy as np
@@ -25,8 +26,9 @@ SURE = 0.5  # the confidence from which a piece is more likely there than not
 HELD_WIDTHS = 0.7  # of its base: a hand this near a piece's foot may still be carrying it
 SAME_SPOT_WIDTHS = 0.5  # a foot that shifts less has not moved
 MISREAD_WIDTHS = 1.4  # how far a horse's head may seem to be from its foot
+MISREAD_S = 2.5  # a short shift that lasts this long is a move after all: somebody is waiting for the beep
 LIKE_PAINT = 0.25  # the distance in BGR, from 0 to 1, within which two readings may be of one horse
-SAME_SPACE_STEPS = 0.6  # of the shortest step so far: stops that are closer are on one space
+SAME_SPACE = 0.6  # of the usual step, or at first of a base: stops that are closer are on one space
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,9 @@ class Hop:
                 continue
             arrival = next((one for one in arriving if _same(one.piece, piece)), _Standing(piece, frame.time))
             horse = self._likeliest(piece, [horse for horse in self._horses if horse not in present])
-            if frame.time - arrival.since < STOP_S or (horse and self._may_be_misread(horse, piece, hands)):
+            wait_s = MISREAD_S if horse and self._may_be_misread(horse, piece, hands) else STOP_S
+            read_twice = any(_alike(other.piece, piece) and _close(other.piece, piece) for other in present)
+            if frame.time - arrival.since < wait_s or read_twice:
                 self._arriving.append(arrival)
             elif horse:
                 self._move(horse, piece)
@@ -94,15 +98,14 @@ class Hop:
 
     def _likeliest(self, piece: Piece, unseen: list[_Standing]) -> _Standing | None:
         """Which of the horses that are not seen where they stood this may be."""
-        alike = [horse for horse in unseen if _paint_gap(horse.piece, piece) < LIKE_PAINT]
+        alike = [horse for horse in unseen if _alike(horse.piece, piece)]
         return min(alike, key=lambda horse: (horse is not self._hopper, _paint_gap(horse.piece, piece)), default=None)
 
     def _may_be_misread(self, horse: _Standing, piece: Piece, hands: Array) -> bool:
-        """With its foot hidden by a hand or another horse, a horse's head can pass for its foot. That is no move."""
+        """With its foot hidden by a hand or another horse, a horse's head can pass for its foot."""
         if horse is self._hopper or len(self._horses) == 1:
             return False
-        shift = math.dist(horse.piece.foot_xy, piece.foot_xy)
-        return shift < MISREAD_WIDTHS * piece.width or _near_a_hand(horse.piece, hands)
+        return _close(horse.piece, piece) or _near_a_hand(horse.piece, hands)
 
     def _move(self, horse: _Standing, piece: Piece) -> None:
         self._hopper = self._hopper or horse
@@ -123,7 +126,7 @@ def _is_new(side: Side, xy: Point, width: float) -> bool:
     clicks = [mark.click for mark in shown_marks(side)]
     steps = [math.dist(*pair) for pair in pairwise(clicks)]
     # One step says little: it may have begun in an outer stall.
-    reach = max(width, SAME_SPACE_STEPS * min(steps) if len(steps) > 1 else 0)
+    reach = SAME_SPACE * (median_low(steps) if len(steps) > 1 else width)
     if side.stage == "ranking" and any(
         cv2.pointPolygonTest(np.array(space.outline, np.float32), xy, False) >= 0 for space in side.spaces
     ):
@@ -137,6 +140,14 @@ def _near_a_hand(piece: Piece, hands: Array) -> bool:
 
 def _same(one: Piece, other: Piece) -> bool:
     return math.dist(one.foot_xy, other.foot_xy) < SAME_SPOT_WIDTHS * one.width
+
+
+def _close(one: Piece, other: Piece) -> bool:
+    return math.dist(one.foot_xy, other.foot_xy) < MISREAD_WIDTHS * one.width
+
+
+def _alike(one: Piece, other: Piece) -> bool:
+    return _paint_gap(one, other) < LIKE_PAINT
 
 
 def _paint_gap(one: Piece, other: Piece) -> float:

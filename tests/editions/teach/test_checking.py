@@ -7,9 +7,11 @@ from editions.edition import EditionError
 from editions.library import default_edition
 from editions.teach.deck.checking import check_card, to_check
 from editions.teach.deck.cutting import cut, rectangle
-from editions.teach.deck.proposal import ASKEW
+from editions.teach.deck.proposal import ASKEW, follow
+from editions.teach.deck.values import Given
 from editions.teach.draft import REPEAT, Draft, DraftCard
 from editions.teach.draft_folder import keep_picture, kept_picture
+from simulator.artwork.illustrated import illustrated_deck
 
 
 @pytest.fixture(scope="module")
@@ -71,3 +73,29 @@ def test_a_crop_is_adjusted_in_the_photo_and_read_again(edition, turns):
         tap(draft, "k", "turn")
     assert np.abs(kept_picture(card.picture).astype(int) - picture).mean() < 5
     assert card.as_card(true.id) == true and ASKEW not in card.doubts
+
+
+def test_look_alikes_follow_the_owner_and_what_the_owner_typed_stays():
+    cards, pictures = illustrated_deck(1_000_003, numerals="signs")
+    proposals = follow(pictures, [Given()] * len(cards))
+    draft = Draft(
+        cards=[DraftCard.of(str(key), one.card, one.picture, one.doubts) for key, one in enumerate(proposals)]
+    )
+    typed_in = []
+    while doubtful := to_check(draft):
+        card = doubtful[0]
+        horses, steps = DraftCard.values_of(cards[int(card.key)])
+        for place, value in enumerate(steps):
+            tap(draft, card.key, "steps", place=place, value=value)
+        for place, value in zip((0, 2), horses, strict=True):
+            tap(draft, card.key, "horse", place=place, value=value)
+        tap(draft, card.key, "confirm")
+        typed_in.append(card)
+    assert 0 < len(typed_in) <= 6
+    assert [card.as_card(true.id) for card, true in zip(draft.cards, cards, strict=True)] == list(cards)
+    assert all(card.followed for card in draft.cards if card not in typed_in)
+
+    odd = next(card for card in draft.cards if card not in typed_in)
+    tap(draft, odd.key, "steps", place=1, value=12)
+    tap(draft, typed_in[0].key, "confirm")
+    assert odd.steps[1] == 12 and all(card.as_card() == replace(cards[int(card.key)], id=None) for card in typed_in)

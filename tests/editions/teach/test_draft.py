@@ -93,7 +93,8 @@ def test_corrections_outlive_more_photos():
     first, second = (photograph_spread(some, 1, table="wood")[0] for some in (pictures[:3], pictures[3:5]))
     keep_photo(draft, first, "one.jpg")
     read_cards(draft)
-    check_card(draft, {"do": "steps", "card": draft.cards[0].key, "place": 1, "value": 11})
+    corrected = draft.cards[0]
+    check_card(draft, {"do": "steps", "card": corrected.key, "place": 1, "value": 11})
     check_card(draft, {"do": "remove", "card": draft.cards[1].key})
     with pytest.raises(EditionError, match=r"again\.jpg has been added already"):
         keep_photo(draft, first, "again.jpg")
@@ -101,7 +102,7 @@ def test_corrections_outlive_more_photos():
     read_cards(draft)
     cards = draft.as_edition("Mine").cards
     assert [card.id for card in cards] == ["c01", "c02", "c03", "c04"]
-    assert cards[0].phantom == 11
+    assert cards[draft.deck.index(corrected)].phantom == 11
 
 
 def test_choosing_the_other_horses_colour_swaps_the_two(draft):

@@ -34,10 +34,15 @@ function draw(main) {
     ),
     dots.map((xy) => make("i", { class: "handle small", style: at(main, xy) })),
   );
-  const once = (action) => (event) => event.detail < 2 && action();
   const last = cards.findLast((card) => card.byHand && !waiting.some((one) => one.card === card.key));
   const undo = () => (main.corners.length ? change(main, { corners: main.corners.slice(0, -1) }) : tap(main, { do: "take-back", card: last.key }));
-  const remove = () => (cards.length && !main.removing ? change(main, { removing: true }) : tap(main, { do: "remove-photo" }));
+  // The photo's cards go with it, so that takes a second press, which a double click is not.
+  const discard = (label, what) =>
+    button(main.removing === what ? texts.removeCards : label, (event) => {
+      if (event.detail > 1) return;
+      if (cards.length && main.removing !== what) change(main, { removing: what });
+      else tap(main, { do: what });
+    });
   const photos = data.photos.map(({ name, label, picture, cards: count }) =>
     button([make("img", { src: picture, alt: "" }), make("b", {}, String(count))], () => tap(main, { do: "open-photo", photo: name }), {
       "aria-label": label,
@@ -54,8 +59,8 @@ function draw(main) {
       { class: "buttons" },
       button(texts.done, () => tap(main, { do: "open-photo", photo: "" }), { class: "main", disabled: !data.done }),
       button(texts.allFour, () => change(main, { allFour: !main.allFour, corners: [] }), { "aria-pressed": String(!!main.allFour), disabled: !cards.length }),
-      button(texts.board, once(() => tap(main, { do: "board" }))),
-      button(main.removing ? texts.removeCards : texts.remove, once(remove)),
+      discard(texts.board, "board"),
+      discard(texts.remove, "remove-photo"),
       button(texts.undo, undo, { class: "undo", disabled: !main.corners.length && !last }),
     ),
     make("p", { class: "note", role: "alert" }, data.problem),
