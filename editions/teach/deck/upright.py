@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from editions.teach.deck.numbers import close_ups, upright_odds
+from editions.teach.deck.numbers import upright_odds
 from editions.teach.deck.places import Places, find_places
 from editions.teach.deck.stack import POSES, Pose, Stack, laid_on, poses_onto, stacked, stacked_any_way
 from vision.reading import Array, Picture
@@ -30,10 +30,7 @@ def stand_upright(pictures: Sequence[Picture], photos: Sequence[int]) -> Standin
     )
     cards = sample.cards[sample.members]
     places = find_places(cards)
-    numbers = close_ups(cards, places.numbers_xy, places.number_size)
-    odds = NUMBERS_WEIGHT * np.array(
-        [upright_odds(np.array([pose.of(one) for one in numbers])).mean() for pose in POSES]
-    )
+    odds = NUMBERS_WEIGHT * upright_odds(cards[: SAMPLE // 2], places, POSES)
     # Mirroring swaps the two sideways turns.
     best = int((odds + [places.turns[-pose.turns if pose.mirrored else pose.turns] for pose in POSES]).argmax())
     twin = POSES.index(Pose(not POSES[best].mirrored, -POSES[best].turns % 4))
@@ -60,7 +57,7 @@ def pose_odds(picture: Picture, deck: Stack, places: Places, handed: bool = True
     odds = np.full(len(POSES), -np.inf)
     for pose in poses_onto(picture, deck.cards.shape[1:]):
         card, likeness = laid_on(deck.shared, pose.of(picture), deck.cards.shape[2:0:-1])
-        numbers = upright_odds(close_ups([card], places.numbers_xy, places.number_size)).mean() if handed else 0
+        numbers = upright_odds([card], places, [Pose()])[0] if handed else 0
         odds[POSES.index(pose)] = PRINT_WEIGHT * likeness + numbers
     return odds
 

@@ -84,7 +84,7 @@ def read_values(pictures: Sequence[Picture], given: Sequence[Given]) -> list[tup
 def _look(key: _Pictures) -> _Seen:
     stack = stacked(key.pictures)
     places = find_places(stack.cards[stack.members])
-    numbers = read_numbers(stack.cards, places.numbers_xy, places.number_size)
+    numbers = read_numbers(stack.cards, places)
     return _Seen(stack.members, places.clear, numbers, measure_paints(stack.cards, stack.members, places))
 
 
