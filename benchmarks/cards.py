@@ -1,7 +1,8 @@
 """Cards alone: how many the watcher names, misnames, misses or invents, and what that costs.
 
-python -m benchmarks.cards recorded ../shared/tables [--mirrored] [--turned] [--noise 8] [--only TEXT]
+python -m benchmarks.cards recorded ../shared/tables/races [--mirrored] [--turned] [--noise 8] [--only TEXT]
 python -m benchmarks.cards staged 10 [--hard] [--seed N]
+python -m benchmarks.cards spreads 20 [--table checks] [--seed N]
 """
 
 import json
@@ -9,6 +10,7 @@ import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 import click
 import cv2
@@ -16,20 +18,27 @@ import numpy as np
 
 from editions.edition import Edition
 from editions.folder import load_edition
+from editions.library import default_edition
+from editions.teach.deck.spread import find_spread
 from referee.observe.observer import deck_of
+from simulator.artwork.illustrated import illustrated_deck
+from simulator.deck_photos import photograph_spread
 from simulator.filming import Recording, film
 from simulator.random_race import FINAL_SEEDS, random_race
+from simulator.render.surfaces import TABLES
 from simulator.scoring import Record
 from vision.board.finder import BoardFinder
 from vision.board.geometry import Board
 from vision.capture.video import VideoFile
-from vision.cards import CardWatcher
+from vision.cards.watcher import CardWatcher
+from vision.geometry import Quad, sides
 from vision.motion import Stillness
 from vision.reading import CardSeen, Frame
 
 SAMPLES_PER_S = 7.5
 FOLLOW_EVERY_S = 4.0
 EARLY_S = 0.4  # a card may be read this long before the truth says that it has landed
+CROOKED = 0.06  # of a card's short side: a corner this far out shows in the picture
 
 
 def watch(frames: Iterable[Frame], edition: Edition, track: str) -> tuple[list[tuple[float, CardSeen]], float]:
@@ -41,7 +50,7 @@ def watch(frames: Iterable[Frame], edition: Edition, track: str) -> tuple[list[t
     for frame in frames:
         motion = stillness.update(frame)
         if frame.time - followed_at > FOLLOW_EVERY_S and (board is None or motion.still_for.min() > 0):
-            board = (finder.follow(frame.image, board) if board else finder.find(frame.image)) or board
+            board = finder.find(frame.image, board) or board
             followed_at = frame.time
         if board:
             start = time.process_time()
@@ -117,13 +126,19 @@ def main() -> None:
 @click.option("--noise", default=0.0, help="Sensor noise to add, in grey levels.")
 @click.option("--only", default="", help="Only races whose name contains this.")
 def recorded(folder: Path, mirrored: bool, turned: bool, noise: float, only: str) -> None:
-    """Videos with their true records in FOLDER/races, in the editions of FOLDER/editions."""
+    """Videos with their true records in FOLDER, in the editions of FOLDER/../editions."""
 
     def races() -> Iterator[tuple[str, Iterable[Frame], Record, Edition]]:
-        for label in sorted(folder.glob(f"races/*{only}*.json" if only else "races/*.json")):
+        for label in sorted(folder.glob(f"*{only}*.json" if only else "*.json")):
             truth = json.loads(label.read_text(encoding="utf-8"))
             frames = _spoiled(VideoFile(label.with_suffix(".mp4")).frames(_Sampler()), mirrored, turned, noise)
-            yield label.stem, frames, truth, load_edition(folder / "editions" / truth["edition"])
+            name = truth["edition"]
+            yield (
+                label.stem,
+                frames,
+                truth,
+                load_edition(folder.parent / "editions" / name) if name else default_edition(),
+            )
 
     _report(races())
 
@@ -141,6 +156,30 @@ def staged(count: int, hard: bool, seed: int) -> None:
             yield str(number), film(race, _Sampler(), Recording(mirrored=number % 2 == 1)), race.truth(hard), edition
 
     _report(races())
+
+
+def slip(quad: Quad, true: list[Quad]) -> float:
+    """How far an outline's worst corner is from the nearest card's, as a share of that card's short side."""
+    ways = np.array([np.roll(quad, turn, 0) for turn in range(4)])
+    return min(np.linalg.norm(ways - card, axis=2).max(axis=1).min() / sides(card).min() for card in true)
+
+
+@main.command()
+@click.argument("count", type=int)
+@click.option("--table", type=click.Choice(TABLES), help="The only table top.")
+@click.option("--seed", default=FINAL_SEEDS, help="The first deck's seed.")
+def spreads(count: int, table: str | None, seed: int) -> None:
+    """How straight the cards are cut in COUNT photos of ten, in artwork that the finder is not trained on."""
+    tally: Counter[str] = Counter()
+    for number in range(seed, seed + count):
+        room: dict[str, Any] = {"table": table} if table else {}
+        photo, true = photograph_spread(illustrated_deck(number)[1][:10], number, **room)
+        spread = find_spread(photo)
+        cuts = list(zip(spread.quads, spread.askew, strict=True)) if spread else []
+        tally["missed"] += max(0, len(true) - len(cuts))
+        for quad, askew in cuts:
+            tally[("crooked" if slip(quad, true) > CROOKED else "straight") + " and marked" * int(askew)] += 1
+    click.echo(json.dumps(tally))
 
 
 if __name__ == "__main__":

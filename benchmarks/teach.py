@@ -21,7 +21,6 @@ import numpy as np
 from editions.edition import EditionError
 from editions.folder import load_edition
 from editions.pictures import read_picture
-from editions.teach.deck.cutting import from_above
 from editions.teach.deck.proposal import Proposal, read_deck
 from editions.teach.deck.spread import Spread
 from engine import Card
@@ -74,7 +73,7 @@ def photographed(seed: int, cards: Sequence[Card], pictures: Sequence[Picture]) 
     for part, start in enumerate(range(0, len(pictures), 10)):
         photo, corners = photograph_spread(pictures[start : start + 10], seed * 3 + part)
         photos.append(photo)
-        spreads.append(Spread(*from_above(photo, np.array(corners)), np.zeros(len(corners), bool)))
+        spreads.append(Spread.of(photo, np.array(corners), np.zeros(len(corners), bool)))
     return Deck(str(seed), cards, photos, spreads)
 
 

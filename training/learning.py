@@ -67,7 +67,9 @@ def _orthogonal(gradient: Tensor) -> Tensor:
     return x.view(gradient.shape)
 
 
-def export(net: nn.Module, path: Path, inputs: dict[str, Tensor], outputs: Iterable[str], free: dict[str, list[int]]) -> None:
+def export(
+    net: nn.Module, path: Path, inputs: dict[str, Tensor], outputs: Iterable[str], free: dict[str, list[int]]
+) -> None:
     """`free` names the axes that may have any length. The exporter folds each batch norm into its convolution."""
     torch.onnx.export(
         deepcopy(net).eval().to(memory_format=torch.contiguous_format),

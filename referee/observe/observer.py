@@ -19,8 +19,11 @@ from referee.observe.view import TableView, Viewfinder
 from vision.board.finder import BoardFinder
 from vision.board.geometry import Board, project
 from vision.board.watcher import BoardWatcher
-from vision.cards import CardWatcher, Deck, cut_card, find_cards
+from vision.cards.deck import Deck
 from vision.cards.plane import Plane
+from vision.cards.still import find_cards
+from vision.cards.watcher import CardWatcher
+from vision.geometry import cut
 from vision.horses.watcher import PieceWatcher, Standing
 from vision.motion import Motion, Stillness
 from vision.reading import Array, CardSeen, Frame, Picture, Piece
@@ -215,7 +218,7 @@ class Observer:
             since += 0.001
         self._sinces.add(since)
         ids = list(seen.likely) if seen.id is None else [seen.id, *seen.likely[1:]]
-        picture = self.card_pictures[since] = cut_card(frame.around(seen.corners_xy, 4), seen.corners_xy)
+        picture = self.card_pictures[since] = cut(frame.around(seen.corners_xy, 4), seen.corners_xy)
         self._viewfinder.card_landed(self._edition.card(seen.id) if seen.id else None, seen.corners_xy, picture)
         if seen.id and seen.id not in self._lying:
             self._lying.append(seen.id)
@@ -226,7 +229,7 @@ class Observer:
             _rounded(seen.leads or [0.0] + [1.0] * (len(ids) - 1), 2)[: len(ids)],
             round(seen.likeness, 2),
             seen.id is not None,
-            _rounded(plane.from_frame(middle_xy)[0] / max(plane.sides(seen.corners_xy)), 2),
+            _rounded(plane.from_frame(middle_xy) / max(plane.size(seen.corners_xy)), 2),
             readiness.whereabouts(middle_xy, frame.wh) if seen.glare else "",
         )
 

@@ -7,7 +7,7 @@ from referee.observe.observer import deck_of
 from referee.observe.spaces import space_under, spaces_near
 from referee.observe.still_pieces import named_pieces
 from vision.board.finder import BoardFinder
-from vision.cards import find_cards
+from vision.cards.still import find_cards
 from vision.horses.detector import read_horses
 from vision.reading import COLOURS, Array, Picture
 

@@ -8,6 +8,7 @@ from torch.nn import functional
 
 from editions.teach.deck.numbers import CLOSE_UP, EVEN_ODDS, STEEPNESS, UNKNOWN
 from editions.teach.deck.places import NUMBER, PAINT, SHIFT, SIZE, STRIDE, VIEW_WH
+from training.learning import low_precision
 from training.numbers.examples import WIDER, Example
 
 UNREAD = -100  # the label that cross_entropy leaves out
@@ -55,7 +56,7 @@ class PlaceFinder(nn.Module):
         views, points, paint, turns = map(
             torch.from_numpy, map(np.stack, zip(*(_flipped(one, rng) for one in batch), strict=True))
         )
-        with torch.autocast("cpu", torch.bfloat16):
+        with low_precision():
             maps, turn = (output.float() for output in self(views.float()))
         cells = torch.stack(torch.meshgrid(*map(torch.arange, maps.shape[:1:-1]), indexing="xy")) + 0.5
         shifts = points.float()[..., None, None] / STRIDE - cells
@@ -111,7 +112,7 @@ class NumberReader(nn.Module):
     def loss(self, batch: list[Example], rng: Generator) -> Tensor:
         poses = rng.integers(1, 8, len(batch)) * (rng.random(len(batch)) < TURNED_SHARE)
         close_ups = torch.cat([_reframed(one.close_ups, pose, rng) for one, pose in zip(batch, poses, strict=True)])
-        with torch.autocast("cpu", torch.bfloat16):
+        with low_precision():
             value, upright, look = (output.float() for output in self(close_ups))
         classes = np.stack(
             [np.where(one.handed and pose, UNREAD, one.classes) for one, pose in zip(batch, poses, strict=True)]

@@ -5,22 +5,20 @@
 FONTS is a folder of unpacked font packages: see docs/deck-reader.md.
 """
 
-import argparse
-import time
 from pathlib import Path
 
-import cv2
+import click
 import numpy as np
 import torch
 
 from models.loader import FOLDER
+from training.learning import REPORT_EVERY, export, start
 from training.numbers.examples import Example, examples
 from training.numbers.networks import NumberReader, PlaceFinder
 
 SEED = 1
 DECKS = 6500
 BATCHES = {"numbers": 10_000, "places": 6000}
-SAVE_EVERY = 1000  # batches
 
 
 def train(kind: type[PlaceFinder | NumberReader], drawn: list[Example], batches: int, path: Path) -> None:
@@ -36,38 +34,20 @@ def train(kind: type[PlaceFinder | NumberReader], drawn: list[Example], batches:
         optimiser.step()
         schedule.step()
         losses.append(loss.item())
-        if batch % SAVE_EVERY == 0 or batch == batches:
-            print(
-                f"{path.name}, batch {batch}: loss {np.mean(losses[-SAVE_EVERY:]):.3f}, {time.process_time():.0f} s",
-                flush=True,
-            )
-            export(network, path)
+        if batch % REPORT_EVERY == 0:
+            click.echo(f"{path.name}, batch {batch}: loss {np.mean(losses[-REPORT_EVERY:]):.3f}")
+    free = {name: [0] for name in ("pictures", *kind.outputs)}
+    export(network, path, {"pictures": torch.zeros(2, *kind.shape)}, kind.outputs, free)
 
 
-def export(network: PlaceFinder | NumberReader, path: Path) -> None:
-    torch.onnx.export(
-        network.eval(),
-        (torch.zeros(2, *network.shape),),
-        str(path),
-        input_names=["pictures"],
-        output_names=list(network.outputs),
-        dynamic_axes={name: {0: "n"} for name in ("pictures", *network.outputs)},
-        opset_version=17,
-        dynamo=False,
-    )
-    network.train()
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("fonts", type=Path)
-    parser.add_argument("--out", type=Path, default=FOLDER, help="the folder for the two models")
-    arguments = parser.parse_args()
-    torch.set_num_threads(1)
-    cv2.setNumThreads(1)
-    drawn = examples(arguments.fonts, DECKS, np.random.default_rng(SEED))
+@click.command(help=__doc__)
+@click.argument("fonts", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--out", type=click.Path(path_type=Path), default=FOLDER, help="The folder for the two models.")
+def main(fonts: Path, out: Path) -> None:
+    start()
+    drawn = examples(fonts, DECKS, np.random.default_rng(SEED))
     for name, kind in (("places", PlaceFinder), ("numbers", NumberReader)):
-        train(kind, drawn, BATCHES[name], arguments.out / f"{name}.onnx")
+        train(kind, drawn, BATCHES[name], out / f"{name}.onnx")
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.cards.changes import Change
 from vision.cards.plane import Plane
-from vision.cards.shapes import filled, grown
+from vision.geometry import Quad, filled, grown
 from vision.motion import Motion
 from vision.reading import Array, Frame
 
@@ -37,10 +37,10 @@ class Look:
     def to_small(self, xy: Array) -> Array:
         return (xy + 0.5) * self.motion.scale - 0.5
 
-    def mask(self, corners_xy: Array, share: float = 1.0) -> Array:
+    def mask(self, corners_xy: Quad, share: float = 1.0) -> Array:
         return filled(self.to_small(grown(corners_xy, share)), self.motion.still_for.shape)
 
-    def rest_of(self, corners_xy: Array) -> float:
+    def rest_of(self, corners_xy: Quad) -> float:
         """Seconds for which a card there has lain still."""
         return float(self.motion.still_for[self.mask(corners_xy, 0.8)].min(initial=np.inf))
 

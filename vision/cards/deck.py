@@ -8,8 +8,8 @@ import numpy as np
 
 from vision.cards.align import Aligner
 from vision.cards.face import CUTOUT_ZOOM, LENGTH_PX, Cutout, FaceGrid, rough, unit
-from vision.cards.shapes import rectangle
 from vision.cards.sweep import Sweeper
+from vision.geometry import Quad, rectangle
 from vision.reading import Array, Picture
 
 USUAL_ASPECT = 0.65
@@ -26,7 +26,7 @@ class Face:
     def __init__(self, id: str, value: Hashable, picture: Picture, portrait: bool, layout: FaceGrid) -> None:
         self.id, self.value, self.portrait = id, value, portrait
         height, width = picture.shape[:2]
-        cutout = Cutout(picture, rectangle(width, height) + np.array([width - 1, height - 1]) / 2, layout)
+        cutout = Cutout(picture, rectangle(width, height) - 0.5, layout)
         self.colours = cutout.colours(np.eye(3))
         self.ink = layout.ink(self.colours)
 
@@ -38,7 +38,7 @@ class Face:
     def aligner(self) -> Aligner:
         return Aligner(self.ink, is_rough=False)
 
-    def upright(self, corners_xy: Array) -> Array:
+    def upright(self, corners_xy: Quad) -> Array:
         """The face's corners in the order of the card's own picture."""
         return corners_xy[[1, 2, 3, 0]] if self.portrait else corners_xy
 

@@ -6,8 +6,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from vision.board.geometry import project
-from vision.cards.shapes import homography, rectangle, sides
+from vision.geometry import Quad, homography, project, rectangle, size
 from vision.reading import Array, Picture
 
 # Face px along a card: enough for a pip or a corner index, and near the size of the smallest card in a frame.
@@ -45,7 +44,7 @@ class FaceGrid:
     @cached_property
     def outline_xy(self) -> Array:
         """(4, 2): the card's corners in face px."""
-        return rectangle(LENGTH_PX, LENGTH_PX * self.aspect) + (np.array(self.size_wh) - 1) / 2
+        return rectangle(LENGTH_PX, LENGTH_PX * self.aspect, centred=True) + (np.array(self.size_wh) - 1) / 2
 
     def ink(self, colours: Array) -> Array:
         """How the print departs from the paper around it, in OPPONENT's channels. Light and its colour cancel out."""
@@ -70,18 +69,18 @@ class Cutout:
     A pose is a homography from face px to where they lie relative to the corners first given.
     """
 
-    def __init__(self, image: Picture, corners_xy: Array, layout: FaceGrid) -> None:
+    def __init__(self, image: Picture, corners_xy: Quad, layout: FaceGrid) -> None:
         self.layout = layout
         self._to_frame = homography(layout.outline_xy, corners_xy)
         shift = CUTOUT_MARGIN_PX * CUTOUT_ZOOM
         self._to_cutout = np.array([[CUTOUT_ZOOM, 0, shift], [0, CUTOUT_ZOOM, shift], [0, 0, 1]])
-        size = tuple(round((side + 2 * CUTOUT_MARGIN_PX) * CUTOUT_ZOOM) for side in layout.size_wh)
+        wh = tuple(round((side + 2 * CUTOUT_MARGIN_PX) * CUTOUT_ZOOM) for side in layout.size_wh)
         # Four samples a px where the picture is much finer, or stripes and noise would alias.
-        fine = 2 if sides(corners_xy)[0] > 1.3 * LENGTH_PX * CUTOUT_ZOOM else 1
+        fine = 2 if size(corners_xy)[0] > 1.3 * LENGTH_PX * CUTOUT_ZOOM else 1
         from_fine = np.array([[1, 0, (1 - fine) / 2], [0, 1, (1 - fine) / 2], [0, 0, fine]])
         warp = self._to_frame @ np.linalg.inv(self._to_cutout) @ from_fine
-        cut = sample(image, warp, (size[0] * fine, size[1] * fine))
-        cut = cv2.resize(cut, size, interpolation=cv2.INTER_AREA).astype(np.float32)
+        cut = sample(image, warp, (wh[0] * fine, wh[1] * fine))
+        cut = cv2.resize(cut, wh, interpolation=cv2.INTER_AREA).astype(np.float32)
         soft = cv2.GaussianBlur(cut, (0, 0), COLOUR_BLUR_PX * CUTOUT_ZOOM)
         detail = cv2.GaussianBlur(cv2.cvtColor(cut, cv2.COLOR_BGR2GRAY), (0, 0), GREY_BLUR_PX * CUTOUT_ZOOM)
         detail -= cv2.cvtColor(soft, cv2.COLOR_BGR2GRAY)

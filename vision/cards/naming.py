@@ -7,7 +7,7 @@ import numpy as np
 from vision.cards import compare
 from vision.cards.deck import Deck, Face
 from vision.cards.face import Cutout, sample, unit
-from vision.cards.shapes import gap
+from vision.geometry import Quad, gap
 from vision.reading import Array, CardSeen, Picture
 
 # Correlations below which it is no card of this deck: as guessed, after the rough fit, and after the fine one.
@@ -50,7 +50,7 @@ class Match:
     """The most alike card at one place. Corners are in the order of a face, which lies on its long side."""
 
     faces: tuple[Face, ...]  # best first
-    corners_xy: Array
+    corners_xy: Quad
     likeness: float
     weakest_end: float
     misfit: float
@@ -87,7 +87,7 @@ class Match:
         return CardSeen(best.id if self.named else None, corners_xy, likely, self.glare, self.leads[:3], self.likeness)
 
 
-def fit_roughly(image: Picture, corners_xy: Array, deck: Deck) -> Fit | None:
+def fit_roughly(image: Picture, corners_xy: Quad, deck: Deck) -> Fit | None:
     """The cheap first step: the most alike card pulled into place, or None if nothing is like it."""
     cutout, pose = Cutout(image, corners_xy, deck.layout), np.eye(3)
     face, likeness = None, 0.0

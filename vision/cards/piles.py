@@ -9,7 +9,7 @@ import numpy as np
 from vision.cards.changes import Change, texture
 from vision.cards.deck import Face
 from vision.cards.naming import Match
-from vision.cards.shapes import filled, gap, grown, overlap
+from vision.geometry import Quad, filled, gap, grown, overlap
 from vision.reading import Array, Picture
 
 # Card lengths within which a card is where it was, or has only been nudged.
@@ -37,7 +37,7 @@ class Arrival(Enum):
 @dataclass(eq=False)
 class PileCard:
     face: Face | None  # None: it could not be named
-    corners_xy: Array  # in the small frame
+    corners_xy: Quad  # in the small frame
     look: Picture  # a snapshot with the card in view
     under: Picture | None  # a snapshot from before it landed; None if it was there from the start
     hidden_since: float | None = None
@@ -77,15 +77,15 @@ class Piles:
             mask |= card.mask(1.1)
         return mask
 
-    def beneath(self, corners_xy: Array) -> list[PileCard]:
+    def beneath(self, corners_xy: Quad) -> list[PileCard]:
         return [card for card in self._cards if overlap(card.corners_xy, corners_xy) > BURYING]
 
-    def at(self, corners_xy: Array) -> list[PileCard]:
+    def at(self, corners_xy: Quad) -> list[PileCard]:
         """The cards with just this pose, topmost first. The corners may start at any of the four."""
         ways = [np.roll(corners_xy, first, axis=0) for first in range(4)]
         return [card for card in self._cards[::-1] if min(gap(card.corners_xy, way) for way in ways) < SAME_POSE]
 
-    def in_view(self, corners_xy: Array, change: Change) -> bool:
+    def in_view(self, corners_xy: Quad, change: Change) -> bool:
         """Has a card at about this place been taken in at this very moment?"""
         return any(card.look is change.after for card in self.beneath(corners_xy))
 
@@ -95,14 +95,14 @@ class Piles:
         best = match.faces[0]
         return next((face for face in match.faces if face.value == best.value and face.id not in laid), best)
 
-    def add_old(self, face: Face, corners_xy: Array, look: Picture, time: float) -> None:
+    def add_old(self, face: Face, corners_xy: Quad, look: Picture, time: float) -> None:
         """A card that lay there when watching began."""
         card = PileCard(face, corners_xy, look, None, time)
         for upper in self.beneath(corners_xy):
             upper.covers.append(card)
         self._cards.insert(0, card)
 
-    def lay(self, face: Face | None, corners_xy: Array, change: Change) -> None:
+    def lay(self, face: Face | None, corners_xy: Quad, change: Change) -> None:
         under = change.before
         for card in self.at(corners_xy)[:1]:
             if card.face is None:  # it has become readable
@@ -113,24 +113,24 @@ class Piles:
         if len(self._cards) > MOST_CARDS:
             self._remove(self._cards[0])
 
-    def arrive(self, face: Face, corners_xy: Array, change: Change, time: float) -> Arrival:
+    def arrive(self, face: Face, corners_xy: Quad, change: Change, time: float) -> Arrival:
         """Take in a card that was read where the table changed. `face` is the unplayed twin, if it has one."""
         alike = [card for card in self._cards if card.face and card.face.value == face.value]
         here = self.at(corners_xy) + [card for card in self.beneath(corners_xy) if card.gathered]
         for card in here:
-            if card in alike and not self._forsaken(card, time):
+            if card in alike and not self._long_out_of_view(card, time):
                 self._uncover(card, corners_xy, change)
                 return Arrival.OLD
         disturbed = self.disturbed(corners_xy, change)
         unplayed = all(card.face and card.face.id != face.id for card in alike)
-        for card in self._on_the_move(change, time):
+        for card in self._just_moved(change, time):
             if card.face and card.face.value == face.value:
                 # A twin laid across it has changed its look too, but leaves the rest of the pile alone.
                 across = overlap(card.corners_xy, corners_xy) > BURYING and gap(card.corners_xy, corners_xy) > NUDGE
                 if disturbed or not unplayed or not across:
                     self._shift(card, corners_xy, change, time)
                     return Arrival.OLD
-        old = disturbed and (not unplayed or self._peeped_out(corners_xy, change))
+        old = disturbed and (not unplayed or self._was_partly_visible(corners_xy, change))
         if old and change.reaches(filled(corners_xy, change.after.shape)):
             return Arrival.UNCLEAR
         self.lay(face, corners_xy, change)
@@ -165,7 +165,7 @@ class Piles:
             self._lifted_at = time
         return bool(taken)
 
-    def disturbed(self, corners_xy: Array, change: Change) -> bool:
+    def disturbed(self, corners_xy: Quad, change: Change) -> bool:
         """Has the pile changed around this card too?"""
         shape = change.after.shape
         pile = np.zeros(shape[:2], bool)
@@ -175,12 +175,12 @@ class Piles:
         around = pile & ~filled(grown(corners_xy, 1.25), shape)
         return bool(change.reprinted[around].sum() > MOST_DISTURBED * filled(corners_xy, shape).sum())
 
-    def _forsaken(self, card: PileCard, time: float) -> bool:
+    def _long_out_of_view(self, card: PileCard, time: float) -> bool:
         """Is it buried in a pile that has long been out of view? That pile may have been cleared and dealt again."""
         over = [top for top in self.tops if top is not card and overlap(top.corners_xy, card.corners_xy) > BURYING]
         return bool(over) and card not in self.tops and all(top.hidden_for(time) > HANDLING_S for top in over)
 
-    def _on_the_move(self, change: Change, time: float) -> Iterator[PileCard]:
+    def _just_moved(self, change: Change, time: float) -> Iterator[PileCard]:
         """The top cards that have only just left their place."""
         for card in self.tops:
             if card.hidden_since is None:
@@ -191,7 +191,7 @@ class Piles:
         if time - self._lifted_at < LIFTED_S:
             yield from (card for card in self._lifted if not any(card in upper.covers for upper in self._lifted))
 
-    def _uncover(self, card: PileCard, corners_xy: Array, change: Change) -> None:
+    def _uncover(self, card: PileCard, corners_xy: Quad, change: Change) -> None:
         for upper in self._cards[self._cards.index(card) + 1 :]:
             if overlap(upper.corners_xy, corners_xy) > 2 * BURYING and not upper.gathered:
                 self._take(upper)
@@ -201,14 +201,14 @@ class Piles:
             self._cards.append(card)
         card.corners_xy, card.look, card.hidden_since = corners_xy, change.after, None
 
-    def _peeped_out(self, corners_xy: Array, change: Change) -> bool:
-        """Was this card, never seen whole, already peeping out of a pile that lay there from the start?"""
+    def _was_partly_visible(self, corners_xy: Quad, change: Change) -> bool:
+        """Was this card, never seen whole, already sticking out of a pile that lay there from the start?"""
         if all(card.under is not None for card in self.beneath(corners_xy)):
             return False
         mask, detail = filled(grown(corners_xy, 0.85), change.after.shape), texture(change.after)
         return 1 - _share(change.reprinted, mask & (detail > np.median(detail[mask]))) > ALREADY_SHOWN
 
-    def _shift(self, card: PileCard, corners_xy: Array, change: Change, time: float) -> None:
+    def _shift(self, card: PileCard, corners_xy: Quad, change: Change, time: float) -> None:
         """The card has been moved, and the cards that were under it or have just vanished may have come along."""
         lifted = self._lifted if time - self._lifted_at < LIFTED_S else []
         along = [other for other in (*self._cards, *lifted) if other in lifted or other in card.covers]

@@ -6,10 +6,11 @@ import cv2
 import numpy as np
 
 from vision.cards.deck import Deck
+from vision.cards.finder import Outline
 from vision.cards.naming import Match, fit_roughly, name_card
 from vision.cards.plane import Plane
-from vision.cards.shapes import gap, overlap
-from vision.cards.sweep import STEP, Guess
+from vision.cards.sweep import STEP
+from vision.geometry import Quad, gap, overlap, size
 from vision.reading import Array, Frame, Picture
 
 # The lengths that a card may have, in board lengths, likeliest first and close enough for the sweep to bridge.
@@ -32,6 +33,10 @@ SAME_FIT = 0.05
 TRIES = 4
 # Poses from one sweep, at most: a checked tablecloth is a little like a card everywhere.
 MOST_GUESSES = 80
+# Seen at a slant, an outline whose short side is over this share of its long one may be a card lying either way.
+SQUARISH = 0.7
+# An outline is read each way up whose rough likeness is within this of the best way's.
+WAY_UP_REACH = 0.12
 # Card lengths between places that are searched each by itself, and from a guess to the far corner of its fitted card.
 PLACES_APART, CARD_REACH = 1.5, 0.9
 # Card lengths from the picture's edge within which a card's centre leaves too little of it in view. Hands lie there.
@@ -54,14 +59,12 @@ def read_places(
         place = cv2.fillPoly(np.zeros_like(near), [outline], (1,)) & where
         box_xy = np.cumsum(np.reshape(cv2.boundingRect(place), (2, 2)), axis=0) / scale
         image = frame.around(box_xy, CARD_REACH * max(lengths) * np.linalg.norm(table.axes(box_xy), axis=2).max())
-        guesses = [
-            guess for length in lengths for guess in guess_poses(image, place.view(bool), table, length, deck, least)
-        ]
-        matches += read_guesses(image, sorted(guesses, key=lambda guess: -guess.score), table, deck)
+        guesses = [guess for length in lengths for guess in _sweep(image, place.view(bool), table, length, deck, least)]
+        matches += _read_guesses(image, sorted(guesses, key=lambda guess: -guess.score), table, deck)
     return matches
 
 
-def guess_poses(image: Picture, where: Array, table: Plane, length: float, deck: Deck, least: float) -> list[Guess]:
+def _sweep(image: Picture, where: Array, table: Plane, length: float, deck: Deck, least: float) -> list[Outline]:
     """Poses that score `least` or more, best first, for cards of `length` centred in `where`, a shrunken mask."""
     scale = max(where.shape) / max(image.shape[:2])
     if not deck.faces:
@@ -83,24 +86,33 @@ def guess_poses(image: Picture, where: Array, table: Plane, length: float, deck:
     return deck.sweeper.sweep(image, centres, table.axes(centres) * length, least, most)
 
 
-def read_guesses(image: Picture, guesses: Iterable[Guess], table: Plane, deck: Deck) -> list[Match]:
+def _read_guesses(image: Picture, guesses: Iterable[Outline], table: Plane, deck: Deck) -> list[Match]:
     """One match for each place: a named card if there is one, or else the most alike."""
     matches: list[Match] = []
-    tried: list[Guess] = []
+    tried: list[Outline] = []
     for guess in guesses:
         sure = (match for match in matches if match.named and match.likeness >= BEYOND_DOUBT)
-        if any(overlap(match.corners_xy, guess.corners_xy) > SAME_PLACE for match in sure):
+        if any(overlap(match.corners_xy, guess.quad) > SAME_PLACE for match in sure):
             continue
-        here = [other.score for other in tried if overlap(other.corners_xy, guess.corners_xy) > SAME_PLACE]
+        here = [other.score for other in tried if overlap(other.quad, guess.quad) > SAME_PLACE]
         if len(here) >= TRIES or max(here, default=0) > guess.score + GUESS_REACH:
             continue
         tried.append(guess)
-        fit = fit_roughly(image, guess.corners_xy, deck)
+        fit = fit_roughly(image, guess.quad, deck)
         if fit is None or any(gap(match.corners_xy, fit.corners_xy) < SAME_FIT for match in matches):
             continue
-        if _card_shaped(fit.corners_xy, table, deck) and (match := name_card(fit, deck)):
+        if _has_decks_shape(fit.corners_xy, table, deck) and (match := name_card(fit, deck)):
             matches.append(match)
     return best_of(matches)
+
+
+def read_outline(image: Picture, quad: Quad, deck: Deck, mirrored: bool) -> list[Match]:
+    """The card in one of the finder's outlines, which doesn't say which way up it lies."""
+    quad, (length, height) = quad[[1, 0, 3, 2]] if mirrored else quad, size(quad)
+    turns = (0, 1, 2, 3) if height / length > SQUARISH else (0, 2)
+    fits = [fit for turn in turns if (fit := fit_roughly(image, np.roll(quad, turn, axis=0), deck))]
+    best = max((fit.likeness for fit in fits), default=0)
+    return best_of([match for fit in fits if fit.likeness > best - WAY_UP_REACH and (match := name_card(fit, deck))])
 
 
 def best_of(matches: list[Match]) -> list[Match]:
@@ -111,8 +123,8 @@ def best_of(matches: list[Match]) -> list[Match]:
     return kept
 
 
-def _card_shaped(corners_xy: Array, table: Plane, deck: Deck) -> bool:
-    a, b, c, d = table.from_frame(corners_xy)
+def _has_decks_shape(quad: Quad, table: Plane, deck: Deck) -> bool:
+    a, b, c, d = table.from_frame(quad)
     across, down = (b - a + c - d) / 2, (d - a + c - b) / 2
     most, least = np.linalg.svd([across, down / deck.layout.aspect], compute_uv=False)
     taper = np.linalg.norm(a - b + c - d) / most

@@ -1,16 +1,17 @@
-"""Tries every card at every angle at many places at once.
+"""Compares every card of the deck with many places at once, at every angle.
+
+On a pile of pale cards the top one has no outline to be found, and only its print tells how it lies.
 
 Around each place the picture is sampled on rings. Turning a card then only shifts the samples along the rings, so one
 Fourier transform gives its correlation at all angles.
 """
 
-from dataclasses import dataclass
-
 import cv2
 import numpy as np
 
 from vision.cards.face import LENGTH_PX, OPPONENT, PAPER_REACH_PX, TRIM, FaceGrid
-from vision.cards.shapes import rectangle
+from vision.cards.finder import Outline
+from vision.geometry import rectangle
 from vision.reading import Array, Picture
 
 RINGS, ANGLES, HARMONICS = 7, 40, 13
@@ -22,22 +23,18 @@ STEP = 1 / 13
 SWEPT_PX = 24
 # A place with much less contrast than the cards have can't score well: the floor, as a share of theirs.
 CONTRAST_FLOOR = 0.15
+# Poses within so many steps and so many angles of a better one are the same card.
+SAME_POSE_STEPS, SAME_POSE_TURNS = 2.2, 3
 # Places worked on together: few enough to stay in the processor's cache.
 BATCH = 128
 _LOG = np.log(np.arange(256, dtype=np.float32) + 16)
-
-
-@dataclass(frozen=True, eq=False)
-class Guess:
-    score: float  # correlation with the most alike card
-    corners_xy: Array
 
 
 class Sweeper:
     def __init__(self, pictures: list[Picture], layout: FaceGrid) -> None:
         """`pictures` lie on their long side and have one size."""
         aspect, self._pale = layout.aspect, layout.pale
-        self._outline = rectangle(1, aspect)
+        self._outline = rectangle(1, aspect, centred=True)
         half = np.array([0.5, aspect / 2]) - TRIM * aspect - BLUR / 2
         radii = (np.arange(RINGS) + 0.7) / RINGS * np.hypot(*half) * 0.95
         self._angles = np.arange(ANGLES) * 2 * np.pi / ANGLES
@@ -65,8 +62,8 @@ class Sweeper:
         self._backward = np.ascontiguousarray(self._forward.T) * np.float32(2 / ANGLES)
         self._backward[:, 0] /= 2
 
-    def sweep(self, image: Picture, centres_xy: Array, axes: Array, least: float, most: int) -> list[Guess]:
-        """Up to `most` distinct poses that score `least` or more, best first.
+    def sweep(self, image: Picture, centres_xy: Array, axes: Array, least: float, most: int) -> list[Outline]:
+        """Up to `most` distinct poses, best first, whose correlation with some card is `least` or more.
 
         `axes` (n, 2, 2) takes an offset on the table, in card lengths, to one in the image at each of `centres_xy`.
         """
@@ -79,16 +76,16 @@ class Sweeper:
         scores = np.concatenate(
             [self._scores(self._rings(prepared, zoom, centres_xy[at] - (left, top), axes[at])) for at in batches]
         )
-        guesses: list[Guess] = []
+        guesses: list[Outline] = []
         while len(guesses) < most:
             place, turn = np.unravel_index(scores.argmax(), scores.shape)
             if scores[place, turn] < least:
                 break
             cos, sin = np.cos(self._angles[turn]), np.sin(self._angles[turn])
             corners = centres_xy[place] + self._outline @ (axes[place] @ [[cos, -sin], [sin, cos]]).T
-            guesses.append(Guess(float(scores[place, turn]), corners))
-            near = np.linalg.norm(centres_xy - centres_xy[place], axis=1) < 2.2 * STEP * lengths[place]
-            scores[np.ix_(near, (turn + np.arange(-3, 4)) % ANGLES)] = -1
+            guesses.append(Outline(corners, float(scores[place, turn])))
+            near = np.linalg.norm(centres_xy - centres_xy[place], axis=1) < SAME_POSE_STEPS * STEP * lengths[place]
+            scores[np.ix_(near, (turn + np.arange(-SAME_POSE_TURNS, SAME_POSE_TURNS + 1)) % ANGLES)] = -1
         return guesses
 
     def _rings(self, prepared: Array, zoom: Array, centres_xy: Array, axes: Array) -> Array:

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from vision.board.geometry import Board
-from vision.cards import strangers
+from vision.cards import unknown
 from vision.cards.attention import LEAST_REPRINTED, MIDDLING, QUIET_S, Attention, Look
 from vision.cards.changes import Change, snapshot
 from vision.cards.deck import Deck
@@ -16,7 +16,7 @@ from vision.cards.naming import Match
 from vision.cards.piles import Arrival, Piles
 from vision.cards.plane import Plane
 from vision.cards.search import LENGTHS, read_places
-from vision.cards.shapes import overlap
+from vision.geometry import Quad, overlap
 from vision.motion import Motion
 from vision.reading import Array, CardSeen, Frame, Picture
 
@@ -34,20 +34,20 @@ GAP_S = 2.0
 LEAST_BLOB = 0.12
 # The least length and breadth of one, in card lengths. A horse with its shadow is less.
 PART_OF_CARD = (0.75, 0.35)
-# A card's length as multiples of its blob's: shadows add to a blob, and on a pile only the print changes.
+# The range of a card's length, in lengths of its blob: shadows add to a blob, and on a pile only the print changes.
 BLOB_TO_CARD = (0.8, 0.93, 1.08, 1.27, 1.5)
 # The sweep's score from which a pose is fitted: anywhere, on a pile while hands are about, and where a card must be.
-LEAST_GUESS, LEAST_PILE_GUESS, LEAST_LAST_GUESS = 0.75, 0.68, 0.58
+LEAST_SCORE, LEAST_ON_PILE, LEAST_IF_EXPECTED = 0.75, 0.68, 0.58
 # The same once horses have moved and no card has been seen: shade and a dim room take much off a card's score.
-LEAST_MISSED_GUESS = 0.45
+LEAST_IF_MISSED = 0.45
 # So many of the likeliest lengths are swept until a card has been named, and so many for a missed card.
 USUAL_SIZES, MISSED_SIZES = 3, 7
 # After so many searches of a place in vain, the next waits until it has been still for so many seconds.
-WEARY = ((3, 1.2), (9, 3.0))
+BACK_OFF = ((3, 1.2), (9, 3.0))
 # Snapshot levels within which a place looks as before, and the most seconds for which a card can have lain unseen.
 AS_BEFORE, OLDEST_S = 10, 12.0
 # Card lengths around a new card within which the first frame is searched for older ones.
-SURVEY_REACH = 3
+OLD_CARDS_REACH = 3
 
 
 class CardWatcher:
@@ -58,7 +58,7 @@ class CardWatcher:
         self._lengths: deque[float] = deque(maxlen=9)  # of the last cards named, on the table
         self._track: object = None
         self._settled: Picture = np.empty(0, np.uint8)  # a snapshot of the table without hands
-        self._combed = self._settled  # one in which every card has been searched for closely
+        self._searched = self._settled  # one in which every card has been searched for closely
         self._looked_at = self._settle_at = self._retry_at = float("inf")
         self._piles = Piles()
         self._as_before: Array = np.empty(0)
@@ -101,25 +101,25 @@ class CardWatcher:
         self._rested |= at_rest
         landed = []
         if (on_pile := at_rest & self._piles.area(at_rest.shape)).any():
-            landed = self._search(look, look.new_on_pile(on_pile), LEAST_PILE_GUESS)
+            landed = self._search(look, look.new_on_pile(on_pile), LEAST_ON_PILE)
             self._check(look, on_pile)
         if frame.time >= self._settle_at:
-            landed += self._settle(self._afresh(look))
+            landed += self._settle(self._since_settled(look))
         if frame.time >= self._retry_at:
-            landed += self._retry(self._afresh(look))
+            landed += self._retry(self._since_settled(look))
         return landed
 
     def look_again(self, frame: Frame, motion: Motion, board: Board, most_age_s: float) -> list[CardSeen]:
-        """A card seems to have been missed. Searches whatever is still, and has changed since it was last combed."""
-        look = self._look(frame, motion, board, self._combed)
+        """A card seems to have been missed. Searches whatever is still, and has changed since the last time."""
+        look = self._look(frame, motion, board, self._searched)
         still = ~look.covers((motion.still_for < QUIET_S).view(np.uint8), 0)
         on_pile = look.covers(self._piles.area(still.shape).view(np.uint8), 0, MIDDLING)
         among_horses = look.mask(board.corners_xy, 0.8) & ~on_pile
         where = look.new_on_pile(still & on_pile) | look.new_however_faint(still & ~among_horses)
         where |= look.new_elsewhere(still & among_horses)
         sizes = [look.length] if self._lengths else LENGTHS[:MISSED_SIZES]
-        landed = self._take_in(look, self._read(look, where, sizes, LEAST_MISSED_GUESS))
-        self._combed = look.change.absorbed(still & ~look.covers((~still).view(np.uint8), 0, MIDDLING))
+        landed = self._report_new(look, self._read(look, where, sizes, LEAST_IF_MISSED))
+        self._searched = look.change.absorbed(still & ~look.covers((~still).view(np.uint8), 0, MIDDLING))
         return [replace(card, age_s=min(most_age_s, OLDEST_S)) for card in landed]
 
     def _look(self, frame: Frame, motion: Motion, board: Board, before: Picture) -> Look:
@@ -127,21 +127,21 @@ class CardWatcher:
         return Look(frame, motion, Plane.under(board), Change(before, snapshot(motion.small)), length)
 
     def _begin(self, frame: Frame, motion: Motion) -> None:
-        self._opening = Frame(frame.time, frame.image.copy())
-        self._settled = self._combed = self._opening_snapshot = snapshot(motion.small)
+        self._first_frame = Frame(frame.time, frame.image.copy())
+        self._settled = self._searched = self._first_snapshot = snapshot(motion.small)
         self._piles = Piles()
         self._attention = Attention(motion.still_for.shape)
-        self._surveyed = np.zeros(motion.still_for.shape, bool)
-        self._rested = self._surveyed.copy()  # places that have come to rest since the table was last settled
-        self._as_before = ~self._surveyed  # places that look as they did when the table last lay settled
+        self._old_searched = np.zeros(motion.still_for.shape, bool)
+        self._rested = self._old_searched.copy()  # places that have come to rest since the table was last settled
+        self._as_before = ~self._old_searched  # places that look as they did when the table last lay settled
         self._as_before_at = np.full(motion.still_for.shape, frame.time)
-        self._handled = self._surveyed.copy()  # cards that were named in this look, and could not be taken in yet
-        self._futile = np.zeros(motion.still_for.shape, np.int32)  # searches in a row that found no card there
+        self._handled = self._old_searched.copy()  # cards that were named in this look, and could not be taken in yet
+        self._failures = np.zeros(motion.still_for.shape, np.int32)  # searches in a row that found no card there
         self._looked_at = frame.time
         self._settle_at = self._retry_at = np.inf
         self._taken_at = self._unnamed_at = -np.inf
 
-    def _afresh(self, look: Look) -> Look:
+    def _since_settled(self, look: Look) -> Look:
         unchanged = look.change.before is self._settled
         return look if unchanged else replace(look, change=Change(self._settled, look.change.after))
 
@@ -160,14 +160,14 @@ class CardWatcher:
 
     def _search(self, look: Look, where: Array, least: float) -> list[CardSeen]:
         matches = self._read(look, where, self._sizes(look), least)
-        landed = self._take_in(look, matches)
+        landed = self._report_new(look, matches)
         # In brisk play the table may not settle before the next card lands, which would then be reported first.
         for match in matches:
             if match.whole and not match.named and look.rest_of(match.corners_xy) >= QUIET_S:
                 landed += self._report_alike(look, match)
         return landed
 
-    def _take_in(self, look: Look, matches: list[Match]) -> list[CardSeen]:
+    def _report_new(self, look: Look, matches: list[Match]) -> list[CardSeen]:
         """Of the named cards, report those that are new."""
         named = [(look.rest_of(match.corners_xy), match) for match in matches if match.named]
         landed = []
@@ -175,14 +175,14 @@ class CardWatcher:
             if rest < QUIET_S:
                 self._try_again(look, match)
                 continue
-            self._lengths.append(look.table.sides(match.corners_xy)[0])
-            self._survey(replace(look, length=self._lengths[-1]), match)
+            self._lengths.append(look.table.size(match.corners_xy)[0])
+            self._find_old_cards(replace(look, length=self._lengths[-1]), match)
             face = self._piles.unplayed_twin(match)
             arrival = self._piles.arrive(face, look.to_small(match.corners_xy), look.change, look.frame.time)
             age_s = self._age_s(look, match.corners_xy)
             if arrival is not Arrival.UNCLEAR:
                 self._absorb(look, card := look.mask(match.corners_xy, 1.2))
-                self._combed = Change(self._combed, look.change.after).absorbed(card)
+                self._searched = Change(self._searched, look.change.after).absorbed(card)
             else:
                 self._try_again(look, match)
             if arrival is Arrival.LANDED:
@@ -195,33 +195,33 @@ class CardWatcher:
         self._handled |= look.mask(match.corners_xy, 1.2)
         self._settle_at = min(self._settle_at, look.frame.time + SETTLED_S)
 
-    def _age_s(self, look: Look, corners_xy: Array) -> float:
+    def _age_s(self, look: Look, corners_xy: Quad) -> float:
         """An arm that lays a card often lies over it for the whole turn."""
         new = look.mask(corners_xy) & ~self._as_before
         since = float(np.median(self._as_before_at[new])) if new.any() else look.frame.time
         return min(look.frame.time - since, OLDEST_S)
 
-    def _survey(self, look: Look, match: Match) -> None:
+    def _find_old_cards(self, look: Look, match: Match) -> None:
         """Find the cards that lay near this one in the first frame. That can't be done until their size is known."""
-        changed = look.covers(Change(self._opening_snapshot, look.change.after).reprinted, LEAST_REPRINTED)
-        where = (changed & look.mask(match.corners_xy, 2 * SURVEY_REACH)) | look.mask(match.corners_xy, 0.3)
-        where &= ~self._surveyed
-        self._surveyed |= where
-        for old in self._read(replace(look, frame=self._opening), where, [look.length], LEAST_PILE_GUESS):
+        changed = look.covers(Change(self._first_snapshot, look.change.after).reprinted, LEAST_REPRINTED)
+        where = (changed & look.mask(match.corners_xy, 2 * OLD_CARDS_REACH)) | look.mask(match.corners_xy, 0.3)
+        where &= ~self._old_searched
+        self._old_searched |= where
+        for old in self._read(replace(look, frame=self._first_frame), where, [look.length], LEAST_ON_PILE):
             small_xy = look.to_small(old.corners_xy)
             if old.named and not any(card.under is None for card in self._piles.at(small_xy)):
-                self._piles.add_old(old.faces[0], small_xy, self._opening_snapshot, look.frame.time)
+                self._piles.add_old(old.faces[0], small_xy, self._first_snapshot, look.frame.time)
 
     def _settle(self, look: Look) -> list[CardSeen]:
         """Take what has lain still for a while as part of the table, after a last look for a card in it."""
         change, still_for = look.change, look.motion.still_for
         # The first card teaches the size of all, so it is worth a wider search.
         new = look.new_elsewhere if self._lengths else look.new_however_faint
-        held = look.covers((still_for < QUIET_S).view(np.uint8), 0) | self._wearied(look)
+        held = look.covers((still_for < QUIET_S).view(np.uint8), 0) | self._backed_off(look)
         where = new(self._rested & ~held) | look.new_however_faint(self._rested & ~held & ~look.mask(self._board_xy))
         self._rested &= held
-        landed = self._search(look, where, LEAST_GUESS)
-        self._futile[where] = 0 if landed else self._futile[where] + 1
+        landed = self._search(look, where, LEAST_SCORE)
+        self._failures[where] = 0 if landed else self._failures[where] + 1
         changed = np.flatnonzero(change.blobs)
         blobs, rests = change.blobs.ravel()[changed], still_for.ravel()[changed]
         in_arm = change.reaching_in[blobs]
@@ -235,33 +235,33 @@ class CardWatcher:
         least_area = LEAST_BLOB * look.window(1)[0] ** 2
         large = np.flatnonzero(np.bincount(blobs[~restless & ~in_arm]) >= least_area)
         for blob in large:
-            landed += self._inspect(self._afresh(look), change.blobs == blob)
-        settling, scraps = np.zeros((2, *still_for.shape), bool)
-        settling.flat[changed[~restless]] = scraps.flat[changed[~restless & ~np.isin(blobs, large)]] = True
-        if scraps.sum() >= LEAST_REPRINTED * look.window(1)[0] ** 2:
-            landed += self._inspect_scraps(self._afresh(look), scraps)
+            landed += self._inspect(self._since_settled(look), change.blobs == blob)
+        settling, specks = np.zeros((2, *still_for.shape), bool)
+        settling.flat[changed[~restless]] = specks.flat[changed[~restless & ~np.isin(blobs, large)]] = True
+        if specks.sum() >= LEAST_REPRINTED * look.window(1)[0] ** 2:
+            landed += self._inspect_specks(self._since_settled(look), specks)
         if self._lengths and not landed and look.frame.time - self._taken_at > GAP_S:
-            box_xy = strangers.under_glare(look, settling)
+            box_xy = unknown.under_glare(look, settling)
             if box_xy is not None and not self._piles.in_view(look.to_small(box_xy), change):
                 landed = self._report_unnamed(look, CardSeen(None, box_xy, glare=True))
         self._absorb(look, (settling | ((change.blobs == 0) & (still_for >= ARM_SETTLED_S))) & ~self._handled)
-        self._check(self._afresh(look), settling)
+        self._check(self._since_settled(look), settling)
         return landed
 
-    def _wearied(self, look: Look) -> Array:
+    def _backed_off(self, look: Look) -> Array:
         """Places that are searched in vain again and again, as where a player holds their cards, and not calm yet."""
-        wearied = np.zeros(self._futile.shape, bool)
-        for searches, calm_s in WEARY:
-            if (futile := self._futile >= searches).any():
-                wearied |= futile & look.covers((look.motion.still_for < calm_s).view(np.uint8), 0, MIDDLING)
-        return wearied
+        backed_off = np.zeros(self._failures.shape, bool)
+        for searches, calm_s in BACK_OFF:
+            if (failed := self._failures >= searches).any():
+                backed_off |= failed & look.covers((look.motion.still_for < calm_s).view(np.uint8), 0, MIDDLING)
+        return backed_off
 
     def _inspect(self, look: Look, blob: Array) -> list[CardSeen]:
         """A change that no named card explains: a card of a size not yet known, one that can't be named, or no card."""
-        box_xy, fill = strangers.enclose(blob, look.motion.scale, look.table)
-        extent, height = look.table.sides(box_xy)
+        box_xy, fill = unknown.enclose(blob, look.motion.scale, look.table)
+        extent, height = look.table.size(box_xy)
         length = look.length if self._lengths else float(np.clip(extent, min(LENGTHS), max(LENGTHS)))
-        sized = strangers.card_sized(box_xy, fill, look.table, length, self._deck)
+        sized = unknown.card_sized(box_xy, fill, look.table, length, self._deck)
         on_pile = bool(self._piles.beneath(look.to_small(box_xy)))
         if not self._lengths:
             lengths = [extent * factor for factor in BLOB_TO_CARD if min(LENGTHS) <= extent * factor <= max(LENGTHS)]
@@ -271,11 +271,11 @@ class CardWatcher:
             large = extent > PART_OF_CARD[0] * length and height > PART_OF_CARD[1] * length
             lengths = [length] if on_pile or large else []
         where = look.mask(box_xy, 1.3 if on_pile and not sized else 0.55)
-        least = LEAST_LAST_GUESS if sized or on_pile or not self._lengths else LEAST_PILE_GUESS
+        least = LEAST_IF_EXPECTED if sized or on_pile or not self._lengths else LEAST_ON_PILE
         matches = self._read(look, where, lengths, least)
         if any(match.named for match in matches):
             partly_buried = [match for match in matches if match.resembles and not match.named]
-            return [card for match in partly_buried for card in self._report_alike(look, match)] + self._take_in(
+            return [card for match in partly_buried for card in self._report_alike(look, match)] + self._report_new(
                 look, matches
             )
         if matches and matches[0].resembles:
@@ -283,28 +283,28 @@ class CardWatcher:
         small_xy = look.to_small(box_xy)
         # On the board, a bunch of horses can have a card's shape.
         clear = not look.table.on_board(box_xy.mean(axis=0))
-        arrived = sized and (on_pile or (clear and strangers.has_arrived(small_xy, look.change)))
+        arrived = sized and (on_pile or (clear and unknown.has_arrived(small_xy, look.change)))
         if arrived and look.frame.time - self._taken_at > GAP_S:
             if matches and matches[0].glare:
                 return self._report_unnamed(look, matches[0].seen())
-            if strangers.under_glare(look, blob) is not None:
+            if unknown.under_glare(look, blob) is not None:
                 return self._report_unnamed(look, CardSeen(None, box_xy, glare=True))
-            if strangers.has_a_face(small_xy, look.change.after, self._deck):
+            if unknown.has_a_face(small_xy, look.change.after, self._deck):
                 return self._report_unnamed(look, CardSeen(None, box_xy))
         return []
 
-    def _inspect_scraps(self, look: Look, scraps: Array) -> list[CardSeen]:
+    def _inspect_specks(self, look: Look, specks: Array) -> list[CardSeen]:
         """A faint card on a pile makes no blob of its own, nor does one in a shadow or by a resting hand."""
-        near = look.covers(scraps.view(np.uint8), LEAST_REPRINTED, MIDDLING)
+        near = look.covers(specks.view(np.uint8), LEAST_REPRINTED, MIDDLING)
         where = look.new_on_pile(near & self._piles.area(near.shape))
-        matches = self._read(look, where, self._sizes(look), LEAST_LAST_GUESS)
+        matches = self._read(look, where, self._sizes(look), LEAST_IF_EXPECTED)
         matches += self._read(
             look,
-            look.new_however_faint(near & ~where & ~self._wearied(look)),
+            look.new_however_faint(near & ~where & ~self._backed_off(look)),
             self._sizes(look),
-            LEAST_GUESS,
+            LEAST_SCORE,
         )
-        landed = self._take_in(look, matches)
+        landed = self._report_new(look, matches)
         for match in matches:
             if match.resembles and not match.named:
                 landed += self._report_alike(look, match)
@@ -336,9 +336,8 @@ class CardWatcher:
         self._retry_at = look.frame.time + pause if unnamed else np.inf
         landed = []
         for card in unnamed:
-            length = look.table.sides(card.corners_xy / look.motion.scale)[0]
-            lengths = [look.length] if self._lengths else [length * 0.9, length]
-            matches = self._read(look, card.mask(0.3), lengths, LEAST_LAST_GUESS)
+            length = look.table.size(card.corners_xy / look.motion.scale)[0]
+            matches = self._read(look, card.mask(0.3), [look.length if self._lengths else length], LEAST_IF_EXPECTED)
             on_top = [match for match in matches if overlap(look.to_small(match.corners_xy), card.corners_xy) > 0.8]
-            landed += self._take_in(look, on_top)
+            landed += self._report_new(look, on_top)
         return landed

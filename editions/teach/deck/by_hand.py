@@ -6,12 +6,13 @@ import cv2
 import numpy as np
 
 from editions.edition import EditionError
-from editions.teach.deck.cutting import cut, rectangle, table_plane, warp
+from editions.teach.deck.cutting import table_plane
 from editions.teach.deck.proposal import CARD_LENGTH
 from editions.teach.draft import Draft, DraftCard, points
 from editions.teach.draft_folder import keep_picture, kept_picture
 from engine import HORSES
 from language import N_
+from vision.geometry import cut, project, rectangle
 from vision.reading import Array
 
 MIN_SIDE_PX = 16  # of the photo: corners that are closer were tapped by mistake
@@ -46,7 +47,7 @@ def cut_by_hand(draft: Draft, photo: str, taps: Array) -> DraftCard:
         raise EditionError(N_("That card is in the deck already."))
     if (cv2.contourArea(taps.astype(np.float32), True) < 0) != draft.mirrored:  # tapped the other way round
         taps = taps[[0, 3, 2, 1]]
-    width, height = _size(draft, warp(taps, table_plane(np.array([*known, taps]), picture.shape[1::-1])))
+    width, height = _size(draft, project(table_plane(np.array([*known, taps]), picture.shape[1::-1]), taps))
     kept = keep_picture(cut(picture, taps, (width, height)))
     key = f"{photo}-{secrets.token_hex(4)}"
     return DraftCard(
@@ -57,12 +58,12 @@ def cut_by_hand(draft: Draft, photo: str, taps: Array) -> DraftCard:
 def _from_diagonal(taps: Array, known: list[Array], photo_wh: tuple[int, int]) -> Array:
     """Seen from straight above, it is the known cards' rectangle, turned and scaled on to the two taps."""
     plane = table_plane(np.array(known), photo_wh)
-    flat = warp(np.array(known), plane)
+    flat = project(plane, np.array(known))
     width, height = np.median([_width_and_height(card) for card in flat], 0)
     shape = rectangle(width, height * np.sign(cv2.contourArea(flat[-1].astype(np.float32), True))) @ (1, 1j)
-    first, last = warp(taps, plane) @ (1, 1j)
+    first, last = project(plane, taps) @ (1, 1j)
     corners = first + shape * (last - first) / shape[2]
-    return warp(np.column_stack([corners.real, corners.imag]), np.linalg.inv(plane))
+    return project(np.linalg.inv(plane), np.column_stack([corners.real, corners.imag]))
 
 
 def _size(draft: Draft, flat: Array) -> tuple[int, int]:

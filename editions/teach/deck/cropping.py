@@ -4,10 +4,10 @@ import cv2
 import numpy as np
 
 from editions.edition import EditionError
-from editions.teach.deck.cutting import cut, in_photo, rectangle
 from editions.teach.draft import DraftCard, points
 from editions.teach.draft_folder import keep_picture, kept_picture
 from language import N_
+from vision.geometry import cut, in_photo, rectangle
 from vision.reading import Array, Picture
 
 AROUND = 0.45  # of the card's short side: how much table is shown around it

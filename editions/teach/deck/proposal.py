@@ -7,8 +7,6 @@ from typing import Any
 import numpy as np
 
 from editions.edition import EditionError
-from editions.teach.deck.cutting import cut
-from editions.teach.deck.quads import sides
 from editions.teach.deck.repeats import repeats
 from editions.teach.deck.spread import Spread, find_spread
 from editions.teach.deck.stack import Pose
@@ -16,6 +14,7 @@ from editions.teach.deck.upright import stand_upright, turns_like
 from editions.teach.deck.values import Given, read_values
 from engine import DECK_SIZE, Card
 from language import N_
+from vision.geometry import cut, sides
 from vision.reading import Array, Picture
 
 CARD_LENGTH = 528  # px, the long side of a card's picture

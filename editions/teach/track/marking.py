@@ -10,7 +10,6 @@ import numpy as np
 
 from editions.edition import EditionError
 from editions.schema import MAX_OUTLINE_POINTS, MAX_SPACES, MIN_OUTLINE_AREA
-from editions.teach.deck.cutting import rectangle, warp
 from editions.teach.draft import Draft, Mark, Side, points
 from editions.teach.draft_folder import keep_picture, kept_picture
 from editions.teach.track.order import (
@@ -29,6 +28,7 @@ from editions.teach.track.squaring import square_board
 from editions.teach.track.widening import set_width, track_width, widen_to_stalls
 from engine import HORSES
 from language import N_
+from vision.geometry import homography, project, rectangle
 from vision.reading import Picture
 
 STAGES = ("photo", "corners", "spaces", "outlines", "stalls", "ranking", "course")
@@ -165,8 +165,8 @@ def _square(side: Side) -> None:
     if side.picture:
         was = rectangle(*kept_picture(side.picture).shape[1::-1])
         to_photo = cv2.getPerspectiveTransform(was, np.array(side.squared_from, np.float32))
-        shift = cv2.getPerspectiveTransform(corners, rectangle(*picture.shape[1::-1])) @ to_photo
-        side.move_marks(lambda xy: np.clip(warp(xy, shift), 0, picture.shape[1::-1]))
+        shift = homography(corners, rectangle(*picture.shape[1::-1])) @ to_photo
+        side.move_marks(lambda xy: np.clip(project(shift, xy), 0, picture.shape[1::-1]))
     side.picture, side.squared_from = keep_picture(picture), list(side.corners)
 
 

@@ -6,12 +6,12 @@ import pytest
 from editions.edition import EditionError
 from editions.library import default_edition
 from editions.teach.deck.checking import check_card, to_check
-from editions.teach.deck.cutting import cut, rectangle
 from editions.teach.deck.proposal import ASKEW, follow
 from editions.teach.deck.values import Given
 from editions.teach.draft import REPEAT, Draft, DraftCard
 from editions.teach.draft_folder import keep_picture, kept_picture
 from simulator.artwork.illustrated import illustrated_deck
+from vision.geometry import cut, rectangle
 
 
 @pytest.fixture(scope="module")

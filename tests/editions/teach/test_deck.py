@@ -11,7 +11,6 @@ from editions.edition import EditionError
 from editions.library import default_edition
 from editions.photos import read_photos
 from editions.pictures import read_picture
-from editions.teach.deck.cutting import cut
 from editions.teach.deck.proposal import MAYBE_MIRRORED, count_note, follow, propose_card, read_deck
 from editions.teach.deck.repeats import repeats
 from editions.teach.deck.values import NOT_A_RACE_CARD, Given
@@ -21,6 +20,7 @@ from simulator.artwork.cards import betting_card_back, race_card_back
 from simulator.artwork.edition import random_theme
 from simulator.artwork.illustrated import illustrated_deck
 from simulator.deck_photos import photograph_spread
+from vision.geometry import cut
 
 PLAIN = {"table": "wood", "exposure": 1.0}
 

@@ -7,7 +7,8 @@ import pytest
 from simulator.artwork import as_photographed, random_edition
 from simulator.render import Flat, Hand, HandLook, Renderer, Room, Scene
 from vision.board.geometry import Board
-from vision.cards import CardWatcher, Deck
+from vision.cards.deck import Deck
+from vision.cards.watcher import CardWatcher
 from vision.motion import Stillness
 from vision.reading import Frame
 

@@ -8,8 +8,9 @@ from editions.folder import load_edition
 from simulator.artwork import as_photographed, random_edition
 from simulator.deck_photos import photograph_spread
 from simulator.mishaps import playing_card
-from vision.cards import Deck, cut_card, find_card_outlines, find_cards
-from vision.cards.shapes import overlap
+from vision.cards.deck import Deck
+from vision.cards.still import find_cards
+from vision.geometry import overlap
 
 
 def lying_at(cards, corners):
@@ -54,7 +55,6 @@ def test_dark_borderless_art_is_named_even_with_a_sweet_on_it():
 def test_blank_and_tiny_pictures_hold_no_cards(deck, shape):
     picture = np.full((*shape, 3), 200, np.uint8)
     assert find_cards(picture, deck) == []
-    assert find_card_outlines(picture) == []
 
 
 def test_odd_card_pictures_do_not_break_the_deck(tabletop, photos):
@@ -62,17 +62,6 @@ def test_odd_card_pictures_do_not_break_the_deck(tabletop, photos):
     table = tabletop()
     picture = table.picture(cards=(table.card("c01"),))
     assert [card.id for card in find_cards(picture, Deck({**photos, **odd}), table.board)] == ["c01"]
-
-
-def test_outlines_need_no_deck_and_cut_card_squares_them(edition):
-    pictures = list(edition.card_pictures.values())[:6]
-    photo, corners = photograph_spread(pictures, 3, frame_wh=(800, 600))
-    outlines = find_card_outlines(photo)
-    assert len(outlines) == 6
-    assert all(any(overlap(outline, xy) > 0.95 for outline in outlines) for xy in corners)
-    cut = cut_card(photo, corners[0])
-    expected = cv2.resize(pictures[0], cut.shape[1::-1], interpolation=cv2.INTER_AREA)
-    assert cv2.matchTemplate(cut[5:-5, 5:-5], expected[5:-5, 5:-5], cv2.TM_CCOEFF_NORMED)[0, 0] > 0.85
 
 
 def test_real_cards_are_named_and_never_misnamed(shared):

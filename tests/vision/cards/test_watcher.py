@@ -6,7 +6,7 @@ import pytest
 from simulator.artwork import as_photographed, random_edition
 from simulator.mishaps import playing_card
 from simulator.render import Glare, PieceSet, Shade, random_clutter
-from vision.cards import Deck
+from vision.cards.deck import Deck
 from vision.reading import Frame
 
 

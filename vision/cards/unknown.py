@@ -4,10 +4,10 @@ import cv2
 import numpy as np
 
 from vision.cards.attention import Look
-from vision.cards.changes import LEVELS, Change, snapshot, texture
+from vision.cards.changes import LEVELS, Change, texture
 from vision.cards.deck import USUAL_ASPECT, Deck
 from vision.cards.plane import Plane
-from vision.cards.shapes import filled, grown, sides
+from vision.geometry import Quad, filled, grown, size
 from vision.reading import Array, Picture
 
 # Share of its enclosing rectangle that a card's outline fills. A mug's fills 0.79.
@@ -18,8 +18,8 @@ LEAST_EDGE = 0.75
 MOST_STRETCH = 1.22
 # Snapshot levels between its paper's hue and the deck's, above which it is a back. A lamp gives up to 25.
 MOST_TINT = 34
-# Texture, in snapshot levels, of the faintest print, and of ink that is plainly not the grain of the table.
-LEAST_PRINT, LEAST_INK = 3, 7
+# Texture, in snapshot levels, of ink that is plainly not the grain of the table.
+LEAST_INK = 7
 # The grey level of glare that wipes out print, and the side of a square that it must fill, in card lengths.
 BURNT_LEVEL, BURNT_SIDE = 222, 0.35
 # The area that must show as changed around such glare, in squared card lengths.
@@ -31,32 +31,29 @@ def enclose(blob: Array, scale: float, table: Plane) -> tuple[Array, float]:
 
     Its corners are in the frame, a long side first.
     """
-    hull = table.from_frame((cv2.convexHull(cv2.findNonZero(blob.view(np.uint8))) + 0.5) / scale).astype(np.float32)
+    hull = table.from_frame((cv2.convexHull(cv2.findNonZero(blob.view(np.uint8))).reshape(-1, 2) + 0.5) / scale).astype(
+        np.float32
+    )
     box = cv2.boxPoints(cv2.minAreaRect(hull))
-    length, height = sides(box)
+    length, height = size(box)
     fill = cv2.contourArea(hull) / max(length * height, 1e-9)
     return table.to_frame(box if length >= height else box[[1, 2, 3, 0]]), fill
 
 
-def card_sized(corners_xy: Array, fill: float, table: Plane, length: float, deck: Deck) -> bool:
-    stretch = table.sides(corners_xy)[0] / length
-    return fill >= LEAST_FILL and 1 / MOST_STRETCH < stretch < MOST_STRETCH and card_shaped(corners_xy, table, deck)
+def card_sized(corners_xy: Quad, fill: float, table: Plane, length: float, deck: Deck) -> bool:
+    wh = table.size(corners_xy)
+    stretch = wh[0] / length
+    return fill >= LEAST_FILL and 1 / MOST_STRETCH < stretch < MOST_STRETCH and card_shaped(wh, deck)
 
 
-def card_shaped(corners_xy: Array, table: Plane, deck: Deck) -> bool:
+def card_shaped(wh: tuple[float, float], deck: Deck) -> bool:
     """Shaped like the deck's cards, or like those of most games."""
-    height, length = sorted(table.sides(corners_xy))
+    height, length = sorted(wh)
     aspects = (deck.layout.aspect, USUAL_ASPECT)
     return min(aspects) / MOST_STRETCH < height / length < max(aspects) * MOST_STRETCH
 
 
-def printed(small: Picture, length_px: float) -> Array:
-    """Mask of where a card of that length could be centred: it is not all blank there."""
-    reach = int(0.6 * length_px) | 1
-    return cv2.dilate(cv2.blur(texture(snapshot(small)), (3, 3)), np.ones((reach, reach), np.uint8)) > LEAST_PRINT
-
-
-def has_arrived(small_xy: Array, change: Change) -> bool:
+def has_arrived(small_xy: Quad, change: Change) -> bool:
     """Has an edge appeared all round it? Horses in a row have none, and where a card lay it has vanished."""
     edge = filled(grown(small_xy, 0.9), change.after.shape) & ~filled(grown(small_xy, 0.75), change.after.shape)
     if (change.blobs[edge] > 0).sum() < LEAST_EDGE * edge.sum():
@@ -66,7 +63,7 @@ def has_arrived(small_xy: Array, change: Change) -> bool:
     return bool(texture(change.after)[rim].sum() > texture(change.before)[rim].sum())
 
 
-def has_a_face(small_xy: Array, now: Picture, deck: Deck) -> bool:
+def has_a_face(small_xy: Quad, now: Picture, deck: Deck) -> bool:
     """In the snapshot `now`, is it printed on paper like the deck's, unlike a back or a betting card?"""
     inside = filled(grown(small_xy, 0.75), now.shape)
     if not inside.any() or np.percentile(texture(now)[inside], 95) < LEAST_INK:
@@ -88,6 +85,6 @@ def under_glare(look: Look, settling: Array) -> Array | None:
     if fringe.sum() < LEAST_FRINGE * look.window(1)[0] ** 2 or look.change.reaches(near):
         return None
     box_xy, _ = enclose(fringe, look.motion.scale, look.table)
-    spans = 1 / MOST_STRETCH**2 < look.table.sides(box_xy)[0] / look.length < MOST_STRETCH
+    spans = 1 / MOST_STRETCH**2 < look.table.size(box_xy)[0] / look.length < MOST_STRETCH
     # On the board, two horses either side of the glare would look the same.
     return box_xy if spans and not look.table.on_board(box_xy.mean(axis=0)) else None
