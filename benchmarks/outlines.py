@@ -1,6 +1,6 @@
 """How well a track is taught from one photo and a rough click on each space.
 
-python -m benchmarks.outlines [--simulated N] [--first-seed S] [--shared DIR] [--overlays DIR]
+python -m benchmarks.outlines [--each N] [--only KIND] [--first-seed S] [--shared DIR] [--overlays DIR]
 """
 
 import time
@@ -17,12 +17,16 @@ import numpy as np
 from editions.edition import Track
 from editions.folder import load_edition
 from editions.pictures import read_picture
+from editions.teach.track.corners import find_corners
 from editions.teach.track.slots import outline_slots
 from editions.teach.track.spaces import outline_spaces
-from editions.teach.track.squaring import propose_corners, square_board
+from editions.teach.track.squaring import square_board
 from editions.teach.track.stalls import propose_stalls
 from engine import HORSES, Horse
 from simulator.artwork import random_track
+from simulator.artwork.boards.board import HELD_OUT_STYLES, illustrated_board
+from simulator.artwork.ink import pick
+from simulator.artwork.paths import random_path_track
 from simulator.render import Flat, Renderer, Room, Scene
 from vision.reading import Array, Picture, Point
 
@@ -51,6 +55,14 @@ class Result:
     overlay: Picture
 
 
+KINDS: dict[str, Callable[[np.random.Generator], Track]] = {
+    "ruled": random_track,
+    "paths": random_path_track,
+    "illustrated": lambda rng: illustrated_board(rng).track,
+    "held-out": lambda rng: illustrated_board(rng, style=pick(rng, HELD_OUT_STYLES)).track,
+}
+
+
 def simulated_case(seed: int, draw: Callable[[np.random.Generator], Track] = random_track) -> Case:
     rng = np.random.default_rng(seed)
     track = draw(rng)
@@ -77,11 +89,9 @@ def shared_cases(shared: Path, photos: str = "*/board-*.jpg") -> Iterator[Case]:
 
 
 def teach(case: Case, rng: np.random.Generator) -> Result:
-    corners = propose_corners(case.photo)
-    diagonal = np.linalg.norm(case.corners[2] - case.corners[0])
-    corner_error = np.inf if corners is None else float(np.linalg.norm(corners - case.corners, axis=1).max() / diagonal)
-    if corners is None or corner_error > CORNER_SLIP:
-        corners = case.corners
+    found_corners = find_corners(case.photo)
+    corner_error = worst_corner(found_corners.xy, case) if found_corners else np.inf
+    corners = found_corners.xy if found_corners and corner_error <= CORNER_SLIP else case.corners
     picture = square_board(case.photo, corners)
     truth = squared_truth(case, corners, picture)
     clicks = np.array([rough_click(space, rng) for space in truth.spaces])
@@ -112,6 +122,13 @@ def teach(case: Case, rng: np.random.Generator) -> Result:
         judge_stalls(stalls, truth),
         seconds,
         overlay,
+    )
+
+
+def worst_corner(corners: Array, case: Case) -> float:
+    """Its distance from the truth, as a share of the board's diagonal."""
+    return float(
+        np.linalg.norm(corners - case.corners, axis=1).max() / np.linalg.norm(case.corners[2] - case.corners[0])
     )
 
 
@@ -194,7 +211,7 @@ def report(title: str, cases: Iterable[Case], overlays: Path | None) -> None:
         )
         if overlays:
             overlays.mkdir(parents=True, exist_ok=True)
-            cv2.imwrite(str(overlays / f"{case.name}.jpg"), result.overlay)
+            cv2.imwrite(str(overlays / f"{title} {case.name}.jpg"), result.overlay)
         results.append(replace(result, overlay=result.overlay[:0].copy()))
     if not results:
         return
@@ -211,16 +228,23 @@ def report(title: str, cases: Iterable[Case], overlays: Path | None) -> None:
     )
 
 
-@click.command(help=__doc__)
-@click.option("--simulated", default=40, help="How many random boards.")
-@click.option("--first-seed", default=1000)
-@click.option("--shared", type=Path, default=Path(__file__).parents[2] / "shared", help="The shared test material.")
-@click.option("--overlays", type=Path, help="Draw what was found into this folder.")
-def main(simulated: int, first_seed: int, shared: Path, overlays: Path | None) -> None:
-    cv2.setNumThreads(1)
-    report("Shared", shared_cases(shared), overlays)
-    report("Simulated", map(simulated_case, range(first_seed, first_seed + simulated)), overlays)
+def command(report: Callable[[str, Iterable[Case], Path | None], None], about: str | None) -> click.Command:
+    """One that reports on the shared boards, and on some of each simulated kind."""
+
+    @click.command(help=about)
+    @click.option("--each", default=20, help="How many random boards of each kind.")
+    @click.option("--only", type=click.Choice(["shared", *KINDS]), multiple=True, help="May be given several times.")
+    @click.option("--first-seed", default=5000)
+    @click.option("--shared", type=Path, default=Path(__file__).parents[2] / "shared", help="The shared test material.")
+    @click.option("--overlays", type=Path, help="Draw what was found into this folder.")
+    def main(each: int, only: tuple[str, ...], first_seed: int, shared: Path, overlays: Path | None) -> None:
+        cv2.setNumThreads(1)
+        for kind in only or ("shared", *KINDS):
+            simulated = (simulated_case(first_seed + number, KINDS[kind]) for number in range(each))
+            report(kind, shared_cases(shared) if kind == "shared" else simulated, overlays)
+
+    return main
 
 
 if __name__ == "__main__":
-    main()
+    command(report, __doc__)()

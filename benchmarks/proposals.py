@@ -1,6 +1,6 @@
 """How well a track is proposed from one photo with no click, and whether a wrong proposal is marked doubtful.
 
-python -m benchmarks.proposals [--simulated N] [--paths N] [--first-seed S] [--shared DIR] [--overlays DIR]
+python -m benchmarks.proposals [--each N] [--only KIND] [--first-seed S] [--shared DIR] [--overlays DIR]
 """
 
 import time
@@ -9,13 +9,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-import click
 import cv2
 import numpy as np
 
-from benchmarks.outlines import Case, judge_stalls, shared_cases, shares_given, simulated_case, squared_truth
+from benchmarks.outlines import CORNER_SLIP, Case, command, judge_stalls, shares_given, squared_truth, worst_corner
 from editions.teach.track.proposal.board import BoardProposal, propose_board
-from simulator.artwork.paths import random_path_track
 
 RIGHT_SPACE = 0.8  # the share of its true area that every space must be given, under its true number
 RIGHT_SLOT = 0.6  # and every slot, in which a finished horse stands near the middle
@@ -38,6 +36,7 @@ def propose(case: Case) -> Result:
     truth = squared_truth(case, proposal.corners, proposal.picture)
     spaces = shares_given(proposal.picture, layout.spaces, truth.spaces)
     right = {
+        "corners": worst_corner(proposal.corners, case) <= CORNER_SLIP,
         "spaces": len(layout.spaces) == len(truth.spaces) and spaces.min() > RIGHT_SPACE,
         "stalls": judge_stalls(layout.stalls, truth) == "right",
         "ranking": shares_given(proposal.picture, layout.slots, truth.ranking).min() > RIGHT_SLOT,
@@ -85,18 +84,5 @@ def report(title: str, cases: Iterable[Case], overlays: Path | None) -> None:
         )
 
 
-@click.command(help=__doc__)
-@click.option("--simulated", default=40, help="How many random boards with a smooth track.")
-@click.option("--paths", default=20, help="How many with squares, tiles, stepping stones or arrows.")
-@click.option("--first-seed", default=5000)
-@click.option("--shared", type=Path, default=Path(__file__).parents[2] / "shared", help="The shared test material.")
-@click.option("--overlays", type=Path, help="Draw the proposals into this folder.")
-def main(simulated: int, paths: int, first_seed: int, shared: Path, overlays: Path | None) -> None:
-    cv2.setNumThreads(1)
-    report("Shared", shared_cases(shared), overlays)
-    report("Simulated", (simulated_case(first_seed + number) for number in range(simulated)), overlays)
-    report("Paths", (simulated_case(first_seed + number, random_path_track) for number in range(paths)), overlays)
-
-
 if __name__ == "__main__":
-    main()
+    command(report, __doc__)()

@@ -1,4 +1,4 @@
-"""Teaches each shared edition with `derby teach`, and referees its races with that and with the supplied edition.
+"""Teaches each shared edition with `derby teach`, and referees its races and rooms with that and with the supplied edition.
 
 python -m benchmarks.taught_races [--shared DIR] [--only NAME] [--taught-only]
 """
@@ -31,12 +31,15 @@ def teach_from_photos(folder: Path) -> Edition:
 
 
 def score_with(edition: Edition, label: Path) -> Score:
-    """A taught edition has ids of its own, so cards are compared by their values."""
+    """A taught edition has ids of its own, so cards are compared by their values. Stacked horses have no order."""
 
     def by_values(record: Record) -> Record:
+        ids = {}
         for card in filter(None, (turn["card"] for turn in record["turns"])):
-            left, right = card["left"], card["right"]
-            card["id"] = f"{left['horse']} {left['steps']} {card['phantom']} {right['horse']} {right['steps']}"
+            halves = sorted(f"{card[half]['horse']} {card[half]['steps']}" for half in ("left", "right"))
+            ids[card["id"]] = card["id"] = f"{halves[0]} {card['phantom']} {halves[1]}"
+        for call in record.get("calls", ()):
+            call["card"] = ids.get(call["card"])
         return record
 
     truth = json.loads(label.read_text(encoding="utf-8"))
@@ -51,17 +54,13 @@ def main(shared: Path, only: tuple[str, ...], taught_only: bool) -> None:
     cv2.setNumThreads(1)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         os.environ["DERBY_HOME"] = home
-        for label in sorted(shared.glob("tables/races/*.json")):
+        for label in (*sorted(shared.glob("tables/races/*.json")), *sorted(shared.glob("tables/rooms/*.json"))):
             if only and label.stem not in only:
                 continue
             supplied = load_edition(shared / "tables" / "editions" / json.loads(label.read_bytes())["edition"])
             taught = teach_from_photos(shared / "tables" / "teach" / supplied.name)
             for kind, edition in (("taught", taught), ("supplied", supplied))[: 1 if taught_only else 2]:
-                score = score_with(edition, label)
-                click.echo(
-                    f"{label.stem:20} {kind:9} turns {score.right}/{score.turns}  fouls {score.caught}/{score.fouls}"
-                    f"  false {score.false_fouls}  questions {score.questions}  rankings {score.rankings}/1"
-                )
+                click.echo(f"{label.stem:20} {kind:9} {score_with(edition, label)}")
 
 
 if __name__ == "__main__":

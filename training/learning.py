@@ -32,7 +32,7 @@ def low_precision(wanted: bool = True) -> torch.autocast:
 
 
 def fit(net: nn.Module, losses: Callable[[], Tensor], steps: int, rate: float, save: Callable[[], None]) -> None:
-    """Lowers the sum of `losses`, which takes a new batch at each call. Muon moves the hidden filters, Adam the rest."""
+    """Lowers the sum of `losses`, which takes a new batch each call. Muon moves the hidden filters, Adam the rest."""
     net.train().to(memory_format=torch.channels_last)
     hidden = [p for name, p in net.named_parameters() if p.ndim > 1 and "head" not in name and "layout" not in name]
     momenta = {weights: torch.zeros_like(weights) for weights in hidden}

@@ -11,7 +11,7 @@ from functools import partial
 from models import loader
 from storage.home import derby_home, make_folder
 
-MODELS = ("horses", "numbers", "places", "cards")
+MODELS = ("horses", "numbers", "places", "tracks", "cards")
 TIMED_S = 2.0  # of frames from each camera: ten even from a slow one
 LOW_DISK_MB = 100  # room for about ten races with their pictures
 

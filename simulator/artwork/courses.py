@@ -74,7 +74,7 @@ def random_course(rng: Generator, shape: str) -> Course:
 
     return Course(
         (width, height),
-        placed(_evenly(course.centre_xy)),
+        placed(evenly(course.centre_xy)),
         course.width,
         tuple(placed(course.ranking_xy)),
         course.ranking_length,
@@ -82,7 +82,7 @@ def random_course(rng: Generator, shape: str) -> Course:
     )
 
 
-def _evenly(line_xy: Array) -> Array:
+def evenly(line_xy: Array) -> Array:
     run = np.concatenate([[0], np.cumsum(np.linalg.norm(np.diff(line_xy, axis=0), axis=1))])
     return np.stack([np.interp(np.linspace(0, run[-1], _SAMPLES), run, column) for column in line_xy.T], 1)
 

@@ -73,7 +73,7 @@ def random_track(
         border = box_xy(6, 6, picture.shape[1] - 7, picture.shape[0] - 7)
         stroke(picture, border, random_ground(rng), int(rng.integers(4, 16)), closed=True)
     if rng.random() < 0.4:
-        _crease(picture, rng)
+        crease(picture, rng)
     outlines = tuple(cv2.approxPolyDP(_pixels(course, *span), 0.5, True)[:, 0].astype(float) for span in pairwise(cuts))
     return Track(name, on_paper(picture, rng, rng.uniform(0.5, 4)), outlines, stalls, slots)
 
@@ -180,7 +180,7 @@ def ranking_table(picture: Picture, rng: Generator, theme: Theme, course: Course
     return tuple(slots)
 
 
-def _crease(picture: Picture, rng: Generator) -> None:
+def crease(picture: Picture, rng: Generator) -> None:
     """The worn line where the board folds."""
     middle = picture.shape[1] // 2
     for offset, shade in ((-2, 0), (0, 255)):

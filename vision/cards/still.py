@@ -57,7 +57,7 @@ def find_cards(image: Picture, deck: Deck, board: Board | None = None) -> list[C
 
 
 def _match_all(image: Picture, outlines: list[Outline], deck: Deck, table: Plane | None) -> list[Match]:
-    """Each outline is read. What no named card covers may be a pile or a touching card, so the deck is swept over it."""
+    """Each outline is read. What no named card covers may be a pile or a touching card, and is swept."""
     matches: list[Match] = []
     for outline in outlines:
         if not _taken(outline.quad, matches):

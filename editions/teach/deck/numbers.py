@@ -16,7 +16,7 @@ from vision.reading import Array, Picture
 
 CLOSE_UP = 40  # px a side
 SURROUND = 1.6  # a close-up's side, in heights of a digit
-# Close-ups' widths and heights, as shares of the usual. The size is known only roughly, and narrow ones suit narrow type.
+# Close-ups' widths and heights, as shares of the usual. The size is known only roughly, and type may be narrow.
 FRAMES = ((1.0, 1.0), (0.84, 0.84), (1.17, 1.17), (0.72, 0.95), (0.5, 0.9), (0.38, 0.8))
 DISTORTION = 0.3  # nats against a frame, for each factor of e by which it stretches the numbers
 PREFERENCE = 12  # per nat: how much more a frame counts for telling the deck's numbers apart better

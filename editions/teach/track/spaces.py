@@ -1,68 +1,75 @@
 """From one click on each space to the spaces' outlines."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
-import cv2
 import numpy as np
 
-from editions.teach.track.borders import PRINTED, Border, find_borders
-from editions.teach.track.edges import Edges, as_complex, as_xy, unit
+from editions.teach.track.edges import as_complex, as_xy
+from editions.teach.track.maps import Map, Maps, read_board
+from editions.teach.track.regions import grown, outline, split
 from vision.reading import Array, Picture, Point
 
-WORKING_SIDE = 1200  # px; a hairline still shows, and a whole track takes under a second
-LONE_SPACE = 0.04  # of the picture: half the side of the square given to a click whose space is not found
-MIN_AREA = 100  # square px; less is left when one space is clicked twice
-MARGIN = 4.0  # px beyond the inside of each rail: a horse that stands on the rail is still on its space
-SHARP_TURN = 0.6  # the sine of a turn within one space that may be a square corner instead of a bend
-TOLERANCE = 1.0  # px by which an outline may cut a curve, to keep its points few
+MARGIN = 3  # px of a map beyond each rail: a horse that stands on the rail is still on its space
+UNDERSTOOD = 0.5  # the share of clicks that must have a region to themselves, or the model has misread this print
+REACH = 0.12  # of the picture, to each side of a click where no space is seen: room for six horses abreast
+STRAIGHTENINGS = 3  # rounds of moving each click sideways, into line with its neighbours
+LONE_SPACE = 0.02 * np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j])  # of the picture, for a space that is clicked twice
+MIN_AREA = 100  # square px of a map: what is left for such a click
+
+
+def space_regions(maps: Maps) -> Array:
+    """Each pixel's space, counting from 1 in no order."""
+    return grown(split(maps[Map.DEPTH], maps[Map.TRACK] > 0.5), MARGIN)
 
 
 def outline_spaces(picture: Picture, clicks: Sequence[Point] | Array) -> list[Array]:
-    """An (n, 2) outline for each click. Clicks are in race order, each somewhere near the middle of its space."""
-    scale = WORKING_SIDE / max(picture.shape[:2])
-    points = as_complex(clicks) * scale
-    outlines = list(points[:, None] + LONE_SPACE * WORKING_SIDE * np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j]))
-    if len(points) > 1:
-        edges = Edges(cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
-        for index, pair in enumerate(pairwise(find_borders(edges, points))):
-            outline = outline_between(edges, *pair)
-            if cv2.contourArea(as_xy(outline)) > MIN_AREA:
-                outlines[index] = outline
-    corner = np.array(picture.shape[1::-1], np.float32) - 1
-    return [(as_xy(outline) / scale).clip(0, corner) for outline in outlines]
+    """An (n, 2) outline for each click. Clicks are in race order, each somewhere near the middle of its space.
+
+    A click gets the space that the model sees there. Where it sees none, or one for two clicks, the borders are midway.
+    """
+    maps = read_board(picture)
+    points, labels = as_complex(maps.from_picture(clicks)), space_regions(maps)
+    owners = _owners(labels, points) if len(points) > 1 else np.zeros_like(labels)
+    regions = (owners == number for number in range(1, len(points) + 1))
+    return [
+        maps.to_picture(outline(region) if region.sum() > MIN_AREA else as_xy(point + LONE_SPACE * maps.size.max()))
+        for region, point in zip(regions, points, strict=True)
+    ]
 
 
-def outline_between(edges: Edges, first: Border, second: Border) -> Array:
-    left = _rail(edges, first.left, second.left, first.forward, second.forward)
-    right = _rail(edges, first.right, second.right, first.forward, second.forward)
-    before, after = 1j * MARGIN * first.forward, 1j * MARGIN * second.forward
-    left, right = left - np.linspace(before, after, len(left)), right + np.linspace(before, after, len(right))
-    return np.concatenate([left, right[::-1]])
+def _owners(labels: Array, clicks: Array) -> Array:
+    """Each pixel's click, counting from 1: the nearest of those that have a claim to it."""
+
+    def under(points: Array) -> Array:
+        return labels[points.imag.astype(int), points.real.astype(int)]
+
+    clicked = under(clicks)
+    if np.mean((np.bincount(clicked)[clicked] == 1) & (clicked > 0)) < UNDERSTOOD:
+        labels, clicked = np.zeros_like(labels), np.zeros_like(clicked)
+    rows, columns = np.indices(labels.shape, np.float32)
+    pixels, spare = columns + 1j * rows, ~np.isin(labels, clicked[clicked > 0])
+    owners, nearest = np.zeros_like(labels), np.full(labels.shape, np.inf, np.float32)
+    for index, point in enumerate(_straightened(clicks)):
+        beside = clicks[max(0, index - 1) : index + 2]
+        away = abs(pixels - np.complex64(point))
+        if clicked[index]:  # with what lies unclicked on the way to its neighbours
+            passed = under(np.linspace(clicks[index], beside, 20))
+            claim = (labels == clicked[index]) | (np.isin(labels, passed[passed > 0]) & spare)
+        else:
+            claim = spare & (away < max(REACH * max(labels.shape), abs(beside - clicks[index]).max() / 2))
+            if index in (0, len(clicks) - 1) and (step := beside.sum() - 2 * clicks[index]):
+                claim &= ((pixels - np.complex64(point)) / np.complex64(step)).real > -0.5  # as far back as forward
+        claim &= away < nearest
+        owners[claim], nearest[claim] = index + 1, away[claim]
+    return owners
 
 
-def _rail(edges: Edges, start: complex, end: complex, leaving: complex, arriving: complex) -> Array:
-    """The curve from one border's end to the next: about square to both, and bent to follow the print."""
-    chord = end - start
-    if abs(chord) < 4 * TOLERANCE:
-        return np.array([start, end])
-    square = np.angle(np.array([leaving, arriving]) / unit(chord)).clip(-1.4, 1.4)
-    tried = np.radians(np.linspace(-15, 15, 11))
-    out, back = (angles[..., None] for angles in np.meshgrid(*(np.append(angle + tried, 0) for angle in square)))
-    handle = chord / 3 / np.cos((out - back) / 4) ** 2  # at this length a cubic curve is nearly a circle's arc
-    t = np.linspace(0, 1, 25)
-    curves = (
-        (1 - t) ** 3 * start
-        + 3 * t * (1 - t) ** 2 * (start + handle * np.exp(1j * out))
-        + 3 * t**2 * (1 - t) * (end - handle * np.exp(1j * back))
-        + t**3 * end
-    )
-    score = edges.support(curves, np.gradient(curves, axis=-1)).mean(axis=-1)
-    score -= 0.5 * (np.hypot(out - square[0], back - square[1]) + 0.3 * np.hypot(out, back))[..., 0]
-    if abs((arriving / leaving).imag) > SHARP_TURN:
-        corner = start + leaving * (chord / arriving).imag / (leaving / arriving).imag
-        sides = np.linspace([start, corner], [corner, end], len(t))
-        if edges.support(sides, np.array([leaving, arriving])).mean() > max(score.max(), PRINTED) + 0.1:
-            return np.array([start, corner, end])
-    best = curves.reshape(-1, len(t))[score.argmax()]
-    return as_complex(cv2.approxPolyDP(as_xy(best), TOLERANCE, False))
+def _straightened(clicks: Array) -> Array:
+    """Clicks zigzag across a wide track, and borders midway between them would slant."""
+    points = clicks.copy()
+    for _ in range(STRAIGHTENINGS if len(points) > 3 else 0):
+        ahead = np.exp(1j * np.angle(np.gradient(points)))
+        ahead[[0, -1]] = ahead[[1, -2]]
+        between = np.concatenate([points[1:2], (points[:-2] + points[2:]) / 2, points[-2:-1]])
+        points += 0.5j * ahead * ((between - points) / ahead).imag
+    return points

@@ -15,6 +15,7 @@ from editions.teach.track.proposal import doubts
 from editions.teach.track.proposal.board import propose_board
 from editions.teach.track.proposal.layout import propose_layout
 from simulator.artwork import random_track
+from simulator.artwork.boards.board import illustrated_board
 from simulator.artwork.paths import random_path_track
 
 
@@ -32,8 +33,13 @@ def painted_over(track, outline):
     return cv2.fillPoly(track.picture.copy(), [np.int32(outline)], colour.tolist())
 
 
-def test_a_shared_oval_with_lanes_and_a_fold_is_proposed_from_its_photo(shared):
-    (case,) = shared_cases(shared, "ivory/board-a.jpg")
+@pytest.mark.parametrize(
+    "photo",
+    ["ivory/board-a.jpg", "harbour/board-a.jpg", "orchard/board-a.jpg"],
+    ids=["lanes and a fold", "gates and no chequered line", "spots and a busy edge"],
+)
+def test_a_shared_board_is_proposed_from_its_photo(shared, photo):
+    (case,) = shared_cases(shared, photo)
     result = propose(case)
     assert (result.wrong, result.proposal.layout.doubts) == ([], [])
 
@@ -52,6 +58,31 @@ def test_other_artwork_is_proposed(draw):
     layout = propose_layout(track.picture)
     assert_as_printed(layout, track.picture, track)
     assert layout.doubts == []
+
+
+@pytest.mark.parametrize("name", ["sprint", "classic"])
+def test_the_printable_board_is_proposed(name):
+    track = default_edition().track(name)
+    layout = propose_layout(track.picture)
+    assert_as_printed(layout, track.picture, track)
+    assert layout.doubts == []
+
+
+def test_the_numbers_say_which_way_a_ring_with_no_finish_line_runs():
+    board = illustrated_board(np.random.default_rng(320), style="lines", shape="ring", finish="unmarked")
+    layout = propose_layout(board.track.picture)
+    assert board.numbers
+    assert_as_printed(layout, board.track.picture, board.track)
+    assert layout.doubts == []
+
+
+def test_numbers_that_skip_a_space_make_the_count_doubtful():
+    track = default_edition().track("classic")
+    (left, top), (right, bottom) = track.spaces[2].min(axis=0).astype(int), track.spaces[2].max(axis=0).astype(int)
+    picture, width = track.picture.copy(), right - left
+    picture[top:bottom, left - width : left] = track.picture[top:bottom, left:right]
+    picture[top:bottom, left : right + 2 * width] = track.picture[top:bottom, right : right + 3 * width]
+    assert doubts.NUMBERS.format(space=1) in propose_layout(picture).doubts
 
 
 def test_a_board_upside_down_keeps_its_direction_and_its_first_place():

@@ -2,13 +2,15 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.outlines import CORNER_SLIP, rough_click, shared_cases, simulated_case, teach
+from benchmarks.outlines import CORNER_SLIP, rough_click, shared_cases, shares_given, simulated_case, teach
 from editions.edition import EditionError
 from editions.library import default_edition
+from editions.teach.track.corners import find_corners
 from editions.teach.track.slots import outline_slots
 from editions.teach.track.spaces import outline_spaces
-from editions.teach.track.squaring import propose_corners, square_board
+from editions.teach.track.squaring import square_board
 from editions.teach.track.stalls import propose_stalls
+from simulator.artwork.boards.board import illustrated_board
 
 BLANK = np.full((300, 400, 3), 128, np.uint8)
 
@@ -67,9 +69,21 @@ def test_every_click_gets_an_outline_even_with_no_print(clicks):
         assert cv2.contourArea(outline) > 4 and cv2.pointPolygonTest(outline, click, True) > -2
 
 
+def test_with_no_print_the_borders_are_midway_and_square_to_the_course_however_the_clicks_zigzag():
+    clicks = [(60 + 30 * space, 150 + 12 * (-1) ** space) for space in range(10)]
+    for outline, (x, _) in zip(outline_spaces(BLANK, clicks)[1:-1], clicks[1:-1], strict=True):
+        assert overlap(outline, np.array([(x - 15, 104), (x + 15, 104), (x + 15, 196), (x - 15, 196)])) > 0.75
+
+
+def test_a_click_on_one_spot_gets_the_spots_of_all_six_horses():
+    track = illustrated_board(np.random.default_rng(5), style="spots", shape="straight").track
+    outlines = outline_spaces(track.picture, [rough_click(space, np.random.default_rng(0)) for space in track.spaces])
+    assert shares_given(track.picture, outlines, track.spaces).min() > 0.8
+
+
 def test_nothing_is_invented_on_a_blank_picture():
     assert propose_stalls(BLANK, np.array([(10, 10), (200, 10), (200, 200), (10, 200)])) == {}
-    assert propose_corners(BLANK) is None
+    assert find_corners(BLANK) is None
 
 
 def test_corners_given_anticlockwise_do_not_mirror_the_board():

@@ -1,17 +1,18 @@
 """From one photo of the empty board to a whole proposal."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
-
-import numpy as np
 
 from editions.edition import EditionError, Track
 from editions.pictures import shrink
+from editions.teach.track.corners import find_corners
 from editions.teach.track.proposal import doubts
 from editions.teach.track.proposal.layout import Layout, propose_layout
-from editions.teach.track.squaring import corners_of, propose_corners, square_board
+from editions.teach.track.squaring import corners_of, square_board
 from vision.reading import Array, Picture
 
 PHOTO_SIDE = 2400  # px, which leaves the squared board all its detail
+ALL_BOARD = 0.015  # of the photo: with the board's corners this near to its own, it is a scan
 INSET = 0.1  # of the photo: where the corners are put for the owner to drag, when no board is found
 
 
@@ -31,35 +32,22 @@ class BoardProposal:
 
 def propose_board(photo: Picture) -> BoardProposal:
     photo = shrink(photo, PHOTO_SIDE)
-    best = _within_frame(photo)
-    # The clearest frame may be the track's own: on a checked cloth, or in a scan, where the board has no edge.
-    if best and _is_cut_short(best) and (wider := _within_frame(photo, best.corners)):
-        best = min(best, wider, key=_doubtfulness)
-    if best and not _is_cut_short(best):
-        return best
-    whole = _proposal(photo, corners_of(photo))
-    if _doubtfulness(whole) < (_doubtfulness(best) if best else np.inf):
-        return replace(whole, layout=replace(whole.layout, doubts=[doubts.CORNERS, *whole.layout.doubts]))
-    return best or replace(whole, corners=whole.corners + 2 * INSET * (whole.corners.mean(axis=0) - whole.corners))
+    found, whole = find_corners(photo), corners_of(photo)
+    board = None
+    if found and (abs(found.xy - whole) / whole[2]).max() > ALL_BOARD:
+        with suppress(EditionError):  # the corners make no four-sided board
+            board = _proposal(photo, found.xy, [] if found.clear else [doubts.EDGE])
+    if board and board.layout.spaces:
+        return board
+    scan = _proposal(photo, whole, [doubts.CORNERS])
+    if scan.layout.spaces:
+        return scan
+    return board or replace(scan, corners=whole + 2 * INSET * (whole.mean(axis=0) - whole))
 
 
-def _within_frame(photo: Picture, around: Array | None = None) -> BoardProposal | None:
-    corners = propose_corners(photo, around)
-    try:
-        return None if corners is None else _proposal(photo, corners)
-    except EditionError:  # the corners make no four-sided board
-        return None
-
-
-def _proposal(photo: Picture, corners: Array) -> BoardProposal:
+def _proposal(photo: Picture, corners: Array, about_corners: list[str]) -> BoardProposal:
     picture = square_board(photo, corners)
-    return BoardProposal(photo, corners, picture, propose_layout(picture))
-
-
-def _is_cut_short(proposal: BoardProposal) -> bool:
-    """Whether something is missing that may lie outside its corners."""
-    return bool({doubts.NO_TRACK, doubts.START, doubts.FINISH, doubts.NO_RANKING} & set(proposal.layout.doubts))
-
-
-def _doubtfulness(proposal: BoardProposal) -> float:
-    return len(proposal.layout.doubts) if proposal.layout.spaces else np.inf
+    layout = propose_layout(picture)
+    if layout.spaces:
+        layout = replace(layout, doubts=about_corners + layout.doubts)
+    return BoardProposal(photo, corners, picture, layout)

@@ -2,25 +2,14 @@
 
 from dataclasses import dataclass, field
 
-import cv2
-import numpy as np
-
-from editions.teach.track.edges import Edges
+from editions.teach.track.maps import read_board
 from editions.teach.track.proposal import doubts
-from editions.teach.track.proposal.band import straighten
-from editions.teach.track.proposal.course import Course, read_course
-from editions.teach.track.proposal.fields import read_fields
-from editions.teach.track.proposal.ladder import Rails, find_ladders
-from editions.teach.track.proposal.ranking import find_ranking
-from editions.teach.track.spaces import WORKING_SIDE
-from editions.teach.track.stalls import propose_stalls
+from editions.teach.track.proposal.course import find_course
+from editions.teach.track.regions import middle, outline
+from editions.teach.track.slots import find_slots
+from editions.teach.track.stalls import find_stalls
 from engine import Horse
 from vision.reading import Array, Picture, Point
-
-WHITE_LEVEL = 235  # the brightest print is raised to this, so that a dim photo's lines count like a bright one's
-BOLD = 5.0  # Lab levels a px: a second look leaves out fainter edges, such as a striped or chequered ground
-SLIMMEST = 0.1  # a picture's short side over its long one; no track fits in less
-RIVAL = 0.75  # of the best ladder's score
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,51 +24,16 @@ class Layout:
 
 
 def propose_layout(picture: Picture) -> Layout:
-    if min(picture.shape[:2]) < SLIMMEST * max(picture.shape[:2]):
-        return Layout(doubts=[doubts.NO_TRACK])
-    scale = WORKING_SIDE / max(picture.shape[:2])
-    working = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    working = cv2.convertScaleAbs(
-        working, alpha=WHITE_LEVEL / max(60, np.quantile(working[::4, ::4].max(axis=2), 0.995))
-    )
-    edges = Edges(working)
-    course = _best_course(working, edges)
-    if course is None:
-        return Layout(doubts=[doubts.NO_TRACK])
-    spaces, middles = course.spaces, course.middles
-    stalls = propose_stalls(working, spaces[0])
-    slots, in_order = find_ranking(working, edges, spaces)
-    doubtful = course.doubts + doubts.about_spaces(course.odd_spaces)
+    maps = read_board(picture)
+    regions, doubtful = find_course(picture, maps)
+    if not regions:
+        return Layout(doubts=doubtful)
+    spaces = [maps.to_picture(outline(region)) for region in regions]
+    middles = [maps.to_picture(middle(region)) for region in regions]
+    stalls = find_stalls(picture, maps, spaces[0])
+    slots, in_order = find_slots(maps)
     if not stalls and doubts.START not in doubtful:
         doubtful.append(doubts.STALLS)
     if not in_order:
         doubtful.append(doubts.RANKING_ORDER if slots else doubts.NO_RANKING)
-
-    def placed(xy: Array) -> Array:
-        return ((xy + 0.5) / scale - 0.5).clip(0, np.array(picture.shape[1::-1]) - 1).astype(np.float32)
-
-    stalls = {horse: (x / scale, y / scale) for horse, (x, y) in stalls.items()}
-    return Layout(list(map(placed, spaces)), list(placed(middles)), stalls, list(map(placed, slots)), doubtful)
-
-
-def _best_course(picture: Picture, edges: Edges) -> Course | None:
-    """The first reading that leaves no doubt, or else the least doubtful of those whose ladder is nearly the best."""
-    chains: list[Course] = []
-    readings: list[tuple[float, Course]] = []
-    for bold in (False, True):
-        seen = Edges(picture, BOLD) if bold else edges
-        rails = Rails(seen)
-        ladders = find_ladders(seen, rails)
-        for ladder in ladders:
-            rival = ladder.score > RIVAL * ladders[0].score
-            if rival and (course := read_course(*straighten(ladder, edges, rails), picture, edges)):
-                if not course.doubtfulness:
-                    return course
-                readings.append((ladder.score, course))
-        if chain := read_fields(picture, seen):
-            if not chain.doubtfulness:
-                return chain
-            chains.append(chain)
-    best = max((score for score, _ in readings), default=0)
-    rivals = (course for score, course in readings if score > RIVAL * best)
-    return min([*rivals, *chains], key=lambda course: course.doubtfulness, default=None)
+    return Layout(spaces, middles, stalls, slots, doubtful)
