@@ -1,6 +1,8 @@
-"""How long races in the project's own edition last: python -m benchmarks.deals"""
+"""How long races in the project's own edition last."""
 
 from random import Random
+
+import click
 
 from editions.library import default_edition
 from engine import DECK_SIZE, Card, at_the_start, legal_outcomes, turns_in_a_deal
@@ -23,6 +25,7 @@ def race_length(cards: tuple[Card, ...], finish: int, rng: Random, stubborn: boo
                 return turns
 
 
+@click.command()
 def main() -> None:
     edition, rng = default_edition(), Random(0)
     for track in edition.tracks:
@@ -34,7 +37,3 @@ def main() -> None:
             )
             phantom = "to the leader" if stubborn else "at random"
             print(f"{track.name}, phantom {phantom}: median {lengths[RACES // 2]} turns, {', '.join(shares)}")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,8 +1,5 @@
-"""Referees labelled videos as other cameras would deliver them: `python -m benchmarks.distorted FOLDER`."""
+"""Referees labelled videos as other cameras would deliver them. FOLDER holds editions/ and races/."""
 
-import json
-import os
-import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -10,12 +7,13 @@ import click
 import cv2
 import numpy as np
 
+from benchmarks.harness import FOLDER, labelled_races, only_option
 from editions.folder import load_edition
 from referee.journal.journal import Journal
 from referee.pipeline import Referee
 from referee.record.writer import to_record
 from simulator.render import Shake
-from simulator.scoring import Score, score_race
+from simulator.scoring import Record, Score, score_race
 from vision.capture.video import VideoFile
 from vision.reading import Frame
 
@@ -72,36 +70,26 @@ DISTORTIONS: dict[str, Callable[[Frames], Frames]] = {
 }
 
 
-def _score(label: Path, kind: str) -> Score:
-    truth = json.loads(label.read_text(encoding="utf-8"))
-    edition = load_edition(label.parent.parent / "editions" / truth["edition"])
+def _score(video: Path, truth: Record, kind: str) -> Score:
+    edition = load_edition(video.parents[1] / "editions" / truth["edition"])
     journal = Journal.create(edition)
     referee = Referee(edition, journal)
-    wanted = (frame for frame in VideoFile(label.with_suffix(".mp4")).frames() if referee.wants(frame.time))
-    for frame in DISTORTIONS[kind](wanted):
+    for frame in DISTORTIONS[kind](VideoFile(video).frames(referee.wants)):
         referee.see(frame)
     referee.end()
     return score_race(truth, to_record(journal.race()))
 
 
 @click.command()
-@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--only", default="", help="Only races whose name holds this text.")
+@click.argument("folder", type=FOLDER)
+@only_option
 @click.option("--kind", "kinds", multiple=True, type=click.Choice(list(DISTORTIONS)))
 def main(folder: Path, only: str, kinds: tuple[str, ...]) -> None:
-    """FOLDER holds editions/, and races/ with each video beside its true record."""
-    cv2.setNumThreads(1)
-    totals: dict[str, Score] = {}
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
-        os.environ["DERBY_HOME"] = home
-        for label in sorted(each for each in folder.glob("races/*.json") if only in each.stem):
-            for kind in kinds or DISTORTIONS:
-                score = _score(label, kind)
-                click.echo(f"{label.stem:22} {kind:9} {score}  missed {score.missed}")
-                totals[kind] = totals.get(kind, Score()) + score
+    totals = dict.fromkeys(kinds or DISTORTIONS, Score())
+    for video, truth in labelled_races(folder / "races", only):
+        for kind in totals:
+            score = _score(video, truth, kind)
+            click.echo(f"{video.stem:22} {kind:9} {score}  missed {score.missed}")
+            totals[kind] += score
     for kind, total in totals.items():
         click.echo(f"{'In all':22} {kind:9} {total}")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,6 +1,6 @@
-"""Fits the model's numbers about what vision reports: `python -m benchmarks.fit FOLDER`.
+"""Fits the model's numbers about what vision reports.
 
-FOLDER holds races from `python -m benchmarks.races record`, on tuning seeds. The numbers about what players do are not
+FOLDER holds races from `races record`, on tuning seeds. The numbers about what players do are not
 fitted, as simulated players do only what they are told to.
 """
 
@@ -12,6 +12,7 @@ import click
 import numpy as np
 
 from benchmarks import recordings
+from benchmarks.harness import FOLDER
 from benchmarks.recordings import Recording
 from engine import HORSES
 from referee.inference import parameters
@@ -63,8 +64,8 @@ def unseen_cards(recording: Recording) -> int:
     )
 
 
-@click.command(help=__doc__)
-@click.argument("folder", type=click.Path(path_type=Path, exists=True))
+@click.command()
+@click.argument("folder", type=FOLDER)
 @click.option("--write", is_flag=True, help="Put the numbers into referee/inference/parameters.py.")
 def main(folder: Path, write: bool) -> None:
     races = recordings.load_all(folder)
@@ -83,7 +84,3 @@ def main(folder: Path, write: bool) -> None:
         text = re.sub(rf"(?m)^(    {name}: float = )[\d.]+", rf"\g<1>{value:.1f}", text)
     if write:
         path.write_text(text, encoding="utf-8")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,14 +1,10 @@
 """The camera loop at 1080p and 30 frames a second, with no browser: its share of one core, and its lag.
 
-    python -m benchmarks.live [--seconds 60] [--no-clips] [--only webcam]
-
 The sample race is enlarged, given sensor noise, and sent as Motion JPEG: by a stand-in webcam, which like a real one
 decodes only the frames that are asked for, and over loopback as a phone's stream.
 Lag runs from the moment a frame was taken to the moment the referee has dealt with it.
 """
 
-import os
-import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -121,26 +117,19 @@ def measure(source: TimedSource, seconds: float, senders_cpu: Callable[[], float
     )
 
 
-@click.command(help=__doc__)
+@click.command()
 @click.option("--seconds", default=60.0, type=click.FloatRange(5, 100))
 @click.option("--clips/--no-clips", default=True)
 @click.option("--only", type=click.Choice(["webcam", "stream"]))
 def main(seconds: float, clips: bool, only: str | None) -> None:
-    cv2.setNumThreads(1)  # as `derby` does
     jpegs = footage(seconds)
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["DERBY_HOME"] = home
-        set_clips_on(clips)
-        if only != "stream":
-            webcam = Webcam(jpegs)
-            measure(TimedSource("camera", "Webcam", lambda: webcam, lambda: webcam.began), seconds)
-        if only != "webcam":
-            with PhoneStream(jpegs[0], FPS) as phone:
-                phone.play(jpegs)
-                url = f"http://{phone.address}/video"
-                stream = TimedSource("camera", "Stream", lambda: open_stream(url), lambda: phone.connected_at)
-                measure(stream, seconds, lambda: phone.cpu_seconds)
-
-
-if __name__ == "__main__":
-    main()
+    set_clips_on(clips)
+    if only != "stream":
+        webcam = Webcam(jpegs)
+        measure(TimedSource("camera", "Webcam", lambda: webcam, lambda: webcam.began), seconds)
+    if only != "webcam":
+        with PhoneStream(jpegs[0], FPS) as phone:
+            phone.play(jpegs)
+            url = f"http://{phone.address}/video"
+            stream = TimedSource("camera", "Stream", lambda: open_stream(url), lambda: phone.connected_at)
+            measure(stream, seconds, lambda: phone.cpu_seconds)

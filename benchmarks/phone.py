@@ -1,14 +1,10 @@
 """How many frames a second a phone's page delivers: Chromium over loopback, with the sample race as its camera.
 
-    python -m benchmarks.phone [--seconds 40]
-
 The race is refereed meanwhile. Set DERBY_CHROMIUM if Chromium is not on PATH.
 """
 
 import os
-import tempfile
 import time
-from pathlib import Path
 
 import click
 import cv2
@@ -16,11 +12,12 @@ import numpy as np
 from playwright.sync_api import sync_playwright
 
 import samples
-from benchmarks.view import CHROMIUM_FLAGS, find_chromium
+from benchmarks.harness import CHROMIUM_FLAGS, find_chromium
 from editions.library import default_edition
 from referee.journal.journal import Journal
 from referee.live.loop import the_live
 from referee.live.sources import Source
+from storage.home import derby_home
 from ui.remote.addresses import SETTING
 from ui.remote.camera import CAMERA
 from vision.capture.video import VideoFile
@@ -38,12 +35,12 @@ XMLHttpRequest.prototype.send = function (body) {
 """
 
 
-@click.command(help=__doc__)
+@click.command()
 @click.option("--seconds", default=40, type=click.IntRange(5, 100))
 def main(seconds: int) -> None:
-    with tempfile.TemporaryDirectory() as home, sync_playwright() as playwright:
-        os.environ.update({"DERBY_HOME": home, SETTING: "127.0.0.1"})
-        film = Path(home) / "race.mjpeg"
+    with sync_playwright() as playwright:
+        os.environ[SETTING] = "127.0.0.1"
+        film = derby_home() / "race.mjpeg"
         with film.open("wb") as file:
             for frame in VideoFile(samples.RACE).frames():
                 file.write(cv2.imencode(".jpg", frame.image, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes() * REPEATS)
@@ -73,7 +70,3 @@ def main(seconds: int) -> None:
     click.echo(f"{width}×{height} at {rate:.1f} frames a second; longest gap {np.diff(times).max():.2f} s")
     click.echo(f"{sizes.mean() / 1000:.0f} kB a frame, {sizes.mean() * rate * 8 / 1e6:.0f} Mbit/s")
     click.echo(f"Server: {cpu / seconds:.0%} of one core, and {turns} turns seen")
-
-
-if __name__ == "__main__":
-    main()

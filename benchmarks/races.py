@@ -1,4 +1,4 @@
-"""Referees simulated races in fresh editions and rooms: `python -m benchmarks.races --help`."""
+"""Referees simulated races in fresh editions and rooms."""
 
 import json
 from collections import Counter
@@ -7,13 +7,13 @@ from itertools import count
 from pathlib import Path
 
 import click
-import cv2
 import numpy as np
 
 from benchmarks import recordings
+from benchmarks.harness import FOLDER
 from benchmarks.recordings import Recording
 from referee.observe.observations import Landing, Look
-from referee.record import to_record
+from referee.record.writer import to_record
 from simulator.filming import film, write_race
 from simulator.random_race import TUNING_SEEDS, random_race
 from simulator.scoring import Record, Score, score_race, standing_fouls
@@ -27,9 +27,9 @@ def kind_of(seed: int) -> str:
     return "living" if seed % 2 else "ordinary" if seed % 4 else "hard"
 
 
-@click.group(help=__doc__)
+@click.group()
 def main() -> None:
-    cv2.setNumThreads(1)
+    pass
 
 
 @main.command()
@@ -54,7 +54,7 @@ def record(folder: Path, turns: int, seed: int, write: Path | None) -> None:
 
 
 @main.command()
-@click.argument("folder", type=click.Path(path_type=Path, exists=True))
+@click.argument("folder", type=FOLDER)
 @click.option("--verbose", is_flag=True, help="List the turns of each race with a fault, as played and as refereed.")
 @click.option("--baseline", is_flag=True, help="Write the scores to baseline.json there, for the tests to gate on.")
 def score(folder: Path, verbose: bool, baseline: bool) -> None:
@@ -105,7 +105,3 @@ def _print_turns(title: str, turns: list[Record]) -> None:
         remarks = [*(f"{kind} {horse or ''}" for kind, horse in standing_fouls(turn)), turn.get("note")]
         remarks += ["corrected" for foul in turn["fouls"] if foul["corrected"]] + [turn.get("unsure") and "unsure"]
         click.echo(f"  {number:3} {when:6.1f} s  {card}  {spaces}  {', '.join(filter(None, remarks))}")
-
-
-if __name__ == "__main__":
-    main()

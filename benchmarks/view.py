@@ -1,7 +1,5 @@
 """The race page in a real browser for a long time: frames drawn a second, and the memory of server and browser.
 
-    python -m benchmarks.view [--minutes 20]
-
 The sample race is strung together into an evening, and refereed in one tab that is neither touched nor reloaded after
 the start. Memory is what the processes hold privately.
 Chromium is driven bare, because Playwright makes it keep a copy of every picture fetched, which reads as a leak.
@@ -12,7 +10,6 @@ import json
 import math
 import os
 import re
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -23,24 +20,18 @@ from pathlib import Path
 from typing import Any
 from urllib.request import urlopen
 
-import av
 import click
 import numpy as np
 import psutil
 from websockets.sync.client import connect
 
 import samples
+from benchmarks.harness import CHROMIUM_FLAGS, DERBY, find_chromium, repeat
+from referee.journal.folder import race_files
+from storage.home import derby_home
+from ui.race.choices import remember
 from vision.capture.video import VideoFile
 
-CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
-CHROMIUM_FLAGS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 SAMPLE_EVERY_S = 10.0
 PATIENCE_S = 120.0
 PRESS_START = """
@@ -63,10 +54,6 @@ setInterval(() => {
 """
 
 
-def find_chromium() -> str | None:
-    return os.environ.get("DERBY_CHROMIUM") or next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
-
-
 def megabytes(parent: psutil.Process) -> float:
     total = 0
     for process in (parent, *parent.children(recursive=True)):
@@ -84,35 +71,19 @@ def wait_for(find: Callable[[], Any]) -> Any:
     return found
 
 
-def write_evening(path: Path, races: int) -> None:
-    """The sample race again and again. Its packets are copied, so this takes no time."""
-    with av.open(str(path), "w") as evening:
-        copy = None
-        for number in range(races):
-            with av.open(str(samples.RACE)) as race:
-                stream = race.streams.video[0]
-                copy, shift = copy or evening.add_stream_from_template(stream), number * (stream.duration or 0)
-                for packet in race.demux(stream):
-                    if packet.pts is not None and packet.dts is not None:
-                        packet.pts, packet.dts, packet.stream = packet.pts + shift, packet.dts + shift, copy
-                        evening.mux(packet)
-
-
 @contextmanager
-def evening_server(minutes: float) -> Iterator[tuple[psutil.Process, str, Path]]:
-    """Its process, its address and its home."""
-    command = [sys.executable, "-c", "from referee.cli import main; main()", "app", "--no-browser", "--port", "0"]
-    with tempfile.TemporaryDirectory() as home:
-        video = Path(home, "evening.mp4")
-        write_evening(video, math.ceil(minutes * 60 / VideoFile(samples.RACE).duration) + 1)
-        Path(home, "choices.json").write_text(json.dumps({"kind": "video", "video": str(video)}), encoding="utf-8")
-        server = psutil.Popen(command, env={**os.environ, "DERBY_HOME": home}, stdout=subprocess.PIPE, text=True)
-        try:
-            yield server, re.findall(r"http://\S+", server.stdout.readline())[0], Path(home)
-        finally:
-            for process in (*server.children(), server):  # on Windows the server is a child of `derby`
-                process.terminate()
-            server.wait()
+def evening_server(minutes: float) -> Iterator[tuple[psutil.Process, str]]:
+    """Its process and its address."""
+    races = math.ceil(minutes * 60 / VideoFile(samples.RACE).duration) + 1
+    remember(kind="video", video=str(repeat(samples.RACE, races, derby_home() / "evening.mp4")))
+    command = [sys.executable, "-c", DERBY, "app", "--no-browser", "--port", "0"]
+    server = psutil.Popen(command, stdout=subprocess.PIPE, text=True)
+    try:
+        yield server, re.findall(r"http://\S+", server.stdout.readline())[0]
+    finally:
+        for process in (*server.children(), server):  # on Windows the server is a child of `derby`
+            process.terminate()
+        server.wait()
 
 
 @contextmanager
@@ -145,11 +116,11 @@ def browser_at(url: str) -> Iterator[tuple[psutil.Process, Callable[[str], Any]]
             browser.wait()
 
 
-@click.command(help=__doc__)
+@click.command()
 @click.option("--minutes", default=20.0, type=click.FloatRange(1))
 def main(minutes: float) -> None:
     rows = []
-    with evening_server(minutes) as (server, url, home), browser_at(url) as (browser, evaluate):
+    with evening_server(minutes) as (server, url), browser_at(url) as (browser, evaluate):
         wait_for(lambda: evaluate(PRESS_START))
         wait_for(lambda: evaluate(SHOWING))
         evaluate(COUNT)
@@ -160,7 +131,7 @@ def main(minutes: float) -> None:
             time.sleep(SAMPLE_EVERY_S)
             rate = (evaluate("framesDrawn") - drawn) / (time.monotonic() - since)  # the gap between races counts too
             rows.append(((time.monotonic() - began) / 60, rate, megabytes(server), megabytes(browser)))
-            races = len(list(home.glob("races/*.sqlite")))
+            races = len(race_files())
             click.echo(
                 "{:6.1f}  {:8.1f}  {:9.0f}  {:10.0f}  {:11}  {:13}".format(*rows[-1], races, evaluate("results"))
             )
@@ -171,7 +142,3 @@ def main(minutes: float) -> None:
     for name, memory in zip(("Server", "Browser"), memories, strict=True):
         quarters = ", ".join(f"{np.median(quarter):.0f}" for quarter in np.array_split(memory, 4))
         click.echo(f"{name} memory, median of each quarter of the run: {quarters} MB")
-
-
-if __name__ == "__main__":
-    main()

@@ -13,8 +13,6 @@ from referee.cli import boxes, races, scan, serving
 from referee.cli.output import warn
 
 BAD_INPUT, INTERRUPTED = 1, 130
-# The pictures are small: further threads only spin, and cost more CPU for the same work.
-_THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS", "OPENCV_FOR_THREADS_NUM")
 
 
 @click.group(
@@ -34,9 +32,14 @@ def derby(context: click.Context) -> None:
         click.echo(context.get_help())
 
 
-def main(arguments: Sequence[str] | None = None) -> NoReturn:
-    for name in _THREAD_COUNTS:
+def use_one_thread() -> None:
+    """Call it before NumPy and OpenCV are imported. The pictures are small: further threads only spin."""
+    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
         os.environ.setdefault(name, "1")
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    use_one_thread()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a console may have no letters for a player's name
