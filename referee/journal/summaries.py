@@ -1,82 +1,29 @@
-"""The quick list of saved races.
+"""The quick list of saved races. A race's events are read only if its file holds no summary of them all."""
 
-A race's events are read only if its file holds no summary of them all. And since opening 500 files is most of what is
-left, the summaries of files that have not changed are gathered in one more, which may be deleted at any time.
-Listing brings it up to date, and so does saving a race.
-"""
-
-import json
 import sqlite3
-import time
 from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
 from referee.journal.folder import FORMAT, ID_TIME, JournalError, is_own_id, race_files, races_folder
 from referee.summary import Summary
-from storage.files import write_bytes
 from storage.home import derby_home
 
-COARSEST_CLOCK_S = 2.0  # a file system's: a file that is younger may change again and keep its time
 _KEPT = "SELECT data FROM summary WHERE up_to = (SELECT max(seq) FROM events)"
 
 
 def summaries() -> tuple[list[Summary], dict[str, str]]:
     """The saved races, newest first, and by its id the reason for each one that can't be read."""
-    _clear_drafts()
-    found, unreadable, gathered = [], {}, _gathered()
-    unchanged: dict[str, str] = {}
+    _clear_leftovers()
+    found, unreadable = [], {}
     for race_id, path in race_files().items():
-        stamp = _stamp(path)
-        text = gathered.get(stamp) or _kept(path)
-        if (summary := Summary.from_text(text, race_id)) is None:
-            try:
-                summary = _worked_out(race_id)
-            except JournalError as error:
-                unreadable[race_id] = str(error)
-                continue
-            text = summary.as_text()
-        unchanged |= {stamp: text} if stamp else {}
-        found.append(summary if is_own_id(race_id) else replace(summary, file=path.stem))
-    if unchanged != gathered:
-        _write_gathering(unchanged)
+        try:
+            summary = Summary.from_text(_kept(path), race_id) or _worked_out(race_id)
+        except JournalError as error:
+            unreadable[race_id] = str(error)
+        else:
+            found.append(summary if is_own_id(race_id) else replace(summary, file=path.stem))
     return sorted(_copies_marked(found), key=_saved_at, reverse=True), unreadable
-
-
-def gather() -> None:
-    """Spares the next list from opening every race that was saved since the last. It reads no events."""
-    with suppress(OSError):
-        gathered = _gathered()
-        paths = {stamp: path for path in race_files().values() if (stamp := _stamp(path))}
-        unchanged = {stamp: text for stamp, path in paths.items() if (text := gathered.get(stamp) or _kept(path))}
-        if unchanged != gathered:
-            _write_gathering(unchanged)
-
-
-def _gathering() -> Path:
-    return derby_home() / "summaries.json"
-
-
-def _gathered() -> dict[str, str]:
-    with suppress(OSError, LookupError, TypeError, ValueError):
-        saved = json.loads(_gathering().read_bytes())
-        if saved["format"] == FORMAT:
-            return dict(saved["summaries"])
-    return {}
-
-
-def _write_gathering(texts: dict[str, str]) -> None:
-    with suppress(OSError):
-        write_bytes(_gathering(), json.dumps({"format": FORMAT, "summaries": texts}).encode())
-
-
-def _stamp(path: Path) -> str:
-    """It changes whenever the file does. Empty if that can't be relied on."""
-    with suppress(OSError):
-        file = path.stat()
-        if time.time() - file.st_mtime > COARSEST_CLOCK_S:
-            return f"{path.name} {file.st_size} {file.st_mtime_ns} {file.st_ctime_ns}"
-    return ""
 
 
 def _kept(path: Path) -> str:
@@ -96,7 +43,9 @@ def _worked_out(race_id: str) -> Summary:
     return Journal.open(race_id).summarise()
 
 
-def _clear_drafts() -> None:
+def _clear_leftovers() -> None:
+    with suppress(OSError):  # an earlier release's cache, which would keep the names of races that are deleted
+        (derby_home() / "summaries.json").unlink()
     if any(races_folder().glob("*.new*")):
         from referee.journal.locks import drafting  # as slow to import
 

@@ -169,29 +169,12 @@ def test_the_list_reads_a_race_once_after_each_change(monkeypatch):
         assert summaries() == summaries() == ([Summary.of(journal.race())], {}) and len(opened) == times
 
 
-def test_files_that_have_not_changed_are_not_opened_again(saved, derby_home, monkeypatch):
-    def age():
-        os.utime(saved.file, (0, saved.file.stat().st_mtime - 60))
-
-    age()
-    listed = summaries()
-    with monkeypatch.context() as patch:
-        patch.delattr(sqlite3, "connect")
-        assert summaries() == listed
+def test_the_list_follows_a_renaming_and_a_deletion_and_no_earlier_cache_keeps_the_name(saved, derby_home):
+    (derby_home / "summaries.json").write_text('{"format": 3, "summaries": {"Ours": ""}}')
     saved.rename("Ours")
-    age()
-    assert summaries()[0][0].name == "Ours"
-    (derby_home / "summaries.json").write_text("[1")
-    assert summaries()[0][0].name == "Ours"
+    assert [race.name for race in summaries()[0]] == ["Ours"]
     delete_race(saved.id)
-    assert summaries() == ([], {}) and "Ours" not in (derby_home / "summaries.json").read_text()
-
-
-def test_saving_a_race_spares_the_first_list_from_opening_the_earlier_ones(saved, monkeypatch):
-    os.utime(saved.file, (0, 0))
-    delete_race(short_race("2027-01-02T21:00", ("Ana", "Ben")).id)
-    monkeypatch.delattr(sqlite3, "connect")
-    assert summaries() == ([Summary.of(saved.race())], {})
+    assert summaries() == ([], {}) and not (derby_home / "summaries.json").exists()
 
 
 @pytest.mark.parametrize("data", [b"\xff", "{", "[]", '{"format": 99}', '{"format": 1}'])
