@@ -9,10 +9,11 @@ import cv2
 import numpy as np
 
 import samples
-from editions.artwork.cards import BET_MM, CARD_MM, draw_bet_back
+from editions.artwork.cards import CARD_MM
 from editions.artwork.course import BOARD_MM
 from editions.artwork.raster import draw_edition, rasterise
 from editions.edition import Edition
+from editions.kit.bets import BET_MM, draw_bet_back
 from engine import HORSES, FoulKind
 from simulator import habits
 from simulator.filming import PLAIN, film

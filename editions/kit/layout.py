@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from editions.artwork.cards import BET_MM, BETS, CARD_MM, race_cards
+from editions.artwork.cards import CARD_MM, race_cards
 from editions.artwork.course import BOARD_MM, COURSES
 from editions.artwork.pen import Rectangle
 from editions.edition import EditionError
+from editions.kit.bets import BET_MM, BETS
 from engine import HORSES
 
 PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}

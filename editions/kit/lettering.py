@@ -9,7 +9,7 @@ from reportlab.lib.utils import ImageReader, simpleSplit
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 
-from editions.artwork.pen import CAP_HEIGHT, Pen
+from editions.artwork.pen import CAP_HEIGHT, Pen, text_width
 from language.fonts import font_for, is_japanese
 
 PLAIN, STRONG = "SourceSansPro-Regular", "SourceSansPro-Bold"
@@ -35,6 +35,13 @@ def write(
     with pen.at(x + left / PX_PER_MM - anchor * width, y + size * CAP_HEIGHT / 2 + bottom / PX_PER_MM):
         pen.canvas.scale(1, -1)
         pen.canvas.drawImage(ImageReader(picture), 0, 0, width, height, mask="auto")
+
+
+def width_of(text: str, size: float) -> float:
+    _register_fonts()
+    if is_japanese(text):
+        return font_for(text, _japanese_px(size)).getlength(text) / PX_PER_MM
+    return text_width(text, size, STRONG)
 
 
 def wrapped(text: str, size: float, width: float) -> list[str]:

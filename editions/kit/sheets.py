@@ -1,15 +1,16 @@
 """The pages that get cut up."""
 
 from editions.artwork.board import BLEED, draw_board
-from editions.artwork.cards import BETS, draw_bet, draw_bet_back, draw_colour_name, draw_race_card, race_cards
+from editions.artwork.cards import draw_race_card, race_cards
 from editions.artwork.colours import INK, PAINTS, PAPER, SLATE, WHITE, lettering, mix
 from editions.artwork.course import BOARD_MM, COURSES
 from editions.artwork.horse import draw_horse
 from editions.artwork.pen import Pen
+from editions.kit.bets import BETS, draw_bet, draw_bet_back, write_colour_name
 from editions.kit.layout import HORSE_BASE, HORSE_FACE, HORSE_LENGTH, HORSE_TAB, TILE_MM, Part
 from editions.kit.lettering import STRONG, write
 from engine import Horse
-from language import N_, _, pgettext
+from language import N_, _, capitalised, pgettext, track_name
 
 OVERLAP = 1.5  # mm printed beyond each cut
 # mm from the corner of a cut to the two ends of its mark. Many printers leave a quarter of an inch blank.
@@ -66,7 +67,7 @@ def _horse_face(pen: Pen, horse: Horse, facing_left: bool = False) -> None:
     pen.box((0, 0, HORSE_LENGTH, HORSE_FACE), PAINTS[horse])
     with pen.at(HORSE_LENGTH / 2, 12.5, mirror=facing_left):
         draw_horse(pen, 0, 0, 22, WHITE, mix(WHITE, PAINTS[horse], 0.3), mix(PAINTS[horse], INK, 0.3))
-    draw_colour_name(pen, horse, HORSE_LENGTH / 2, 25, 3.4, lettering(horse))
+    write_colour_name(pen, horse, HORSE_LENGTH / 2, 25, 3.4)
 
 
 def _draw_part(pen: Pen, part: Part) -> None:
@@ -74,7 +75,7 @@ def _draw_part(pen: Pen, part: Part) -> None:
         case "card":
             draw_race_card(pen, next(card for card in race_cards() if card.id == part.name))
         case "bet":
-            draw_bet(pen, Horse(part.name), BETS[part.column])
+            draw_bet(pen, Horse(part.name), list(BETS)[part.column])
         case "bet back":
             draw_bet_back(pen, Horse(part.name))
         case "horse":
@@ -104,7 +105,7 @@ def _tile(pen: Pen, part: Part) -> None:
         pen.clip(-OVERLAP, -OVERLAP, width + 2 * OVERLAP, height + 2 * OVERLAP)
         with pen.at(-part.column * width, -part.row * height):
             pen.canvas.doForm(part.name)
-    title = next(course.title for course in COURSES if course.name == part.name)
+    title = capitalised(track_name(part.name))
     # The caption takes the outer margin, and the joining notes the two inner ones.
     outer, inner = (
         (height + CAPTION_OFFSET, -CAPTION_OFFSET) if part.row else (-CAPTION_OFFSET, height + CAPTION_OFFSET)
