@@ -9,9 +9,9 @@ from pathlib import Path
 from editions.edition import Edition
 from engine import HORSES
 from referee.again import referee_again
-from referee.codec import from_json, to_json
 from referee.inference.parameters import FITTED, Parameters
 from referee.journal import events as ev
+from referee.journal.rows import from_row, to_row
 from referee.journal.track_copy import keep_track
 from referee.observe.observations import OBSERVATION_TYPES, Observation
 from referee.observe.observer import Observer
@@ -35,7 +35,7 @@ class Recording:
 
     def save(self, folder: Path) -> None:
         observations = [(type(each).__name__, each) for each in self.observations]
-        text = json.dumps(to_json({**vars(self), "observations": observations}), separators=(",", ":"))
+        text = json.dumps(to_row({**vars(self), "observations": observations}), separators=(",", ":"))
         folder.mkdir(parents=True, exist_ok=True)
         (folder / f"{self.name}{SUFFIX}").write_bytes(gzip.compress(text.encode(), mtime=0))
 
@@ -53,8 +53,8 @@ def record(
 
 def load(path: Path) -> Recording:
     data = json.loads(gzip.decompress(path.read_bytes()))
-    observations = [from_json(OBSERVATION_TYPES[kind], each) for kind, each in data["observations"]]
-    created, began = from_json(ev.Created, data["created"]), from_json(ev.Began, data["began"])
+    observations = [from_row(OBSERVATION_TYPES[kind], each) for kind, each in data["observations"]]
+    created, began = from_row(ev.Created, data["created"]), from_row(ev.Began, data["began"])
     return Recording(data["name"], created, began, observations, data["truth"])
 
 

@@ -10,7 +10,8 @@ from editions.edition import Edition, EditionError, Track
 from editions.pictures import count_pixels, read_picture
 from editions.schema import Description, Name, Named, TrackEntry, place_in
 from engine import HORSES, Card, Move
-from language import N_, _, translated
+from engine.messages import SENTENCE
+from language import N_, _
 from storage.checking import Location, ShapeError, checked, shown
 from storage.lenient import Lenient, Whole
 from vision.reading import Picture
@@ -98,16 +99,16 @@ def describe_edition(edition: Edition, track_paths: list[str], card_paths: list[
 def clean_name(value: Any, what: str = EDITIONS_NAME) -> str:
     """Any one line of text is a name."""
     try:
-        return checked(Name, value, lambda location: translated(what))  # type: ignore[arg-type]
+        return checked(Name, value, lambda location: what)  # type: ignore[arg-type]
     except ShapeError as error:
-        raise EditionError(f"{error}.") from None
+        raise EditionError(SENTENCE.format(words=error)) from None
 
 
 def _checked(kind: type[T], description: Any) -> T:
     try:
         return checked(kind, description, partial(place_in, description))
     except ShapeError as error:
-        raise EditionError(f"{error}.") from None
+        raise EditionError(SENTENCE.format(words=error)) from None
 
 
 def _pictures(files: list[tuple[str, str]], read: FileReader) -> dict[str, Picture]:

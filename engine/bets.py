@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 from engine.dealing import MAX_PLAYERS, MIN_PLAYERS, deal_for
 from engine.errors import RuleError
-from engine.horses import Horse, listed
+from engine.horses import Horse
 from engine.house_rules import DEFAULT_RULES, HouseRules
+from engine.messages import N_, listing
 from engine.ranking import ordinal
 
-_PLACES = ("first", "second", "third")
+_PLACES = (N_("first"), N_("second"), N_("third"))
 _Score = tuple[bool, ...]  # whether first, second and third count, compared in that order
 
 
@@ -49,7 +50,8 @@ def check_bets(bets: Sequence[Bet], players: int, rules: HouseRules = DEFAULT_RU
     allowed = bets_each(players, rules)
     for player, count in Counter(bet.player for bet in bets).items():
         if count > allowed:
-            raise RuleError(f"{player} has {count} bets, but a player may have only {allowed}")
+            too_many = N_("{player} has {count} bets, but a player may have only {number}")
+            raise RuleError(too_many.format(player=player, count=count, number=allowed))
 
 
 def settle_bets(
@@ -82,13 +84,17 @@ def _score(bet: Bet, places: Mapping[Horse, int], rules: HouseRules) -> _Score:
 
 def _explain(bet: Bet, score: _Score, best: _Score, shared: bool, places: Mapping[Horse, int]) -> str:
     if bet.first and not score[0]:
-        return f"Out: it names {bet.first} to win, and {bet.first} came {ordinal(places[bet.first])}."
+        wrong_winner = N_("Out: it names {horse} to win, and {horse} came {rank}.")
+        return wrong_winner.format(horse=bet.first, rank=ordinal(places[bet.first]))
     struck = bet.third is not None and places[bet.third] == 3 and not score[2]
-    aside = " Its right third counts for nothing after a wrong second." if struck else ""
-    if not any(score):
-        return f"Out.{aside}" if struck else "Out: it has nothing right."
-    right = listed(place for place, counts in zip(_PLACES, score, strict=True) if counts)
-    if score == best:
-        return f"{'Shares the win' if shared else 'Wins'}, with {right} place right.{aside}"
-    decider = next(place for place, ours, theirs in zip(_PLACES, score, best, strict=True) if theirs and not ours)
-    return f"Has {right} place right, but is beaten by a bet with {decider} place right.{aside}"
+    right = [place for place, counts in zip(_PLACES, score, strict=True) if counts]
+    if not right:
+        fate = N_("Out.") if struck else N_("Out: it has nothing right.")
+    elif score == best:
+        fate = N_("Shares the win, with {places} place right.") if shared else N_("Wins, with {places} place right.")
+        fate = fate.format(places=listing(right))
+    else:
+        decider = next(place for place, ours, theirs in zip(_PLACES, score, best, strict=True) if theirs and not ours)
+        fate = N_("Has {places} place right, but is beaten by a bet with {decider} place right.")
+        fate = fate.format(places=listing(right), decider=decider)
+    return listing((fate, N_("Its right third counts for nothing after a wrong second.")), " ") if struck else fate

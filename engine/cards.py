@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from engine.errors import RuleError
 from engine.horses import HORSES, Horse
+from engine.messages import N_, listing
 
 MAX_STEPS = 12
 DECK_SIZE = 30
@@ -11,7 +12,9 @@ DECK_SIZE = 30
 
 def _check_steps(steps: int) -> None:
     if not 0 <= steps <= MAX_STEPS:
-        raise RuleError(f"a card's numbers run from 0 to {MAX_STEPS}, not {steps}")
+        raise RuleError(
+            N_("a card's numbers run from 0 to {number}, not {steps}").format(number=MAX_STEPS, steps=steps)
+        )
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,7 @@ class Move:
         _check_steps(self.steps)
 
     def __str__(self) -> str:
-        return f"{self.horse} {self.steps}"
+        return N_("{horse} {steps}").format(horse=self.horse, steps=self.steps)
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,7 @@ class Card:
     def __post_init__(self) -> None:
         _check_steps(self.phantom)
         if self.left.horse == self.right.horse:
-            raise RuleError(f"a card shows two different horses, not {self.left.horse} twice")
+            raise RuleError(N_("a card shows two different horses, not {horse} twice").format(horse=self.left.horse))
 
     @property
     def printed(self) -> tuple[Move, Move]:
@@ -50,4 +53,4 @@ class Card:
         return tuple(horse for horse in HORSES if horse not in (self.left.horse, self.right.horse))
 
     def __str__(self) -> str:
-        return f"{self.left}, phantom {self.phantom}, {self.right}"
+        return listing((str(self.left), N_("phantom {steps}").format(steps=self.phantom), str(self.right)), ",")

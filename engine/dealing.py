@@ -7,6 +7,7 @@ from random import Random
 from engine.cards import DECK_SIZE, Card
 from engine.errors import RuleError
 from engine.horses import HORSES
+from engine.messages import N_, listing
 
 MIN_PLAYERS, MAX_PLAYERS = 2, 6
 
@@ -25,15 +26,17 @@ class Deal:
 
     @property
     def sentence(self) -> str:
-        text = f"Deal {self.cards_each} cards each"
-        if self.put_away:
-            text += f" and put {self.put_away} away unseen"
-        return text + (f". Each player takes {self.colours_each} colours." if self.colours_each > 1 else ".")
+        some_put_away = N_("Deal {count} cards each and put {number} away unseen.")
+        cards = some_put_away if self.put_away else N_("Deal {count} cards each.")
+        cards = cards.format(count=self.cards_each, number=self.put_away)
+        colours = N_("Each player takes {count} colours.").format(count=self.colours_each)
+        return listing((cards, colours), " ") if self.colours_each > 1 else cards
 
 
 def deal_for(players: int, deck_size: int = DECK_SIZE) -> Deal:
     if not MIN_PLAYERS <= players <= MAX_PLAYERS:
-        raise RuleError(f"the game is for {MIN_PLAYERS} to {MAX_PLAYERS} players, not {players}")
+        refusal = N_("the game is for {least} to {most} players, not {count}")
+        raise RuleError(refusal.format(least=MIN_PLAYERS, most=MAX_PLAYERS, count=players))
     return Deal(players, deck_size // players, deck_size % players, len(HORSES) // players)
 
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from engine.cards import Card, Move
-from engine.horses import Horse, Positions, Target, listed
+from engine.horses import Horse, Positions, Target
 from engine.house_rules import DEFAULT_RULES, HouseRules
+from engine.messages import N_, listing
 from engine.moves import landing, phantom_choices, phantom_may_lapse
 
 
@@ -23,12 +24,34 @@ class FoulKind(StrEnum):
 
 
 _LABELS = {
-    FoulKind.PHANTOM_ON_CARD_HORSE: "Phantom on a card horse",
-    FoulKind.PHANTOM_SKIPPED: "Phantom skipped",
-    FoulKind.PHANTOM_WRONG_DISTANCE: "Phantom's distance wrong",
-    FoulKind.PHANTOM_SPLIT: "Phantom split",
-    FoulKind.WRONG_DISTANCE: "Wrong distance",
+    FoulKind.PHANTOM_ON_CARD_HORSE: N_("Phantom on a card horse"),
+    FoulKind.PHANTOM_SKIPPED: N_("Phantom skipped"),
+    FoulKind.PHANTOM_WRONG_DISTANCE: N_("Phantom's distance wrong"),
+    FoulKind.PHANTOM_SPLIT: N_("Phantom split"),
+    FoulKind.WRONG_DISTANCE: N_("Wrong distance"),
 }
+_ON_THE_CARD = N_("{horse} is on this card, so it can't take the phantom's {steps}.", "on_the_card")
+_SKIPPED = N_("No horse took the phantom's {steps}.", "skipped")
+_BOTH_MOVED = N_("{horses} both moved, but the phantom's {steps} goes to one horse.", "both_moved")
+_ALL_MOVED = N_("{horses} all moved, but the phantom's {steps} goes to one horse.", "all_moved")
+_ALREADY_HOME = N_("{horse} had already finished.", "already_home")
+# Each for a horse on the card, and for the phantom's.
+_FINISHED_EARLY = (
+    N_("{horse} finished from {steps} away, but the card says {number}.", "finished_early"),
+    N_("{horse} finished from {steps} away, but the phantom's number is {number}.", "phantom_finished_early"),
+)
+_STOOD_STILL = (
+    N_("{horse} did not move, but the card says {number}.", "stood_still"),
+    N_("{horse} did not move, but the phantom's number is {number}.", "phantom_stood_still"),
+)
+_MOVED = (
+    N_("{horse} moved {steps}, but the card says {number}.", "moved"),
+    N_("{horse} moved {steps}, but the phantom's number is {number}.", "phantom_moved"),
+)
+_MOVED_BACK = (
+    N_("{horse} moved back {steps}, but the card says {number}.", "moved_back"),
+    N_("{horse} moved back {steps}, but the phantom's number is {number}.", "phantom_moved_back"),
+)
 
 
 @dataclass(frozen=True)
@@ -101,42 +124,40 @@ class _TurnCheck:
         return phantom_choices(self.card, self.before, self.finish)
 
     def _wrong_distance(self, move: Move) -> Foul:
-        reason = self._went(move.horse, f"the card says {move.steps}")
+        reason = self._went(move.horse, move.steps)
         target = Target(move.horse, self._landing(move.horse, move.steps))
         return self._foul(FoulKind.WRONG_DISTANCE, move.horse, reason, [target])
 
     def _on_card_horse(self, move: Move) -> Foul:
-        reason = f"{move.horse.title()} is on this card, so it can't take the phantom's {self.card.phantom}."
+        reason = _ON_THE_CARD.format(horse=move.horse, steps=self.card.phantom)
         target = Target(move.horse, self._landing(move.horse, move.steps))
         return self._foul(FoulKind.PHANTOM_ON_CARD_HORSE, move.horse, reason, [target], self._phantom_due())
 
     def _skipped(self) -> Foul:
-        reason = f"No horse took the phantom's {self.card.phantom}."
+        reason = _SKIPPED.format(steps=self.card.phantom)
         return self._foul(FoulKind.PHANTOM_SKIPPED, None, reason, [], self._phantom_due())
 
     def _phantom_wrong_distance(self, horse: Horse) -> Foul:
-        reason = self._went(horse, f"the phantom's number is {self.card.phantom}")
+        reason = self._went(horse, self.card.phantom)
         target = Target(horse, self._landing(horse, self.card.phantom))
         choices = self._phantom_due() if self.before[horse] >= self.finish else ()
         return self._foul(FoulKind.PHANTOM_WRONG_DISTANCE, horse, reason, [target], choices)
 
     def _split(self, moved: list[Horse]) -> Foul:
-        each = "both" if len(moved) == 2 else "all"
-        reason = f"{listed(moved).capitalize()} {each} moved, but the phantom's {self.card.phantom} goes to one horse."
+        reason = (_BOTH_MOVED if len(moved) == 2 else _ALL_MOVED).format(horses=listing(moved), steps=self.card.phantom)
         # If exactly one of them went the phantom's distance, that was surely the move that was meant.
         right = [horse for horse in moved if self.now[horse] == self._landing(horse, self.card.phantom)]
         kept = right[0] if len(right) == 1 else None
         targets = [Target(horse, self.before[horse]) for horse in moved if horse != kept]
         return self._foul(FoulKind.PHANTOM_SPLIT, None, reason, targets, () if kept else self._phantom_due())
 
-    def _went(self, horse: Horse, rule: str) -> str:
+    def _went(self, horse: Horse, number: int) -> str:
         steps = self.now[horse] - self.before[horse]
         if self.before[horse] >= self.finish:
-            return f"{horse.title()} had already finished."
-        if self.now[horse] >= self.finish:
-            return f"{horse.title()} finished from {steps} away, but {rule}."
-        went = "did not move" if steps == 0 else f"moved {steps}" if steps > 0 else f"moved back {-steps}"
-        return f"{horse.title()} {went}, but {rule}."
+            return _ALREADY_HOME.format(horse=horse)
+        went = _STOOD_STILL if steps == 0 else _MOVED if steps > 0 else _MOVED_BACK
+        reason = (_FINISHED_EARLY if self.now[horse] >= self.finish else went)[horse in self.card.others]
+        return reason.format(horse=horse, steps=abs(steps), number=number)
 
     def _foul(
         self,
@@ -149,11 +170,16 @@ class _TurnCheck:
         targets = tuple(targets)
         steps = [self._put(target) for target in targets]
         if choices:
-            steps.append(f"move {listed((choice.horse for choice in choices), 'or')} {self.card.phantom}")
-        return Foul(kind, horse, reason, f"{listed(steps).capitalize()}.", targets=targets, choices=choices)
+            horses = listing((choice.horse for choice in choices), "or")
+            steps.append(N_("move {horses} {steps}").format(horses=horses, steps=self.card.phantom))
+        *most, last = steps
+        repair = N_("{actions} and {last}").format(actions=listing(most, ","), last=last) if most else last
+        return Foul(kind, horse, reason, N_("{actions}.").format(actions=repair), targets=targets, choices=choices)
 
     def _put(self, target: Target) -> str:
-        place = {0: "the start", self.finish: "the finish"}.get(target.space, str(target.space))
-        if target.space < self.now[target.horse]:
-            return f"put {target.horse} back on {place}"
-        return f"move {target.horse} on to {place}"
+        horse, space = target
+        if space < self.now[horse]:
+            step = N_("put {horse} back on {space}") if space else N_("put {horse} back on the start")
+        else:
+            step = N_("move {horse} on to the finish") if space == self.finish else N_("move {horse} on to {space}")
+        return step.format(horse=horse, space=space)

@@ -1,6 +1,6 @@
 """The six horses and where they stand."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple, TypeAlias
 
@@ -29,9 +29,3 @@ class Target(NamedTuple):
 
 def at_the_start() -> dict[Horse, int]:
     return dict.fromkeys(HORSES, 0)
-
-
-def listed(words: Iterable[str], joiner: str = "and") -> str:
-    """Words as a sentence lists them: 'red, green and blue'."""
-    *most, last = words
-    return f"{', '.join(most)} {joiner} {last}" if most else str(last)

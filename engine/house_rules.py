@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from engine.messages import N_
+
 
 @dataclass(frozen=True)
 class HouseRules:
@@ -16,8 +18,8 @@ class HouseRules:
 DEFAULT_RULES = HouseRules()
 
 HOUSE_RULES = {
-    "phantom_on_finished": "The phantom may be spent on a horse that has finished",
-    "rank_when_cards_run_out": "When the cards run out, rank the rest by position instead of dealing again",
-    "third_needs_second": "A right third place counts for nothing after a wrong second",
-    "one_bet_each": "One bet a player, even with two or three colours each",
+    "phantom_on_finished": N_("The phantom may be spent on a horse that has finished"),
+    "rank_when_cards_run_out": N_("When the cards run out, rank the rest by position instead of dealing again"),
+    "third_needs_second": N_("A right third place counts for nothing after a wrong second"),
+    "one_bet_each": N_("One bet a player, even with two or three colours each"),
 }

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from engine.cards import Card, Move
-from engine.horses import Horse, Positions, Target, listed
+from engine.horses import Horse, Positions, Target
 from engine.house_rules import DEFAULT_RULES, HouseRules
+from engine.messages import N_, listing
 
 
 def landing(space: int, steps: int, finish: int) -> int:
@@ -50,10 +51,14 @@ class Owed:
 
     @property
     def sentence(self) -> str:
-        parts = [str(move) for move in self.moves]
-        if self.phantom:
-            parts.append(f"the phantom's {self.phantom} on {listed(self.phantom_horses, 'or')}")
-        return f"Still to move: {listed(parts)}." if parts else ""
+        moves = [str(move) for move in self.moves]
+        if not self.phantom:
+            return N_("Still to move: {moves}.").format(moves=listing(moves)) if moves else ""
+        phantom = {"steps": self.phantom, "horses": listing(self.phantom_horses, "or")}
+        if not moves:
+            return N_("Still to move: the phantom's {steps} on {horses}.").format(**phantom)
+        both = N_("Still to move: {moves} and the phantom's {steps} on {horses}.")
+        return both.format(moves=listing(moves, ","), **phantom)
 
 
 def owed(card: Card, before: Positions, now: Positions, finish: int, rules: HouseRules = DEFAULT_RULES) -> Owed:

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 
 from engine.horses import HORSES, Horse, Positions
+from engine.messages import N_
+
+_ORDINALS = (N_("1st"), N_("2nd"), N_("3rd"), N_("4th"), N_("5th"), N_("6th"))
 
 
 def ranking_after(
@@ -28,4 +31,5 @@ def standings(ranking: Sequence[Horse], positions: Positions) -> dict[Horse, int
 
 
 def ordinal(place: int) -> str:
-    return f"{place}{ {1: 'st', 2: 'nd', 3: 'rd'}.get(place, 'th') }"
+    """A place in the ranking, from 1 to 6."""
+    return _ORDINALS[place - 1]

@@ -1,22 +1,9 @@
 """What players read and hear, in their own language."""
 
-from language.catalogues import N_, _, ngettext, pgettext
+from engine.messages import N_, listing
 from language.choice import LANGUAGES, current_language, in_this_language, speaking, voice
-from language.english import translated
-from language.phrases import (
-    clock,
-    day,
-    horse_name,
-    listed,
-    moment,
-    move,
-    percent,
-    place_name,
-    sentences,
-    space_name,
-    steps,
-)
-from language.sentence import Words, capitalised
+from language.phrases import clock, day, moment, move, percent, place_name, space_name, steps, track_name
+from language.sentence import Words, _, capitalised, horse_name, listed, ngettext, pgettext, sentences, translated
 
 __all__ = [
     "LANGUAGES",
@@ -30,6 +17,7 @@ __all__ = [
     "horse_name",
     "in_this_language",
     "listed",
+    "listing",
     "moment",
     "move",
     "ngettext",
@@ -40,6 +28,7 @@ __all__ = [
     "space_name",
     "speaking",
     "steps",
+    "track_name",
     "translated",
     "voice",
 ]

@@ -12,11 +12,11 @@ from babel.messages import Catalog
 from babel.messages.pofile import write_po
 from jinja2 import Environment, nodes
 
-from language.catalogues import KEPT, messages, po_file
+from language.catalogues import messages, po_file
 from language.choice import ENGLISH, LANGUAGES
 
 ROOT = Path(__file__).parents[1]
-PACKAGES = ("language", "vision", "models", "storage", "editions", "referee", "ui")
+PACKAGES = ("engine", "language", "vision", "models", "storage", "editions", "referee", "ui")
 TEXT_ARGUMENTS = {"_": 1, "N_": 1, "ngettext": 2, "pgettext": 2}
 NO_FORMS = "Filled in by other means: use no grammatical forms."
 
@@ -37,8 +37,6 @@ def marks() -> Iterator[Mark]:
 
 
 def marks_in_python(source: str, file: str) -> Iterator[Mark]:
-    if "language" not in source:
-        return
     calls = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call)]
     # Escaping gives a plain string, which knows no forms.
     escaped = {id(argument) for call in calls if _called(call) in ("md", "html", "escape") for argument in call.args}
@@ -70,7 +68,7 @@ def template() -> Catalog:
     catalog = Catalog()
     for mark in marks():
         context, texts = (mark.texts[0], mark.texts[1:]) if mark.function == "pgettext" else (None, mark.texts)
-        comments = [KEPT] * (mark.function == "N_") + [NO_FORMS] * (not mark.takes_forms and "{" in texts[0])
+        comments = [NO_FORMS] * (not mark.takes_forms and "{" in texts[0])
         catalog.add(texts if len(texts) > 1 else texts[0], None, [(mark.file, 0)], (), comments, context=context)
     return catalog
 

@@ -53,12 +53,16 @@ def inflected(text: str, form: str) -> str:
     ending = form.rpartition("+")[2]
 
     def word(plain: str) -> str:
+        if re.match(r"\W*[Aa]z? ", plain):  # "Az én dobozom" has its own article
+            return plain
+        if len(plain) == 1 and plain.isalpha():  # a track called a, unquoted, would read as an article
+            plain = f"„{plain}”"
         with_ending = plain if ending in ARTICLES else _with_ending(plain, ending)
         return f"{_article(plain)} {with_ending}" if has_article(form) else with_ending
 
     horses = all(part in (*_COLOURS, "és", "vagy", "majd") for part in re.split(",? ", text))
     said = _COLOUR.sub(lambda colour: word(colour[0]), text) if horses else word(text)
-    return f"A{said[1:]}" if form[0] == "A" else said
+    return said[:1].upper() + said[1:] if form[0] == "A" else said
 
 
 def _with_ending(word: str, ending: str) -> str:
@@ -81,6 +85,6 @@ def _article(text: str) -> str:
     if digits := re.match(r"\d+", text):
         # Öt, ötven and ötszáz begin with a vowel, as do egy and ezer; tíz and száz don't.
         vowel = digits[0][0] == "5" or (digits[0][0] == "1" and len(digits[0]) % 3 == 1)
-    else:
-        vowel = re.match(r"\W*[aáeéiíoóöőuúüű]", text, re.IGNORECASE) is not None
+    else:  # a letter alone is read by its name: ef, el, em, en, er, es, iksz, ipszilon
+        vowel = re.match(r"\W*(?:[aáeéiíoóöőuúüű]|[flmnrsxy]\W*$)", text, re.IGNORECASE) is not None
     return "az" if vowel else "a"

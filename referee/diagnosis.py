@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from engine import HORSES
-from language import N_
+from language import stored
 from referee.observe.observations import Landing, Look, Observation
 from referee.observe.readiness import Advice
 from referee.race import Race
@@ -19,17 +19,6 @@ HURRIED_S, TIME_LAPSE_S = 0.8, 0.4
 FASTEST_TURN_S = 3.0  # on average over a race
 MOSTLY = 0.5
 NEVER_CLEAR = 0.9  # share of the time for which hands are at work
-
-NOTHING_PLAYED = N_("No turn was played: no horse moves in this video.")
-TOO_FAST = N_(
-    "The horses move faster than anybody plays. A time-lapse can't be refereed: use the video at its own speed."
-)
-_NO_CARDS = N_("Few cards or none were seen. Lay them face up beside the board, where the camera sees them.")
-_OTHER_CARDS = N_(
-    "Most of the cards are not recognised. Check the edition, and that the cards are sharp and free of glare."
-)
-_HANDS = N_("Hands are over the board nearly all the time, so the horses can't be seen between turns.")
-_HORSES_UNSEEN = N_("The horses often can't be made out. Film from higher up and closer, in even light.")
 
 
 def has_many_questions(race: Race) -> bool:
@@ -50,17 +39,17 @@ def cause(observations: Sequence[Observation], advice: Sequence[Advice]) -> str:
     moves, lengths = _moves(looks), np.diff([look.time for look in looks])
     seen_badly = [each.text for each in advice if each.code not in ("horse_missing", "no_board")]
     if not moves:
-        return seen_badly[0] if seen_badly and cards else NOTHING_PLAYED
+        return seen_badly[0] if seen_badly and cards else stored.NOTHING_PLAYED
     if _faster_than(HURRIED_S, looks):
-        return TOO_FAST
+        return stored.TOO_FAST
     if seen_badly:
         return seen_badly[0]
     if len(cards) < MOSTLY * moves / MOVES_IN_A_TURN:
-        return _NO_CARDS
+        return stored.NO_CARDS
     if sum(card.named for card in cards) < MOSTLY * len(cards):
-        return _OTHER_CARDS
+        return stored.OTHER_CARDS
     at_work = lengths[[look.busy for look in looks[:-1]]].sum()
-    return _HANDS if at_work > NEVER_CLEAR * lengths.sum() else _HORSES_UNSEEN
+    return stored.HANDS if at_work > NEVER_CLEAR * lengths.sum() else stored.HORSES_UNSEEN
 
 
 def _faster_than(seconds_a_move: float, looks: Sequence[Look]) -> bool:

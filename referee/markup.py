@@ -3,17 +3,19 @@
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
 from markupsafe import Markup
 
 import language
-from language import _, ngettext, pgettext
+from engine.messages import Message
+from language import _, ngettext, pgettext, translated
 
 _environment = Environment(
     loader=FileSystemLoader(Path(__file__).parents[1]),
     autoescape=True,
     undefined=StrictUndefined,
     extensions=["jinja2.ext.i18n"],
+    finalize=pass_context(lambda context, value: translated(value) if isinstance(value, Message) else value),
     trim_blocks=True,
     lstrip_blocks=True,
     auto_reload=False,

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from editions.edition import Edition
 from engine import HORSES
-from language import N_
+from language import stored
 from referee.clips.recorder import Recorder
 from referee.horse_memory import HorseMemory
 from referee.inference.steward import Steward
@@ -65,8 +65,7 @@ class Referee:
         observer, self._time = self._observer, time
         if observer.camera_swings and not self._swung:
             self._swung = True
-            swung = N_("The camera moved too much to be followed at {seconds} s. Turns may be missing.")
-            self._journal.note(swung.format(seconds=round(time)))
+            self._journal.note(stored.CAMERA_MOVED.format(seconds=round(time)))
         if not news and time - self._heard_at < HEARING_S and not (self._steward and self._steward.impatient):
             return
         track, race, self._heard_at = observer.track, self._journal.race(), time

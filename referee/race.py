@@ -24,8 +24,7 @@ from engine import (
     turns_in_a_deal,
     winners,
 )
-from engine.horses import listed
-from language import N_, _
+from language import N_, listing, stored
 
 DEMO = N_("The demo race")  # the source of the sample race, which is nobody's own
 IMPORTED = "Imported race"  # the name of a race whose record gave none
@@ -47,7 +46,7 @@ class Question:
 
 
 def about_the_order(finished: tuple[Horse, ...]) -> Question:
-    text = N_("{horses} finished on the same card. In which order?").format(horses=listed(finished).capitalize())
+    text = stored.WHICH_ORDER.format(horses=listing(finished))
     return Question("order", text, orders=tuple(permutations(finished))[:MOST_ORDERS])
 
 
@@ -66,15 +65,8 @@ class Undo:
     """What an undo would take back."""
 
     step: int  # tells it from every other, so that an undo that comes twice takes back one thing
-    sentence: str  # not yet translated or filled in
-    label: str  # in English, with the values that were given
-    number: int  # of the turn that it is about
-    player: str
+    sentence: str
     of_bets: bool  # or of who is playing, rather than of a turn
-
-    @property
-    def words(self) -> str:
-        return _(self.sentence).format(number=self.number, player=self.player)
 
 
 @dataclass(frozen=True)
@@ -179,7 +171,6 @@ class Race:
     bets: tuple[Bet, ...]
     ended_early: bool  # the players stopped, so the rest rank by position
     notes: tuple[str, ...]
-    undoable: str | None  # `undo`'s label
     trouble: str | None = None  # why the newest events are not yet on the disk
     calls: tuple[Call, ...] = ()
     undo: Undo | None = None

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from editions.edition import Edition, EditionError
 from engine import DEFAULT_RULES, DerbyError, HouseRules
-from language import N_
+from language import stored
 from referee import diagnosis
 from referee.evening import Evening, next_race, under_way
 from referee.journal.events import Created
@@ -23,10 +23,6 @@ Progress: TypeAlias = Callable[[float, float], None]  # is told the seconds done
 
 OTHER_BOARD_S = 20.0  # of a video without the chosen board, after which another edition's there ends the scan
 
-_ANOTHER_RACE = N_("Another race follows at {seconds} s. `derby scan --all` referees every race in a video.")
-_BREAKS_OFF = N_("The video breaks off after {seconds} s of {length} s. The turns up to there are kept.")
-_MANY_QUESTIONS = N_("{count} of the {turns} turns are in question. {why}")
-
 
 def scan(
     video: str | Path,
@@ -40,7 +36,7 @@ def scan(
     first = scanner.evening.journal
     for journal in scanner.watch(on_progress):
         if journal is not first and under_way(race := journal.race()):
-            first.note(_ANOTHER_RACE.format(seconds=round(race.turns[0].played_at)))
+            first.note(stored.ANOTHER_RACE.format(seconds=round(race.turns[0].played_at)))
             break
     return scanner.concluded(first)
 
@@ -105,7 +101,7 @@ class _Scanner:
             yield evening.journal
         evening.end(cut_short=video.broke_off)
         if video.broke_off:
-            evening.journal.note(_BREAKS_OFF.format(seconds=round(self._seconds), length=round(video.duration)))
+            evening.journal.note(stored.BREAKS_OFF.format(seconds=round(self._seconds), length=round(video.duration)))
         yield evening.journal
 
     def concluded(self, journal: Journal) -> Race:
@@ -116,12 +112,14 @@ class _Scanner:
                 raise DerbyError(self._why_never_begun(observer))
             if diagnosis.is_time_lapse(race, journal.observations):
                 delete_race(race.id)
-                raise DerbyError(f"No turn could be read in {self._video.name}. {diagnosis.TOO_FAST}")
+                raise DerbyError(f"No turn could be read in {self._video.name}. {stored.TOO_FAST}")
             if not race.turns or diagnosis.has_many_questions(race):
                 why = diagnosis.cause(journal.observations(), observer.view.advice)
                 if race.turns:
-                    journal.note(_MANY_QUESTIONS.format(count=len(race.questions), turns=len(race.turns), why=why))
-                elif why == diagnosis.NOTHING_PLAYED:
+                    journal.note(
+                        stored.MANY_QUESTIONS.format(count=len(race.questions), turns=len(race.turns), why=why)
+                    )
+                elif why == stored.NOTHING_PLAYED:
                     journal.note(why)
                 elif not self._video.broke_off:
                     raise DerbyError(f"No turn could be read in {self._video.name}. {why}")

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from engine import Horse
+from referee.people.names import seat_or_name
 from referee.race import DEMO, Race, count_fouls
 
 FORMAT = 2  # raise it when a field or the judging changes: a summary in another format is worked out again
@@ -100,8 +101,9 @@ class Summary:
             if kept.pop("format") != FORMAT:
                 return None
             places = {Horse(horse): place for horse, place in kept["places"].items()}
-            parts = tuple(Part(*part) for part in kept["parts"])
-            return cls(**kept | {"id": race_id, "places": places, "winners": tuple(kept["winners"]), "parts": parts})
+            parts = tuple(Part(seat_or_name(player), *counts) for player, *counts in kept["parts"])
+            winners = tuple(map(seat_or_name, kept["winners"]))
+            return cls(**kept | {"id": race_id, "places": places, "winners": winners, "parts": parts})
         except (AttributeError, KeyError, TypeError, ValueError):
             return None
 

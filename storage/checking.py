@@ -89,4 +89,4 @@ def _explained(fault: ErrorDetails, place: Callable[[Location], str]) -> str:
     if location[-1:] == ("[key]",):  # the key is the value at fault, so the place is the object that has it
         location = location[:-2]
     sentence = context.get("sentence") or _SENTENCES.get(fault["type"], N_("{place} can't be {value}"))
-    return _(sentence).format(**context | {"place": place(location), "value": shown(fault["input"])})
+    return sentence.format(**context | {"place": place(location), "value": shown(fault["input"])})

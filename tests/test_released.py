@@ -10,10 +10,11 @@ import samples
 from editions.library import default_edition, list_editions, open_edition
 from editions.teach.draft_file import load_draft
 from editions.teach.draft_folder import kept_picture
-from referee.journal.journal import Journal, saved_races
+from referee.journal.journal import Journal
 from referee.pipeline import Referee
 from referee.record import to_record
 from referee.replay.exports import EXPORTS
+from tests.referee.saved import saved_races
 from vision.capture.video import VideoFile
 from vision.reading import Frame
 

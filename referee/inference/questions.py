@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from engine import HORSES, Card, Foul, Horse
-from language import N_
+from language import stored
 from referee.inference.hypothesis import Account, Play, blamed
 from referee.inference.likelihood import Likelihood, Spaces
 from referee.inference.moves import Moves
@@ -33,8 +33,7 @@ def about(
         landing = play.odds.landing
         offered = [*(each for each, _ in ranked), *(landing.matches if landing else ())]
         glare = landing and landing.glare
-        asked = N_("Glare hides the card {where}. Which card is it?") if glare else N_("Which card was played?")
-        text = asked.format(where=glare)
+        text = stored.GLARE_ON_CARD.format(where=glare) if glare else stored.WHICH_CARD
         return Question("card", text, cards=tuple(dict.fromkeys(filter(None, offered)))[:MOST_ANSWERS])
     amiss, witnessed = blamed(fouls), seen.stood(play.after, play.ended)
     differing = [h for h in range(len(HORSES)) if other_end[h] != play.after[h]]
@@ -43,10 +42,9 @@ def about(
     horse = min(differing or amiss or moved or [0], key=lambda h: (witnessed[h], seen.shows[row, h], h not in amiss))
     spaces = [play.after, *(end for _, end in ranked), *moves.legal(card, before), before]
     name = HORSES[horse]
-    why = N_("Part of this turn was unclear.") if seen.shows[row, horse] else N_("{horse} can't be seen.")
-    where = N_("Where did {horse} end this turn?").format(horse=name)
+    text = (stored.UNCLEAR_MOVE if seen.shows[row, horse] else stored.HIDDEN_HORSE).format(horse=name)
     offered_spaces = tuple(dict.fromkeys(end[horse] for end in spaces))[:MOST_ANSWERS]
-    return Question("position", f"{why.format(horse=name.title())} {where}", name, spaces=offered_spaces)
+    return Question("position", text, name, spaces=offered_spaces)
 
 
 def finishing_order(

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 
-from engine import HORSES, Bet, Card, Horse, Positions, bets_each, check_bets, judge_turn, legal_outcomes
+from engine import HORSES, Bet, Card, Horse, Positions, bets_each, judge_turn, legal_outcomes
 from language import N_
 from referee.journal import events as ev
 from referee.journal.buffer import WriteBuffer
@@ -12,9 +12,8 @@ from referee.journal.corrections import EventIndex
 from referee.journal.folder import JournalError
 from referee.journal.locks import RaceLock
 from referee.journal.projection import project
-from referee.journal.seating import with_names_as_spelt
 from referee.journal.store import Store
-from referee.people.names import as_spelt, check_name, check_players, tidy
+from referee.people.names import as_spelt, check_players, tidy
 from referee.race import Race, Turn, same_values
 
 MAX_NAME = 200  # characters in a race's name
@@ -174,15 +173,6 @@ class Commands:
             if race.can_reopen:
                 self._say(ev.Reopened())
 
-    def set_bets(self, bets: Sequence[Bet]) -> None:
-        """All the bets at once, face up."""
-        with self._command() as race:
-            spelt = with_names_as_spelt([replace(bet, player=check_name(bet.player)) for bet in bets], race.players)
-            check_bets(spelt, len(race.players), race.rules)
-            for bet in filter(names_a_horse_twice, spelt):
-                raise JournalError(N_("A bet of {player} names one horse for two places.").format(player=bet.player))
-            self._say(ev.BetsShown(spelt))
-
     def rename(self, name: str) -> None:
         if not 0 < len(name := tidy(name)) <= MAX_NAME:
             raise JournalError(N_("A race's name needs 1 to {most} characters.").format(most=MAX_NAME))
@@ -197,7 +187,7 @@ class Commands:
 
     def _say(self, event: ev.Event) -> None:
         race, index = self.race(), EventIndex([*self._buffer.events(), event])
-        after = replace(project(self.id, index), undo=race.undo, undoable=race.undoable, trouble=race.trouble)
+        after = replace(project(self.id, index), undo=race.undo, trouble=race.trouble)
         if after == race and index.start_placed == self._buffer.index().start_placed:
             return
         if isinstance(event, ev.Correction):

@@ -8,6 +8,7 @@ from engine import Card, Horse, at_the_start, bets_each
 from language import N_
 from referee.journal import events as ev
 from referee.journal.seating import Seating
+from referee.people.names import seat_or_name
 from referee.race import Call, Question, SeenTurn, Undo, same_values
 
 
@@ -84,7 +85,7 @@ class EventIndex:
         earlier = takewhile(lambda entry: entry.key != key, self.entries())
         player = event.bet.player if isinstance(event, ev.BetPlaced) else ""
         number, of_bets = 1 + sum(e.counts for e in earlier), isinstance(event, ev.BetPlaced | ev.Revealed | ev.Seated)
-        return Undo(step, _undo_sentence(event), event.label, number, player, of_bets)
+        return Undo(step, _undo_sentence(event).format(number=number, player=seat_or_name(player)), of_bets)
 
     def _take(self, event: ev.Event) -> None:
         if isinstance(event, ev.Correction):

@@ -13,19 +13,18 @@ from language import N_
 from referee.journal import events as ev
 from referee.journal.commands import MAX_NAME, Commands, standing_fouls
 from referee.journal.corrections import EventIndex
-from referee.journal.folder import JournalError, race_files
+from referee.journal.folder import JournalError
 from referee.journal.locks import RaceLock
 from referee.journal.store import Store
-from referee.journal.summaries import gather
 from referee.observe.observations import Observation
 from referee.people.names import check_players
-from referee.race import Call, Race, SeenTurn, default_name
+from referee.race import Call, SeenTurn, default_name
 from referee.summary import Summary
 
 if TYPE_CHECKING:
     from editions.edition import Edition, Track
 
-__all__ = ["MAX_NAME", "Journal", "JournalError", "Moment", "delete_race", "saved_races"]
+__all__ = ["MAX_NAME", "Journal", "JournalError", "Moment", "delete_race"]
 
 Moment = Literal["before", "after", "card", "foul"]
 _TRACK_PICTURE = "track"
@@ -83,7 +82,6 @@ class Journal(Commands):
             if trouble := self._buffer.save():
                 raise JournalError(trouble)
             self.summarise()
-            gather()
 
     def close(self) -> bool:
         """Refereeing is done with for now. Gives whether the race is kept: one with no turns is not.
@@ -185,21 +183,8 @@ class Journal(Commands):
         self._buffer.add(pictures={f"{key}/{moment}": jpeg})
 
     def note(self, text: str) -> None:
-        self._buffer.add([ev.Noted(re.sub(r"\w+://\S+", lambda url: _address_only(url[0]), text))])
-
-
-def saved_races() -> tuple[list[Race], dict[str, str]]:
-    """Every saved race in full, newest first, and by its id the reason for each one that can't be read.
-
-    For a list, `summaries` is a hundred times quicker.
-    """
-    races, unreadable = [], {}
-    for race_id in race_files():
-        try:
-            races.append(Journal.open(race_id).race())
-        except JournalError as error:
-            unreadable[race_id] = str(error)
-    return sorted(races, key=lambda race: (race.id[:15], race.created_at), reverse=True), unreadable
+        harmless = re.sub(r"\w+://\S+", lambda url: _address_only(url[0]), text)
+        self._buffer.add([ev.Noted(text if harmless == text else harmless)])  # a message keeps its id
 
 
 def delete_race(race_id: str) -> None:

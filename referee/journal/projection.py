@@ -17,12 +17,12 @@ from engine import (
     owed,
     ranking_after,
 )
-from language import N_
+from language import stored
 from referee.journal.corrections import Entry, EventIndex
 from referee.journal.events import Event, FoulRef
 from referee.race import Question, Race, SeenTurn, Turn, about_the_order
 
-WHICH_CARD = Question("card", N_("Which card was played?"))
+WHICH_CARD = Question("card", stored.WHICH_CARD)
 
 
 def project(race_id: str, events: Iterable[Event] | EventIndex) -> Race:
@@ -50,7 +50,6 @@ def project(race_id: str, events: Iterable[Event] | EventIndex) -> Race:
         bets=tuple(seating.bets.values()),
         ended_early=index.ended_early or (index.lined_up and len(projector.ranking) < len(HORSES)),
         notes=tuple(index.notes),
-        undoable=index.undo.label if index.undo else None,
         calls=tuple(index.calls),
         undo=index.undo,
         next_player=index.next_player or projector.player,

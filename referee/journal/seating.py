@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from engine import Bet
-from referee.people.names import as_spelt
+from referee.people.names import as_spelt, seat_or_name
 
 
 class Seating:
     def __init__(self, players: tuple[str, ...] = ()) -> None:
-        self.players = players
+        self.players = tuple(map(seat_or_name, players))
         self.bets: dict[tuple[str, int], Bet] = {}  # by player and number, so that emptying one moves no other
         self.revealed = False
 
@@ -22,12 +22,13 @@ class Seating:
             held[bet.player] += 1
 
     def place(self, bet: Bet, number: int) -> None:
-        self.bets[bet.player, number] = bet
+        self.bets[bet.player, number] = replace(bet, player=seat_or_name(bet.player))
         if not any(bet.picks):
             del self.bets[bet.player, number]
 
     def seat(self, players: tuple[str, ...], bets_each: int) -> dict[str, str]:
         """Gives the new name of each earlier player who is still at the table."""
+        players = tuple(map(seat_or_name, players))
         earlier = self.players or tuple(dict.fromkeys(player for player, _ in self.bets))
         names = {old: new for old in earlier if (new := as_spelt(old, players))}
         left, came = [old for old in earlier if old not in names], [new for new in players if new not in names.values()]

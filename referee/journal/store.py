@@ -9,13 +9,13 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, ClassVar
 
+from engine import DerbyError
 from language import N_
-from referee.codec import from_json, to_json
 from referee.journal.events import EVENT_TYPES, Event
 from referee.journal.folder import ENDING, FORMAT, JournalError, find_race, new_id, plain_cause, races_folder
 from referee.journal.locks import drafting
-from referee.observe.observations import OBSERVATION_TYPES, Look, Observation
-from storage.checking import ShapeError
+from referee.journal.rows import from_row, to_row
+from referee.observe.observations import OBSERVATION_TYPES, Observation
 from storage.home import make_folder
 
 BUSY_SECONDS = 10  # how long to wait for another process that is writing the same race
@@ -103,8 +103,8 @@ class Store:
 
     def _decoded(self, types: Mapping[str, type], rows: list[tuple[int, str, str]]) -> list[Any]:
         try:
-            return [from_json(types[kind], json.loads(data)) for _, kind, data in rows]
-        except (KeyError, TypeError, ValueError, ShapeError) as error:
+            return [from_row(types[kind], json.loads(data)) for _, kind, data in rows]
+        except (KeyError, TypeError, ValueError, DerbyError) as error:
             raise self.damaged(error) from error
 
     def damaged(self, cause: Exception) -> JournalError:
@@ -200,14 +200,8 @@ class Store:
                 raise JournalError(sentence.format(**values)) from error
 
 
-def _as_text(event: Event | Observation) -> str:
-    if isinstance(event, Look):  # by far the most frequent, and plain enough to need no codec
-        return json.dumps(event, default=vars, separators=(",", ":"))
-    return json.dumps(to_json(event))
-
-
 def _insert(db: sqlite3.Connection, events: Sequence[Event | Observation], pictures: Mapping[str, bytes]) -> None:
-    rows = [(type(event).__name__, _as_text(event)) for event in events]
+    rows = [(type(event).__name__, json.dumps(to_row(event), separators=(",", ":"))) for event in events]
     with db:
         for table, types in (("events", EVENT_TYPES), ("observations", OBSERVATION_TYPES)):
             db.executemany(f"INSERT INTO {table} (kind, data) VALUES (?, ?)", [row for row in rows if row[0] in types])

@@ -7,8 +7,7 @@ import numpy as np
 
 from editions.edition import Track
 from engine import Horse
-from engine.horses import listed
-from language import N_
+from language import N_, listing, stored
 from vision import picture_quality
 from vision.board.geometry import Board
 from vision.reading import Picture, Point
@@ -27,28 +26,19 @@ class Advice:
     text: str  # what is wrong and what to do
 
 
-CAMERA_MOVES = Advice("camera_moves", N_("The camera moves too much to be followed. Stand it on something firm."))
-_NINTHS = (
-    (N_("at the top left of the picture"), N_("at the top of the picture"), N_("at the top right of the picture")),
-    (N_("at the left of the picture"), N_("in the middle of the picture"), N_("at the right of the picture")),
-    (
-        N_("at the bottom left of the picture"),
-        N_("at the bottom of the picture"),
-        N_("at the bottom right of the picture"),
-    ),
-)
+CAMERA_MOVES = Advice("camera_moves", stored.CAMERA_MOVES)
 
 
 def whereabouts(xy: Point, frame_wh: tuple[int, int]) -> str:
     """'at the top left of the picture'."""
     column, row = np.clip(np.array(xy) * 3 // frame_wh, 0, 2).astype(int)
-    return _NINTHS[row][column]
+    return stored.NINTHS[3 * row + column]
 
 
 def picture_advice(image: Picture, board: Board | None, track: Track | None) -> list[Advice]:
     advice = []
     if picture_quality.brightness(image) < DARK_LEVEL:
-        advice.append(Advice("too_dark", N_("It is too dark. Switch on a lamp.")))
+        advice.append(Advice("too_dark", stored.TOO_DARK))
     if board is None or track is None:
         text = N_("The board is not found. Get all of it in the picture, sharp and close, and check the edition.")
         return [*advice, Advice("no_board", text)]
@@ -56,16 +46,14 @@ def picture_advice(image: Picture, board: Board | None, track: Track | None) -> 
     outside = ((outline_xy < 0) | (outline_xy > board.frame_wh)).any(axis=1)
     if outside.any():
         where = whereabouts(outline_xy[outside].mean(axis=0), board.frame_wh)
-        text = N_("The board is cut off {where}. Move the camera back, or slide the board in.")
-        advice.append(Advice("cut_off", text.format(where=where)))
+        advice.append(Advice("cut_off", stored.CUT_OFF.format(where=where)))
     if board.magnification * np.sqrt(board.picture.shape[0] * board.picture.shape[1]) < SMALL_BOARD_PX:
-        advice.append(Advice("too_far", N_("The camera is too far away. Move it closer, leaving room for the cards.")))
+        advice.append(Advice("too_far", stored.TOO_FAR))
     elif picture_quality.sharpness(image, board) < BLURRED:
-        advice.append(Advice("blurred", N_("The picture is blurred. Wipe the lens, and let the camera focus.")))
+        advice.append(Advice("blurred", stored.BLURRED))
     if spot := picture_quality.glare(image, board):
         where = whereabouts(spot, board.frame_wh)
-        text = N_("There is glare on the board {where}. Move the lamp or the camera a little.")
-        advice.append(Advice("glare", text.format(where=where)))
+        advice.append(Advice("glare", stored.GLARE_ON_BOARD.format(where=where)))
     return advice
 
 
@@ -74,4 +62,4 @@ def horse_advice(missing: Collection[Horse]) -> list[Advice]:
         return []
     one = N_("{horses} is missing. Stand it on the track, in the camera's view.")
     many = N_("{horses} are missing. Stand them on the track, in the camera's view.")
-    return [Advice("horse_missing", (one if len(missing) == 1 else many).format(horses=listed(missing).capitalize()))]
+    return [Advice("horse_missing", (one if len(missing) == 1 else many).format(horses=listing(missing)))]

@@ -11,6 +11,19 @@ from language import N_
 MAX_NAME = 10_000  # characters: what a record can hold, so that every race can be exported and read again
 
 
+def seat_name(seat: int) -> str:
+    """For a player who gave no name. It is stored in English, and each reader sees it in their own language."""
+    return N_("Player {number}").format(number=seat)
+
+
+_SEATS = {name: name for name in map(seat_name, range(1, 2 * MAX_PLAYERS))}  # a player may have taken a seat's name
+
+
+def seat_or_name(name: str) -> str:
+    """A name as it is read from a file."""
+    return _SEATS.get(name, name)
+
+
 def tidy(name: str) -> str:
     """The spelling that is kept: composed accents, single spaces."""
     return unicodedata.normalize("NFC", " ".join(name.split()))

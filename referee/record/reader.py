@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from engine import HORSES, DerbyError, Horse, HouseRules, Positions, check_bets
-from language import N_
+from language import N_, listing, stored
 from referee.journal import events as ev
 from referee.journal.commands import names_a_horse_twice
 from referee.journal.journal import Journal
+from referee.journal.migration import recognised
 from referee.journal.projection import project
 from referee.journal.seating import with_names_as_spelt
 from referee.people.names import as_spelt
@@ -81,17 +82,17 @@ def _events(record: shape.Record) -> list[ev.Event]:
         *(ev.Called(0, call.value) for call in record.calls),
     ]
     # Earlier versions let such a bet be entered, so their records must still open.
-    twice = N_("A bet of {player} names one horse for two places.")
-    notes = [twice.format(player=bet.player) for bet in bets if names_a_horse_twice(bet)]
+    notes = [stored.HORSE_BET_TWICE.format(player=bet.player) for bet in bets if names_a_horse_twice(bet)]
     before = record.start
     for number, turn in enumerate(record.turns, 1):
         events.append(_imported(number, turn, record))
         unlisted = [h for h in HORSES if before[h] < finish == turn.positions[h] and h not in turn.finished]
         if len(unlisted) > 1 and not turn.edited:
-            sentence = N_("Turn {turn} gives no finishing order, so it is taken as {horses}.")
-            notes.append(sentence.format(turn=number, horses=", ".join(unlisted)))
+            notes.append(stored.ORDER_ASSUMED.format(turn=number, horses=listing(unlisted, ",")))
         before = turn.positions
-    events += map(ev.Noted, [*record.notes, *(note for note in dict.fromkeys(notes) if note not in record.notes)])
+    events += map(
+        ev.Noted, [*map(recognised, record.notes), *(note for note in dict.fromkeys(notes) if note not in record.notes)]
+    )
     return [*events, *([ev.EndedEarly(label="Race ended early")] if record.ended_early else [])]
 
 
@@ -114,13 +115,13 @@ def _imported(number: int, turn: shape.Turn, record: shape.Record) -> ev.Importe
     card = turn.card.value if turn.card else None
     question = turn.question.value if turn.question else None
     if turn.unsure and card and not question and not turn.waits_for:
-        question = Question("card", N_("The referee could not see this turn well. Is it right?"), cards=(card,))
+        question = Question("card", stored.UNSURE_TURN, cards=(card,))
     repaired = tuple(foul.value for foul in turn.fouls)
     seen = stands = SeenTurn(
         number, card, turn.positions, turn.finished, turn.open, repaired, question, turn.played_at, turn.decided_at
     )
     if camera := turn.seen:
-        _check(camera.positions, (), record.finish, f"{where}: seen")
+        _check(camera.positions, (), record.finish, N_("{place}: {error}").format(place=where, error="seen"))
         seen_card = camera.card.value if camera.card else None
         seen = replace(stands, card=seen_card, positions=camera.positions, finished=camera.finished)
     player = as_spelt(str(turn.player), record.players) if turn.player_given else None

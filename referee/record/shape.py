@@ -7,8 +7,9 @@ from pydantic import BeforeValidator, Field, create_model, field_validator, mode
 
 import engine
 from engine import HOUSE_RULES, FoulKind, RuleError, at_the_start
-from language import N_
+from engine.messages import N_, SENTENCE
 from referee import race
+from referee.journal.migration import recognised
 from referee.record.writer import FORMAT
 from storage.checking import ShapeError, checked, refusal
 from storage.lenient import BLANK_IS_NONE, TIDY_KEYS, Colour, Lenient, Number, Text, Truth, Whole, between, one_of
@@ -95,7 +96,7 @@ class Question(Lenient):
     @property
     def value(self) -> race.Question:
         cards = tuple(card.value for card in self.cards)
-        return race.Question(self.kind, self.text, self.horse, cards, self.spaces, self.orders)
+        return race.Question(self.kind, recognised(self.text), self.horse, cards, self.spaces, self.orders)
 
 
 class Target(Lenient):
@@ -115,7 +116,7 @@ class Foul(Lenient):
     @property
     def value(self) -> engine.Foul:
         targets, choices = (tuple(engine.Target(**dict(t)) for t in each) for each in (self.targets, self.choices))
-        reason = self.reason or f"{self.kind.label}."
+        reason = recognised(self.reason) or SENTENCE.format(words=self.kind.label)
         return engine.Foul(self.kind, self.horse, reason, self.repair, self.corrected, targets, choices)
 
 

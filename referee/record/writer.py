@@ -3,14 +3,16 @@
 import json
 from typing import Any
 
-from referee.codec import to_json
+from engine import Foul
 from referee.race import Race, Turn
 
 FORMAT = 1
 
 
 def to_record(race: Race) -> dict[str, Any]:
-    return to_json(
+    from pydantic_core import to_jsonable_python  # slow to import, and listing races needs none of it
+
+    return to_jsonable_python(
         {
             "format": FORMAT,
             "id": race.id,
@@ -36,12 +38,17 @@ def to_record(race: Race) -> dict[str, Any]:
             "calls": race.calls,
             "notes": race.notes,
             "deck": race.deck,
-        }
+        },
+        fallback=lambda number: number.item(),  # NumPy's
     )
 
 
 def record_bytes(race: Race) -> bytes:
     return json.dumps(to_record(race), indent=1, ensure_ascii=False).encode(errors="replace") + b"\n"
+
+
+def _foul(foul: Foul) -> dict[str, Any]:
+    return vars(foul) | {name: [target._asdict() for target in getattr(foul, name)] for name in ("targets", "choices")}
 
 
 def _turn(turn: Turn) -> dict[str, Any]:
@@ -53,7 +60,7 @@ def _turn(turn: Turn) -> dict[str, Any]:
         "card": turn.card,
         "positions": turn.positions,
         "finished": turn.finished,
-        "fouls": turn.fouls,
+        "fouls": list(map(_foul, turn.fouls)),
         "let_stand": turn.let_stand,
         "unsure": turn.unsure,
         "question": turn.question,

@@ -8,7 +8,7 @@ import numpy as np
 
 from engine import Bet
 from referee.journal import events as ev
-from referee.people.names import as_spelt
+from referee.people.names import as_spelt, seat_name
 from referee.replay.photos import QUALITY, SIDE
 from vision.board.finder import BoardFinder
 from vision.board.geometry import Board
@@ -22,7 +22,7 @@ def anonymous_events(events: Sequence[ev.Event], players: Sequence[str]) -> Iter
     def seat(name: str) -> str:
         if as_spelt(name, known) is None:
             known.append(name)
-        return f"Player {known.index(as_spelt(name, known) or name) + 1}"
+        return seat_name(known.index(as_spelt(name, known) or name) + 1)
 
     def bet_of_a_seat(bet: Bet) -> Bet:
         return replace(bet, player=seat(bet.player))

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any, get_args
 
 from engine import DerbyError
-from referee.codec import from_json, to_json
 from referee.journal.events import EVENT_TYPES, Event
 from referee.journal.folder import FORMAT as JOURNAL_FORMAT
 from referee.journal.folder import is_own_id
 from referee.journal.journal import Journal, Moment
 from referee.journal.projection import project
+from referee.journal.rows import from_row, to_row
 from referee.observe.observations import OBSERVATION_TYPES, Observation
 from referee.record.writer import record_bytes
 from referee.replay.photos import small_photo
@@ -60,7 +60,7 @@ def public_id(race_id: str) -> str:
 
 
 def _lines(values: Iterable[Event | Observation]) -> str:
-    return "".join(json.dumps({"kind": type(value).__name__, "data": to_json(value)}) + "\n" for value in values)
+    return "".join(json.dumps({"kind": type(value).__name__, "data": to_row(value)}) + "\n" for value in values)
 
 
 def read_bundle(path: Path) -> tuple[list[Event], list[Observation]]:
@@ -78,4 +78,4 @@ def _values(archive: zipfile.ZipFile, name: str, types: dict[str, Any]) -> list[
     if archive.getinfo(name).file_size > MAX_UNPACKED:
         raise ValueError(f"{name} is larger than {MAX_UNPACKED // MEGABYTE} MB")
     rows = map(json.loads, filter(bytes.strip, archive.read(name).splitlines()))
-    return [from_json(types[row["kind"]], row["data"]) for row in rows]
+    return [from_row(types[row["kind"]], row["data"]) for row in rows]

@@ -13,7 +13,7 @@ from PIL import Image, ImageDraw
 from editions.artwork.horse import draw_racehorse
 from editions.artwork.pen import Pen
 from engine import Horse
-from language import _, horse_name, place_name
+from language import _, horse_name, place_name, translated
 from referee.paints import INK, PAINT
 from referee.people.score import PlayerScore, place_of
 from referee.race import Race
@@ -53,7 +53,8 @@ def poster_bytes(race: Race, score: Sequence[PlayerScore]) -> bytes:
     steps = tuple(_Step(horse, place, horse_name(horse, capital=True), place_name(place)) for horse, place in podium)
     headings = ("", _("Tonight's score"), _("Wins"), _("Right guesses"), _("Fouls"))
     rows = [
-        tuple(map(str, (place_of(r, score), r.player, r.wins, r.right_guesses, r.fouls))) for r in score[:MOST_ROWS]
+        tuple(map(translated, (place_of(r, score), r.player, r.wins, r.right_guesses, r.fouls)))
+        for r in score[:MOST_ROWS]
     ]
     footnote = story.early_end(race) or words.tally(race)
     return _drawn(_Poster(story.title(race), story.headline(race), steps, footnote, (headings, *rows) if rows else ()))

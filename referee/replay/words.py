@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from datetime import datetime
 
-from engine import Bet, Card, Horse
+from engine import Bet, Horse
 from language import (
     Words,
     _,
@@ -12,23 +12,16 @@ from language import (
     horse_name,
     listed,
     moment,
-    move,
     ngettext,
     percent,
     pgettext,
     place_name,
     sentences,
+    track_name,
     translated,
 )
 from referee.race import Race, Turn, count_fouls
-from referee.replay.fouls import reason as reason
-from referee.replay.fouls import repair as repair
 from referee.summary import Summary
-
-
-def card(card: Card) -> str:
-    phantom = _("phantom {steps}").format(steps=card.phantom)
-    return listed((move(card.left.horse, card.left.steps), phantom, move(card.right.horse, card.right.steps)), ",")
 
 
 def bet(bet: Bet) -> str:
@@ -62,10 +55,7 @@ def headline(turn: Turn) -> str:
 
 def remarks(turn: Turn) -> list[str]:
     """The sentences behind a verdict."""
-    said = [
-        sentences(reason(turn, foul), _("It was repaired.") if foul.corrected else repair(turn, foul))
-        for foul in turn.fouls
-    ]
+    said = [sentences(foul.reason, _("It was repaired.") if foul.corrected else foul.repair) for foul in turn.fouls]
     if turn.question:
         said.append(translated(turn.question.text))
     elif turn.waits_for:
@@ -85,7 +75,7 @@ def provenance(turn: Turn) -> str:
         return _("A player inserted this turn.")
     saw = []
     if seen.card != turn.card:
-        saw.append(_("the card as {card}").format(card=card(seen.card)) if seen.card else _("the card as unreadable"))
+        saw.append(_("the card as {card}").format(card=str(seen.card)) if seen.card else _("the card as unreadable"))
     for horse, space in seen.positions.items():
         if space != turn.positions[horse]:
             saw.append(pgettext("what the camera saw", "{horse} on {space}").format(horse=horse, space=space))
@@ -117,7 +107,9 @@ def counts(turns: int, fouls: int, repaired: int, unsure: int) -> str:
 
 
 def setting(race: Race | Summary) -> str:
-    return listed(filter(None, (race.edition, race.track and _("track {name}").format(name=race.track))), ",")
+    return listed(
+        filter(None, (race.edition, race.track and _("track {name}").format(name=track_name(race.track)))), ","
+    )
 
 
 def winners(race: Race | Summary) -> str:

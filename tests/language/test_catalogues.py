@@ -7,7 +7,7 @@ import pytest
 from babel.messages import Message
 
 from language import LANGUAGES, _, extract, hungarian, speaking
-from language.catalogues import KEPT, messages
+from language.catalogues import messages
 
 TRANSLATIONS = sorted(LANGUAGES.keys() - {"en"})
 
@@ -29,8 +29,6 @@ def faults(message, translation, language):
     if translation is None or translation.fuzzy or not all(texts(translation.string)):
         yield "is not translated"
         return
-    if (KEPT in message.auto_comments) != (KEPT in translation.auto_comments):
-        yield "has an outdated comment"
     english = placeholders(texts(message.id)[-1])
     forms = language == "hu" and extract.NO_FORMS not in message.auto_comments
     for text in texts(translation.string):

@@ -11,7 +11,8 @@ from language.extract import PACKAGES, ROOT, TEXT_ARGUMENTS
 ENGLISH_FILES = (
     *("referee/cli/", "referee/scan.py", "referee/again.py", "editions/kit/layout.py", "ui/launch.py"),
     *("editions/artwork/", "ui/server.py", "language/", "models/"),
-    "referee/journal/commands.py",  # a correction's label in the journal; players read `Undo.words`
+    "referee/journal/commands.py",  # a correction's label in the journal; players read `Undo.sentence`
+    "referee/journal/migration.py",
 )
 FOR_DEVELOPERS = ("ValueError", "TypeError", "RuntimeError", "exception", "warning", "compile", "execute", "Thread")
 NAMES = {"Derby Referee", "Larkspur Downs", "Letter"}

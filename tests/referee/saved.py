@@ -11,7 +11,8 @@ from PIL import Image
 from editions.edition import Edition, Track
 from engine import DEFAULT_RULES, HORSES, Bet, Card, Move, at_the_start, judge_turn, legal_outcomes
 from referee.journal import events as ev
-from referee.journal.journal import Journal
+from referee.journal.journal import Journal, JournalError
+from referee.journal.summaries import summaries
 from referee.race import SeenTurn, default_name
 
 RED, ORANGE, YELLOW, GREEN, BLUE, PURPLE = HORSES
@@ -45,6 +46,22 @@ def begun(start=None, ranking=(), players=PLAYERS, rules=DEFAULT_RULES, **more):
     return journal
 
 
+def set_bets(journal, bets):
+    """As an imported record gives them: all at once, face up."""
+    journal.add([ev.BetsShown(tuple(bets))])
+
+
+def saved_races():
+    """Every race that is listed, in full, and the reason for each that can't be read."""
+    (listed, unreadable), races = summaries(), []
+    for summary in listed:
+        try:
+            races.append(Journal.open(summary.id).race())
+        except JournalError as error:
+            unreadable[summary.id] = str(error)
+    return races, unreadable
+
+
 def whole_race(**more):
     """Turn 2 gives the phantom to a card horse and turn 4 has a repaired foul. The first player wins the bets."""
     journal, rng = begun(**more), Random(5)
@@ -63,7 +80,7 @@ def whole_race(**more):
         journal.picture(key, "before", jpeg(key - 1))
         journal.picture(key, "after", jpeg(key))
     first, second, *_ = journal.race().ranking
-    journal.set_bets([Bet(PLAYERS[0], first, second), Bet(PLAYERS[1], first), Bet(PLAYERS[2], second)])
+    set_bets(journal, [Bet(PLAYERS[0], first, second), Bet(PLAYERS[1], first), Bet(PLAYERS[2], second)])
     return journal
 
 

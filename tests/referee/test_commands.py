@@ -10,7 +10,7 @@ from referee.journal.journal import Journal
 from referee.race import Question, SeenTurn
 from referee.record.reader import import_record, judge
 from referee.record.writer import record_bytes, to_record
-from tests.referee.saved import BLUE, DECK, FINISH, GREEN, ORANGE, RED, YELLOW, begun, card, table
+from tests.referee.saved import BLUE, DECK, FINISH, GREEN, ORANGE, RED, YELLOW, begun, card, set_bets, table
 
 PLAYERS = ("Ana", "Ben", "Cy")
 RED_GREEN, FIRST = card(RED, GREEN), table(red=3, green=1, blue=2)
@@ -51,7 +51,6 @@ def order_of_play(journal):
         ("reopen", (), None),
         ("end_early", (), None),
         ("rename", ("Sunday",), None),
-        ("set_bets", ([Bet("Cy", RED)],), None),
     ],
 )
 def test_a_command_sent_twice_is_done_once_and_undo_says_what_it_was(command, arguments, undo):
@@ -62,7 +61,7 @@ def test_a_command_sent_twice_is_done_once_and_undo_says_what_it_was(command, ar
     for tab in (Journal.open(journal.id), Journal.open(journal.id)):
         getattr(tab, command)(*arguments)
     assert len(journal.events()) == count + 1
-    assert (journal.race().undo and journal.race().undo.words) == undo
+    assert (journal.race().undo and journal.race().undo.sentence) == undo
     if undo:
         journal.undo()
         assert journal.race() == before
@@ -139,8 +138,6 @@ def test_a_horse_has_one_place_in_a_bet():
     for place in range(3):
         journal.set_pick("Ana", 0, place, RED)
     assert journal.race().bets == (Bet("Ana", third=RED),)
-    with pytest.raises(DerbyError, match="one horse for two places"):
-        journal.set_bets([Bet("Ana", RED, RED)])
     with pytest.raises(DerbyError, match="that many bets"):
         journal.set_pick("Ana", 2, 0, RED)
     journal.add([ev.BetsShown((Bet("Ana", RED, RED),))])  # as an earlier version allowed
@@ -166,7 +163,7 @@ def test_the_winner_is_kept_back_until_revealed():
 
 def test_changing_the_players_keeps_the_bets_of_those_who_stay_or_are_renamed():
     journal = three_turns()
-    journal.set_bets([Bet("Ana", RED), Bet("Ben", BLUE), Bet("Cy", GREEN)])
+    set_bets(journal, [Bet("Ana", RED), Bet("Ben", BLUE), Bet("Cy", GREEN)])
     journal.set_player(2, "Ana")
     journal.set_players(("CY", "Ben", "Anna"))
     assert journal.race().bets == (Bet("Anna", RED), Bet("Ben", BLUE), Bet("CY", GREEN))

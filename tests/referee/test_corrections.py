@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from engine import Bet, HouseRules, RuleError, judge_turn
+from engine import Bet, HouseRules, judge_turn
 from referee.journal.journal import Journal, JournalError
 from referee.race import Question, SeenTurn
-from tests.referee.saved import BLUE, DECK, FINISH, GREEN, ORANGE, RED, YELLOW, begun, card, table, whole_race
+from tests.referee.saved import BLUE, DECK, FINISH, GREEN, ORANGE, RED, YELLOW, begun, card, set_bets, table, whole_race
 
 RED_GREEN, YELLOW_ORANGE = card(RED, GREEN), card(YELLOW, ORANGE)
 FIRST = table(red=3, green=1, blue=2)
@@ -151,12 +151,12 @@ def test_a_removed_turn_stays_removed_until_undone():
     journal = watched((RED_GREEN, FIRST), (RED_GREEN, FIRST), (YELLOW_ORANGE, SECOND))
     journal.remove(2)
     journal.saw(SeenTurn(2, RED_GREEN, FIRST))
-    assert (verdicts(journal), journal.race().undoable) == (["legal", "legal"], "Turn 2 removed")
+    assert (verdicts(journal), journal.race().undo.sentence) == (["legal", "legal"], "Undo removing turn 2")
     with pytest.raises(JournalError, match="no longer"):
         journal.correct(2, card=RED_GREEN)
     journal.undo()
     journal.undo()
-    assert (verdicts(journal), journal.race().undoable) == (["legal", "foul", "legal"], None)
+    assert (verdicts(journal), journal.race().undo) == (["legal", "foul", "legal"], None)
 
 
 def test_the_finishing_order_can_be_asked_and_given():
@@ -221,7 +221,7 @@ def test_a_space_off_the_track_is_refused():
 def test_when_the_cards_run_out(rank_the_rest):
     rules = HouseRules(rank_when_cards_run_out=rank_the_rest)
     journal = watched(*((played, FIRST) for played in DECK[:27]), players="ABCD", rules=rules)
-    journal.set_bets([Bet("A", RED), Bet("B", GREEN)])
+    set_bets(journal, [Bet("A", RED), Bet("B", GREEN)])
     assert not journal.race().cards_ran_out and not journal.race().over
     journal.saw(SeenTurn(28, DECK[27], FIRST))
     race = journal.race()
@@ -230,12 +230,12 @@ def test_when_the_cards_run_out(rank_the_rest):
 
 def test_bets_wait_for_the_end_of_the_race():
     journal = watched((RED_GREEN, FIRST))
-    journal.set_bets([Bet("花子", RED)])
+    set_bets(journal, [Bet("花子", RED)])
     assert journal.race().winners == ()
     journal.end_early()
     assert journal.race().winners == ("花子",)
-    with pytest.raises(RuleError):
-        journal.set_bets([Bet("花子", RED)] * 3)
+    with pytest.raises(JournalError, match="that many bets"):
+        journal.set_pick("花子", 2, 0, RED)
 
 
 def test_corrections_are_saved_and_reach_whoever_else_has_the_race_open():

@@ -9,7 +9,7 @@ import pytest
 from engine import HORSES
 from referee.again import referee_again
 from referee.evening import Evening, under_way
-from referee.journal.journal import Journal, saved_races
+from referee.journal.journal import Journal
 from referee.observe.observations import Look
 from referee.table import Table
 from tests.referee.inference.described import (
@@ -26,6 +26,7 @@ from tests.referee.inference.described import (
     Piece,
     put_away,
 )
+from tests.referee.saved import saved_races
 
 PLAYERS = ("Ana", "Bo", "Cy")
 A_MOVES = {"red": 3, "green": 1, "blue": 2}

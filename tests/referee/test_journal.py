@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 
 from referee.journal import buffer
-from referee.journal.journal import Journal, JournalError, delete_race, saved_races
+from referee.journal.journal import Journal, JournalError, delete_race
 from referee.observe.observations import Gap
 from referee.race import SeenTurn
-from tests.referee.saved import DECK, EDITION, TRACK, begun, jpeg, table, whole_race
+from tests.referee.saved import DECK, EDITION, TRACK, begun, jpeg, saved_races, table, whole_race
 
 PROJECT = Path(__file__).resolve().parents[2]
 WRITER = """

@@ -6,13 +6,12 @@ from random import Random
 import pytest
 
 from engine import DerbyError, HouseRules
-from referee.journal.journal import saved_races
 from referee.race import Question, SeenTurn
 from referee.record.reader import import_record, judge
 from referee.record.shape import MAX_TURNS
 from referee.record.writer import record_bytes, to_record
 from referee.replay.exports import EXPORTS
-from tests.referee.saved import BLUE, GREEN, ORANGE, RED, YELLOW, begun, card, table, whole_race
+from tests.referee.saved import BLUE, GREEN, ORANGE, RED, YELLOW, begun, card, saved_races, table, whole_race
 
 
 def plain():

@@ -13,12 +13,13 @@ from editions.library import default_edition
 from engine import DerbyError
 from referee.again import referee_again
 from referee.cli import main
-from referee.journal.journal import Journal, saved_races
+from referee.journal.journal import Journal
 from referee.record.writer import to_record
 from referee.replay.bundle import bundle_bytes, read_bundle
 from referee.scan import scan
 from simulator.scoring import score_race
 from tests.referee import films
+from tests.referee.saved import saved_races
 
 
 def test_the_sample_race_is_refereed_right_and_saved_with_pictures_and_observations(tmp_path):

@@ -10,10 +10,10 @@ import pytest
 from playwright.sync_api import expect
 
 import samples
-from referee.journal.journal import saved_races
 from referee.live.sources import STREAM_FROZEN_S
 from simulator.phone import PhoneStream
 from tests.referee import films
+from tests.referee.saved import saved_races
 from tests.ui.pages import button, choose, lane
 from ui.race.choices import remember
 from vision.capture.video import VideoFile

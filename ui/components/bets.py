@@ -70,7 +70,7 @@ def _commands(journal: Journal, race: Race, form: str, announce: bool) -> None:
     command(_("Change the players"), f"reseat-{form}", _draft_players, race, race.bettors, icon=":material/group:")
     if race.undo and race.undo.of_bets:
         step = race.undo.step
-        command(md(race.undo.words), f"unbet-{form}-{step}", journal.undo, step, icon=":material/undo:")
+        command(md(race.undo.sentence), f"unbet-{form}-{step}", journal.undo, step, icon=":material/undo:")
 
 
 def _choose_players(journal: Journal, race: Race, form: str) -> None:

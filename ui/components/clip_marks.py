@@ -7,12 +7,11 @@ from typing import Any
 import cv2
 import numpy as np
 
-from language import _
+from language import _, translated
 from referee.clips.clip import Clip
 from referee.clips.cutting import Run
 from referee.journal.journal import Journal
 from referee.race import Turn
-from referee.replay import words
 from ui.components.overlay import horse_tag, middle_of, target_tag
 from vision.reading import Array
 
@@ -23,7 +22,7 @@ LANE_SHARES = (1, 0.7, 0.4)
 def clip_marks(journal: Journal, turn: Turn, clip: Clip) -> dict[str, Any]:
     layout, cut, last = journal.index().began.layout, clip.cut, len(clip.shots) - 1
     spaces = [np.array(each) / math.sqrt(math.prod(layout.wh)) for each in layout.spaces] if layout else []
-    captions = [(at, "foul", words.reason(turn, foul)) for at, foul in cut.fouls]
+    captions = [(at, "foul", translated(foul.reason)) for at, foul in cut.fouls]
     if turn.verdict == "corrected":
         captions.append((cut.settled, "legal", _("It was repaired.")))
     return {

@@ -11,7 +11,6 @@ from language import _, horse_name, listed, place_name, sentences, space_name, t
 from referee.journal.journal import Journal
 from referee.paints import SYMBOL
 from referee.race import Race, Turn
-from referee.replay import words
 from ui.components.drawings import card_html, picture_html
 from ui.components.fields import attempt, command, field
 from ui.components.players import whose_turn_picker
@@ -84,7 +83,7 @@ def _turn_editor(journal: Journal, race: Race, turn: Turn) -> None:
     card, values = st.columns([3, 2], vertical_alignment="bottom")
     with card:
         _pick(
-            _("Card"), _cards(race, turn.card), turn.card, words.card, lambda card: correct(card=card), f"card-{name}"
+            _("Card"), _cards(race, turn.card), turn.card, translated, lambda card: correct(card=card), f"card-{name}"
         )
     with values.popover(_("Other values"), width="stretch"):
         _card_values(turn, lambda card: correct(card=card))
@@ -99,14 +98,14 @@ def _turn_editor(journal: Journal, race: Race, turn: Turn) -> None:
         command(_("Remove turn"), f"remove-{name}", remove, icon=":material/delete:")
         undo_button(journal, race, "editor-undo")
     if turn.seen and turn.edited:
-        card_seen = words.card(turn.seen.card) if turn.seen.card else _("no card")
+        card_seen = translated(turn.seen.card) if turn.seen.card else _("no card")
         said = _("The camera saw: {card}; then {spaces}.")
         st.caption(said.format(card=card_seen, spaces=listed(_on_spaces(turn.seen.positions), ",")))
 
 
 def undo_button(journal: Journal, race: Race, key: str) -> None:
     """It says what it will take back, and takes back nothing else."""
-    label, step = (md(race.undo.words), race.undo.step) if race.undo else (_("Undo"), None)
+    label, step = (md(race.undo.sentence), race.undo.step) if race.undo else (_("Undo"), None)
     command(label, f"{key}-{race.id}-{step}", journal.undo, step, icon=":material/undo:", disabled=not race.undo)
 
 
@@ -215,7 +214,7 @@ def _insert(journal: Journal, race: Race, turn: Turn | None) -> None:
         }
     with st.popover(_("Insert a turn"), icon=":material/add:"):
         label, key = _("The card that was missed"), f"editor-missed-{len(race.turns)}"
-        card = st.selectbox(label, _cards(race, None), None, words.card, key, placeholder=_("Choose a card"))
+        card = st.selectbox(label, _cards(race, None), None, translated, key, placeholder=_("Choose a card"))
         with st.container(horizontal=True):
             for where, after in places.items():
                 command(where, f"insert-{race.id}-{after}", insert, after, card, disabled=card is None)
@@ -227,6 +226,6 @@ def _verdict(turn: Turn) -> str:
     if turn.waits_for:
         return html(_("This waits for the answer about turn {turn}.").format(turn=turn.waits_for))
     if turn.standing:
-        reasons = sentences(*(words.reason(turn, foul) for foul in turn.standing))
+        reasons = sentences(*(foul.reason for foul in turn.standing))
         return f'<b class="dr-bad">{html(_("Foul."))}</b> {html(reasons)}'
     return html(translated(turn.owed.sentence)) or f'<b class="dr-good">{html(_("Fair move."))}</b>'

@@ -16,7 +16,6 @@ from engine import DECK_SIZE, HORSES, HOUSE_RULES, Card, HouseRules, deal_for
 from engine.dealing import MAX_PLAYERS, MIN_PLAYERS
 from language import _, translated
 from referee.markup import macros
-from referee.replay import words
 from ui import navigation
 from ui.components import drawings
 from ui.components.text import md
@@ -78,7 +77,7 @@ def _show_card(index: int) -> None:
 
 def _picture(deck: Deck, card: Card) -> Markup:
     jpeg = deck.jpegs.get(card.id or "")
-    return Markup(drawings.picture_html(jpeg, words.card(card)) if jpeg else drawings.card_html(card))
+    return Markup(drawings.picture_html(jpeg, translated(card)) if jpeg else drawings.card_html(card))
 
 
 def _track(play: Play) -> Markup:

@@ -90,7 +90,7 @@ def undo_prompt(journal: Journal, race: Race) -> Prompt | None:
     if race.undo is None:
         return None
     answer = Answer(N_("Undo"), partial(journal.undo, race.undo.step))
-    return Prompt(f"{race.id}/undo/{race.undo.step}", race.undo.words, (answer,))
+    return Prompt(f"{race.id}/undo/{race.undo.step}", translated(race.undo.sentence), (answer,))
 
 
 def give(journal: Journal, prompt_id: str, name: str) -> None:

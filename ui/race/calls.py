@@ -4,11 +4,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from engine import Foul, deal_for, fouls_so_far
-from language import Words, _, listed, move, ngettext, pgettext, sentences, translated, voice
+from language import Words, _, listed, move, ngettext, pgettext, sentences, track_name, translated, voice
 from referee.live.loop import Snapshot
 from referee.observe.view import TableView
 from referee.race import Race, Turn
-from referee.replay import words
 
 
 @dataclass(frozen=True)
@@ -21,13 +20,13 @@ class Banner:
 
     @property
     def reason(self) -> str:
-        return sentences(*(words.reason(self.turn, foul) for foul in self.fouls))
+        return sentences(*(foul.reason for foul in self.fouls))
 
     @property
     def repair(self) -> str:
         if not self.turn.open:
             return _("It stands, and play goes on from the table as it is.")
-        return sentences(*(words.repair(self.turn, foul) for foul in self.fouls))
+        return sentences(*(foul.repair for foul in self.fouls))
 
     @property
     def sound(self) -> dict[str, object]:
@@ -71,7 +70,7 @@ def readiness(view: TableView) -> Notice:
         return Notice("trouble", _("Not quite ready"), _advice(view))
     if view.track is None:
         return Notice("plain", _("Looking at the table…"))
-    return Notice("good", _("Ready"), _("Track: {name}").format(name=view.track.name))
+    return Notice("good", _("Ready"), _("Track: {name}").format(name=track_name(view.track.name)))
 
 
 def notice(now: Snapshot, race: Race) -> Notice:

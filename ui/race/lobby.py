@@ -11,13 +11,13 @@ import streamlit as st
 from editions.edition import Edition, EditionError
 from editions.library import follow_edition, open_edition
 from engine import DEFAULT_RULES, DerbyError, HouseRules
-from language import N_, _
+from language import N_
 from referee.journal.journal import Journal
 from referee.journal.summaries import summaries
 from referee.live.loop import the_live
 from referee.live.sources import Source
 from referee.people.evenings import in_order_of_play
-from referee.people.names import as_spelt, person, tidy
+from referee.people.names import as_spelt, person, seat_name, tidy
 from referee.race import Race
 from ui.navigation import go_to
 from ui.race.choices import choices, remember
@@ -38,7 +38,7 @@ def named(names: Sequence[str]) -> tuple[str, ...]:
 def seat(names: Sequence[str], players: int) -> tuple[str, ...]:
     """The named players, then a numbered one for each seat that is left."""
     seated = list(named(names)[:players])
-    numbered = (_("Player {number}").format(number=number) for number in count(len(seated) + 1))
+    numbered = map(seat_name, count(len(seated) + 1))
     while len(seated) < players:
         seated.append(next(name for name in numbered if not as_spelt(name, seated)))
     return tuple(seated)

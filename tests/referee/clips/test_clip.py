@@ -77,7 +77,7 @@ def test_a_turn_inserted_at_either_end_breaks_nothing(table):
     table.journal.insert(table.race.turns[0].key, B)
     table.journal.insert(None, D)
     assert (1, "hand") in played(table.clip(2))
-    assert all(clip is None or (1, "hand") not in played(clip) for clip in (table.clip(1), table.clip(3)))
+    assert (played(table.clip(1)), played(table.clip(3))) == ([(0, 0)], [(1, 6)])  # the table before it, and after
 
 
 def test_a_resumed_race_keeps_its_clips_though_the_camera_is_another(table):

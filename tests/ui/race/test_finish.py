@@ -7,6 +7,7 @@ from editions.library import default_edition
 from engine import Bet
 from referee.journal.journal import Journal
 from referee.live import loop as live
+from tests.referee.saved import set_bets
 from tests.ui.race.showing import BLUE, GREEN, PLAYERS, RED, ended, new_journal, pick, tap, text
 from ui.components.fields import HEARD_FOR_REDRAWS
 
@@ -20,7 +21,7 @@ def test_nobody_is_announced_until_the_winner_is_revealed_and_then_tonights_scor
     assert "Red wins the race!" in text(app) and "dr-leads" not in text(app)
     tap(app, "Reveal the winner")
     assert "花子 wins!" in text(app) and "it names green to win" in text(app) and "dr-leads" in text(app)
-    journal.set_bets([Bet(player, GREEN) for player in PLAYERS])
+    set_bets(journal, [Bet(player, GREEN) for player in PLAYERS])
     assert "Nobody wins" in text(app.run())
     tap(app, "Play on")
     assert not journal.race().over

@@ -53,7 +53,7 @@ def test_a_misread_phantom_asks_which_horse_took_it_and_is_one_step_to_undo(show
     turn = journal.race().turns[0]
     assert (turn.verdict, turn.positions) == ("legal", at(red=3, green=1, blue=2))
     tap(app.run(), "Undo")
-    assert (journal.race().turns[0].positions, journal.race().undoable) == (at(**spaces), None)
+    assert (journal.race().turns[0].positions, journal.race().undo) == (at(**spaces), None)
     assert 'role="alert"' in text(app)
 
 

@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 import samples
 from editions.teach.draft_file import load_draft
 from editions.teach.draft_folder import kept_picture
-from referee.journal.journal import saved_races
+from tests.referee.saved import saved_races
 from tests.ui.pages import button, choose, lane, scan
 from ui.remote.camera import MAX_FRAME_BYTES
 from vision.capture.video import VideoFile

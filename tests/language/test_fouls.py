@@ -1,13 +1,11 @@
 import itertools
 import re
-from dataclasses import replace
-from types import SimpleNamespace
 
 import pytest
 
 from engine import HORSES, Card, FoulKind, Horse, Move, judge_turn
-from language import speaking
-from referee.replay.fouls import reason, repair
+from language import sentences, speaking, translated
+from referee.journal.migration import recognised
 
 CARD = Card(None, Move(Horse.RED, 3), 2, Move(Horse.GREEN, 1))
 FINISH = 12
@@ -16,9 +14,7 @@ FINISH = 12
 def played(start, **steps):
     before = dict.fromkeys(HORSES, start)
     after = {horse: max(0, min(start + steps.get(horse, 0), FINISH)) for horse in HORSES}
-    moves = {horse: after[horse] - start for horse in HORSES if after[horse] != start}
-    turn = SimpleNamespace(card=CARD, before=before, positions=after, moves=moves, finish=FINISH)
-    return [(turn, foul) for foul in judge_turn(CARD, before, after, FINISH)]
+    return judge_turn(CARD, before, after, FINISH)
 
 
 @pytest.fixture(scope="module")
@@ -29,19 +25,18 @@ def fouls():
         for start, red, blue, yellow, purple in every
         for each in played(start, red=red, green=1, blue=blue, yellow=yellow, purple=purple)
     ]
-    assert {foul.kind for _, foul in found} == set(FoulKind)
+    assert {foul.kind for foul in found} == set(FoulKind)
     return found
 
 
-def test_in_english_they_are_the_engines_own_sentences(fouls):
-    assert [(reason(*each), repair(*each)) for each in fouls] == [(foul.reason, foul.repair) for _, foul in fouls]
-
-
-def test_a_repaired_foul_reads_as_it_did_when_it_was_called(fouls):
+def test_no_foul_keeps_any_english(fouls):
     with speaking("ja"):
-        for turn, foul in fouls:
-            assert reason(SimpleNamespace(card=CARD), replace(foul, corrected=True)) == reason(turn, foul)
-            assert not re.search("[A-Za-z]", reason(turn, foul) + repair(turn, foul))
+        assert [foul for foul in fouls if re.search("[A-Za-z]", sentences(foul.reason, foul.repair))] == []
+
+
+def test_every_reason_that_a_release_stored_in_english_is_recognised(fouls):
+    with speaking("hu"):
+        assert [translated(recognised("".join(foul.reason))) for foul in fouls] == [translated(f.reason) for f in fouls]
 
 
 @pytest.mark.parametrize(
@@ -62,4 +57,4 @@ def test_a_repaired_foul_reads_as_it_did_when_it_was_called(fouls):
 def test_each_language_builds_the_sentence_its_own_way(language, said):
     (foul,) = played(2, red=5, green=1)
     with speaking(language):
-        assert f"{reason(*foul)} {repair(*foul)}" == said
+        assert f"{translated(foul.reason)} {translated(foul.repair)}" == said
