@@ -1,7 +1,6 @@
 """Japanese is the pseudo-language: on its pages, any word in Latin letters is one that was never marked."""
 
 import re
-from functools import cache
 from html import unescape
 
 import pytest
@@ -9,8 +8,8 @@ from playwright.sync_api import expect
 from streamlit.components.v2.bidi_component.state import ComponentResult
 from streamlit.testing.v1 import AppTest
 
-from editions.library import default_edition
-from language import speaking
+from language import _, speaking
+from language.catalogues import messages
 from referee.live.loop import Live, Snapshot
 from referee.live.sources import Source
 from referee.observe.readiness import CAMERA_MOVES
@@ -38,6 +37,14 @@ SHOWN = (
     "title",
 )
 VOICES = {"Daniel": "en-GB", "Kyoko": "ja-JP"}
+# Icons are words in a font of their own, and the menu names each language in itself.
+READ_THE_PAGE = """() => {
+  const hidden = [...document.querySelectorAll('[data-testid=stIconMaterial], [translate=no], select')];
+  hidden.forEach((element) => (element.style.display = "none"));
+  const text = document.body.innerText;
+  hidden.forEach((element) => (element.style.display = ""));
+  return text;
+}"""
 LISTEN = """([voices, call]) => new Promise((heard) => {
   Object.defineProperty(window, "localStorage", { value: { getItem() {}, setItem() {} } });
   window.SpeechSynthesisUtterance = class {};
@@ -50,13 +57,7 @@ LISTEN = """([voices, call]) => new Promise((heard) => {
 def latin_words(text):
     labels = re.findall(r'(?:alt|title|aria-label)="([^"]*)"', text)
     text = re.sub(r"<(style|script)\b.*?</\1>|<[^>]*>|:material/\w+:|:\w+\[", " ", text, flags=re.DOTALL)
-    ours = {*NAMES.split(), *(track.name for track in default_tracks())}
-    return set(re.findall("[A-Za-z]{3,}", unescape(" ".join([text, *labels])))) - ours
-
-
-@cache
-def default_tracks():
-    return default_edition().tracks
+    return set(re.findall("[A-Za-z]{3,}", unescape(" ".join([text, *labels])))) - set(NAMES.split())
 
 
 def texts(value):
@@ -147,6 +148,40 @@ def test_each_browser_has_its_language_also_in_dialogs_and_in_streamlits_own_tex
     other.goto(f"{server.url}/editions")
     expect(other.get_by_label("言語")).to_have_value("ja")
     expect(hungarian.get_by_label("Nyelv")).to_have_value("hu")
+
+
+def english_words(text, language):
+    """Hungarian is in Latin letters too, so there a word is English if only the English catalogue has it."""
+    if language == "ja":
+        return latin_words(text)
+    catalogue = [message for message in messages(language) if message.id]
+    english, own = (
+        set(re.findall(r"\w{3,}", str([getattr(m, side) for m in catalogue]).lower())) for side in ("id", "string")
+    )
+    own -= set(re.findall(r"\{(\w+)", str([message.string for message in catalogue])))
+    return {word for word in re.findall(r"\w{3,}", text) if word.lower() in english - own} - set(NAMES.split())
+
+
+@pytest.mark.slow
+def test_the_demo_has_no_english_in_a_hungarian_or_a_japanese_browser(start_server, new_page):
+    server, seats = start_server("--demo"), {"hu": "2. játékos", "ja": "プレイヤー2"}
+    pages = {language: new_page(locale=language) for language in seats}
+    for page in pages.values():
+        page.goto(server.url)
+
+    def check(shown):
+        for language, page in pages.items():
+            expect(page.locator(shown).first).to_be_visible()
+            expect(page.locator("body")).to_contain_text(seats[language])
+            assert english_words(page.evaluate(READ_THE_PAGE), language) == set()
+
+    check(".dr-foul")
+    for language, page in pages.items():
+        page.goto(f"{server.url}/replays")
+        with speaking(language):
+            button(page, _("Replay")).first.click()
+    check(".dr-title")
+    assert english_words("Player 2: sprint, lila", "hu") == {"Player", "sprint"}
 
 
 @pytest.mark.parametrize(("language", "heard"), [("ja", "Kyoko"), ("en", "Daniel"), ("hu", "chime")])
