@@ -9,7 +9,7 @@ from referee.observe.observations import Landing
 from referee.observe.observer import Observer
 from referee.pipeline import Referee
 from referee.race import Race
-from referee.table import Table
+from referee.table import LatestPieces
 from vision.reading import Frame
 
 LAST_LOOK_S = 10.0  # of a still table after the last horse is home: time to stand it on the ranking table
@@ -32,7 +32,7 @@ def next_race(edition: Edition, race: Race) -> Journal:
     return journal
 
 
-class Evening:
+class RaceSeries:
     """One observer serves all its races, so the board is never lost between them. One thread calls it."""
 
     def __init__(
@@ -47,7 +47,7 @@ class Evening:
         self.observer = observer or Observer(edition, journal.watched_until)
         self.idle_for = 0.0  # seconds since anything happened on the board, or a card landed
         self._edition, self._following, self._scanning = edition, following, scanning
-        self._table = Table()
+        self._pieces = LatestPieces()
         self._changed_at: float | None = None
         self._referee = None if is_over(journal.race()) else Referee(edition, journal, self.observer, scanning)
 
@@ -64,9 +64,9 @@ class Evening:
         (self._referee or self.observer).set_edition(edition)
 
     def see(self, frame: Frame) -> None:
-        news = self._table.see(self.observer.see(frame))
+        news = self._pieces.see(self.observer.see(frame))
         landed = [each for each in news if isinstance(each, Landing)]
-        if self._changed_at is None or self._table.busy or landed:
+        if self._changed_at is None or self._pieces.busy or landed:
             self._changed_at = frame.time
         self.idle_for = frame.time - self._changed_at
         if self._referee:
@@ -78,7 +78,7 @@ class Evening:
             self.journal.close()
             self.journal = self._following(self._edition, self.journal.race())
             self._referee = Referee(self._edition, self.journal, self.observer, self._scanning)
-            self._referee.take(frame, [*self._table.first_look(frame.time), *landed])
+            self._referee.take(frame, [*self._pieces.first_look(frame.time), *landed])
         elif is_over(race) and (race.ended_early or self.idle_for >= LAST_LOOK_S):
             self.end()
 
@@ -92,6 +92,6 @@ class Evening:
         """In play, only the referee can tell. Once play has stopped, or the board is turned over, a glance will do."""
         if self._referee and self._referee.lined_up:
             return True
-        if not (race.turns and self._table.lined_up and (track := self.observer.track)):
+        if not (race.turns and self._pieces.lined_up and (track := self.observer.track)):
             return False
         return race.over or not is_on(self.journal.index().began, track, self._edition)

@@ -8,7 +8,7 @@ from editions.edition import Edition, EditionError
 from engine import DEFAULT_RULES, DerbyError, HouseRules
 from language import stored
 from referee import diagnosis
-from referee.evening import Evening, next_race, under_way
+from referee.evening import RaceSeries, next_race, under_way
 from referee.journal.events import Created
 from referee.journal.folder import check_home
 from referee.journal.journal import Journal, delete_race
@@ -33,7 +33,7 @@ def scan(
 ) -> Race:
     """The first race in a video, saved as it goes. If nothing is played, it has no turns and is not saved."""
     scanner = _Scanner(video, edition, players, rules, _unsaved_race)
-    first = scanner.evening.journal
+    first = scanner.series.journal
     for journal in scanner.watch(on_progress):
         if journal is not first and under_way(race := journal.race()):
             first.note(stored.ANOTHER_RACE.format(seconds=round(race.turns[0].played_at)))
@@ -50,7 +50,7 @@ def scan_all(
 ) -> list[Race]:
     """Every race in a video. `players` are those of the first; in each further race the next of them starts."""
     scanner, races = _Scanner(video, edition, players, rules, next_race), []
-    previous = current = scanner.evening.journal
+    previous = current = scanner.series.journal
     for journal in scanner.watch(on_progress):
         if journal is not current:
             races.append(scanner.concluded(current))
@@ -85,28 +85,28 @@ class _Scanner:
         journal = Journal.create(edition, players, rules, self._video.name)
         check_home()
         journal.claim()
-        self.evening = Evening(edition, journal, following=following, scanning=True)
+        self.series = RaceSeries(edition, journal, following=following, scanning=True)
         self._seconds, self._swung = 0.0, False
 
     def watch(self, on_progress: Progress | None) -> Iterator[Journal]:
         """After each frame, and once the video has ended, the race that it is at."""
-        evening, video = self.evening, self._video
-        for frame in video.frames(evening.wants, gap_s=FRAME_GAP_S):
-            evening.see(frame)
-            if self._seconds < OTHER_BOARD_S <= frame.time and evening.observer.track is None:
+        series, video = self.series, self._video
+        for frame in video.frames(series.wants, gap_s=FRAME_GAP_S):
+            series.see(frame)
+            if self._seconds < OTHER_BOARD_S <= frame.time and series.observer.track is None:
                 self._refuse_another_editions_board(frame.image)
-            self._seconds, self._swung = frame.time, self._swung or evening.observer.camera_swings
+            self._seconds, self._swung = frame.time, self._swung or series.observer.camera_swings
             if on_progress:
                 on_progress(frame.time, video.duration)
-            yield evening.journal
-        evening.end(cut_short=video.broke_off)
+            yield series.journal
+        series.end(cut_short=video.broke_off)
         if video.broke_off:
-            evening.journal.note(stored.BREAKS_OFF.format(seconds=round(self._seconds), length=round(video.duration)))
-        yield evening.journal
+            series.journal.note(stored.BREAKS_OFF.format(seconds=round(self._seconds), length=round(video.duration)))
+        yield series.journal
 
     def concluded(self, journal: Journal) -> Race:
         """Says what went wrong, if anything did. Raises if it was played, and none of it could be refereed."""
-        race, observer = journal.race(), self.evening.observer
+        race, observer = journal.race(), self.series.observer
         try:
             if not race.begun:
                 raise DerbyError(self._why_never_begun(observer))
@@ -141,7 +141,7 @@ class _Scanner:
 
     def _refuse_another_editions_board(self, image: Picture) -> None:
         if other := next(filter(None, search_other_editions(image, self._edition, thorough=False)), None):
-            self.evening.journal.close()
+            self.series.journal.close()
             raise DerbyError(
                 f"The board of the edition {self._edition.name!r} never appears in {self._video.name}."
                 f" It shows that of {other.name!r}: choose that with --edition."

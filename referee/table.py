@@ -11,7 +11,7 @@ PLAIN = 0.5  # confidence times the odds of its colour, from which a piece is ta
 FEWEST_IN_STALLS = 4  # they stand so close that one or two are often hidden behind the others
 
 
-class Table:
+class LatestPieces:
     def __init__(self) -> None:
         self._look: Look | None = None
         self._pieces: dict[int, Sighting] = {}  # by serial

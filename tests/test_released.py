@@ -12,7 +12,7 @@ from editions.teach.draft_file import load_draft
 from editions.teach.draft_folder import kept_picture
 from referee.journal.journal import Journal
 from referee.pipeline import Referee
-from referee.record import to_record
+from referee.record.writer import to_record
 from referee.replay.exports import EXPORTS
 from tests.referee.saved import saved_races
 from vision.capture.video import VideoFile

@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 
 from engine import HORSES, Foul, Horse, Positions
 from referee.clips.footage import Footage, FootageError
-from referee.clips.stays import Stay
+from referee.clips.resting_pieces import RestingPiece
 from referee.journal import events as ev
 from referee.journal.journal import Journal
 from referee.race import Race, Turn
@@ -22,13 +22,13 @@ LONGEST_FRAME_MS = 280  # a pause that was not filmed passes in this time
 
 @dataclass(frozen=True)
 class Run:
-    """One horse's move. A stay is None if the horse was not seen there."""
+    """One horse's move. `left` or `reached` is None if the horse was not seen there."""
 
     horse: Horse
     start: int
     end: int
-    left: Stay | None
-    reached: Stay | None
+    left: RestingPiece | None
+    reached: RestingPiece | None
     arrives: float
     fouls: tuple[Foul, ...] = ()  # that this move is blamed for
     until: float = math.inf  # when it was taken back
@@ -52,7 +52,7 @@ def cut_of(journal: Journal, turn: Turn) -> Cut | None:
     earlier, later = _neighbours(journal.race(), turn)
     after, next_card = earlier.played_at if earlier else -math.inf, later.played_at if later else math.inf
     try:
-        cut = _cut(journal, turn, footage.stays(after, next_card + OVERLAP_S), earlier, next_card)
+        cut = _cut(journal, turn, footage.pieces(after, next_card + OVERLAP_S), earlier, next_card)
         times = footage.times(cut.start, cut.end)
     except FootageError:
         return None
@@ -76,16 +76,16 @@ def _neighbours(race: Race, turn: Turn) -> tuple[Turn | None, Turn | None]:
     return earlier[-1] if earlier else None, later[0] if later else None
 
 
-def _cut(journal: Journal, turn: Turn, stays: Sequence[Stay], earlier: Turn | None, next_card: float) -> Cut:
+def _cut(journal: Journal, turn: Turn, pieces: Sequence[RestingPiece], earlier: Turn | None, next_card: float) -> Cut:
     after = earlier.played_at if earlier else -math.inf
     # A verdict that came later than the next card says nothing of when its own turn ended.
     ruled = min(turn.decided_at, next_card) if turn.seen else next_card
     runs, fouls = [], []
     for called_at, positions, repaired in _repaired(journal, turn):
-        wrong = [run for run in _runs(turn.before, positions, repaired, stays, after, called_at) if run.fouls]
+        wrong = [run for run in _runs(turn.before, positions, repaired, pieces, after, called_at) if run.fouls]
         runs += wrong
         fouls += [(max((run.arrives for run in wrong if run.reached), default=called_at), foul) for foul in repaired]
-    final = _runs(turn.before, turn.positions, turn.standing, stays, after, ruled, [run.horse for run in runs])
+    final = _runs(turn.before, turn.positions, turn.standing, pieces, after, ruled, [run.horse for run in runs])
     runs = sorted([*runs, *final], key=lambda run: run.arrives)
     seen = [run.arrives for run in runs if run.reached and run.arrives > after]
     begins = [time - MOVE_LEAD_S for time in seen] + ([turn.played_at - LEAD_S] if turn.seen else [])
@@ -129,7 +129,7 @@ def _runs(
     before: Positions,
     positions: Positions,
     fouls: Sequence[Foul],
-    stays: Sequence[Stay],
+    pieces: Sequence[RestingPiece],
     after: float,
     ruled: float,
     put_right: Sequence[Horse] = (),
@@ -139,22 +139,22 @@ def _runs(
         start, end = before[horse], positions[horse]
         blamed = tuple(foul for foul in fouls if _blames(foul, horse))
         if start != end or blamed or horse in put_right:
-            reached = _arrival(stays, horse, end, ruled)
+            reached = _arrival(pieces, horse, end, ruled)
             arrives = reached.since if reached else ruled
-            earlier = [stay for stay in stays if stay.may_be(horse, start) and stay.since < arrives]
-            left = max(_likeliest(earlier, horse), key=lambda stay: stay.since, default=None)
+            earlier = [piece for piece in pieces if piece.may_be(horse, start) and piece.since < arrives]
+            left = max(_likeliest(earlier, horse), key=lambda piece: piece.since, default=None)
             runs.append(Run(horse, start, end, left, reached, max(arrives, after), blamed))
     return runs
 
 
-def _arrival(stays: Sequence[Stay], horse: Horse, space: int, ruled: float) -> Stay | None:
+def _arrival(pieces: Sequence[RestingPiece], horse: Horse, space: int, ruled: float) -> RestingPiece | None:
     """The first that it stood there since it was last elsewhere: a player may count past a space and come back."""
-    there = _likeliest([stay for stay in stays if stay.may_be(horse, space)], horse)
-    elsewhere = max((s.since for s in stays if s.since <= ruled and s.is_elsewhere(horse, space)), default=-math.inf)
-    return next((stay for stay in there if stay.since > elsewhere), there[0] if there else None)
+    there = _likeliest([piece for piece in pieces if piece.may_be(horse, space)], horse)
+    elsewhere = max((s.since for s in pieces if s.since <= ruled and s.is_elsewhere(horse, space)), default=-math.inf)
+    return next((piece for piece in there if piece.since > elsewhere), there[0] if there else None)
 
 
-def _likeliest(stays: Sequence[Stay], horse: Horse) -> list[Stay]:
+def _likeliest(pieces: Sequence[RestingPiece], horse: Horse) -> list[RestingPiece]:
     """Leaves out a horse of a like colour on the same space."""
-    best = max((stay.claim(horse) for stay in stays), default=0.0)
-    return [stay for stay in stays if stay.claim(horse) >= best * 0.6]
+    best = max((piece.claim(horse) for piece in pieces), default=0.0)
+    return [piece for piece in pieces if piece.claim(horse) >= best * 0.6]

@@ -9,7 +9,7 @@ import numpy as np
 from referee.clips.encoder import RUN_FRAMES, Encoder
 from referee.clips.footage import Footage, FootageError, Shot
 from referee.clips.keeping import clips_on
-from referee.clips.stays import Stay
+from referee.clips.resting_pieces import RestingPiece
 from vision.reading import Array, Frame, Picture
 
 # Frames are halved until they fit, which is the cheapest clean way to shrink. A scan has less time to spare,
@@ -52,22 +52,22 @@ class Filming:
         if len(self._unsaved) > MOST_UNSAVED:
             del self._unsaved[: next(n for n, shot in enumerate(self._unsaved) if n and shot.key)]
 
-    def save(self, stays: set[Stay], now: bool = False) -> None:
-        """Writes what is due, and takes what it has written out of `stays`."""
+    def save(self, pieces: set[RestingPiece], now: bool = False) -> None:
+        """Writes what is due, and takes what it has written out of `pieces`."""
         if not now and self._encoder and self._seen_at - self._saved_at < self._save_s:
             return
         self._saved_at = self._seen_at
         if not clips_on():
             self._encoder, self._unsaved = None, []
             self._waiting.clear()
-            stays.clear()
+            pieces.clear()
         elif self._encoder is None:
             self._encoder = Encoder(self._footage.size)
         elif self._unsaved:
             with suppress(FootageError):  # the journal reports a full disk, and the frames keep for a while
-                self._footage.add(self._unsaved, stays)
+                self._footage.add(self._unsaved, pieces)
                 self._unsaved = []
-                stays.clear()
+                pieces.clear()
 
 
 def _fitted(frame: Frame, side_px: int) -> Picture:

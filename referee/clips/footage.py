@@ -1,4 +1,4 @@
-"""A race's footage: one SQLite file beside its journal, with H.264 frames and the pieces' stays, all by time."""
+"""A race's footage: one SQLite file beside its journal, with H.264 frames and where pieces rested, all by time."""
 
 import json
 import sqlite3
@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from typing import NamedTuple
 
 from engine import DerbyError
-from referee.clips.stays import Stay
+from referee.clips.resting_pieces import RestingPiece
 from referee.journal.journal import Journal
 
 FORMAT = 1
@@ -50,8 +50,8 @@ class Footage:
         except OSError:
             return 0
 
-    def add(self, shots: Sequence[Shot], stays: Iterable[Stay]) -> None:
-        rows = [(s.since, *map(json.dumps, (s.foot_xy, s.spaces, s.claims)), s.until) for s in stays]
+    def add(self, shots: Sequence[Shot], pieces: Iterable[RestingPiece]) -> None:
+        rows = [(s.since, *map(json.dumps, (s.foot_xy, s.spaces, s.claims)), s.until) for s in pieces]
         with self._opened("rwc") as db:
             db.execute("PRAGMA synchronous = OFF")  # footage is not worth making the camera wait for the disk
             if self.size == 0:
@@ -62,12 +62,14 @@ class Footage:
                 db.executemany("INSERT INTO shots VALUES (?, ?, ?, ?, ?, ?)", shots)
                 db.executemany("INSERT OR REPLACE INTO stays VALUES (?, ?, ?, ?, ?)", rows)
 
-    def stays(self, start: float, end: float) -> list[Stay]:
+    def pieces(self, start: float, end: float) -> list[RestingPiece]:
         """Those that lasted into that time, earliest first."""
         with self._opened("rw") as db:
             query = "SELECT * FROM stays WHERE until >= ? AND since <= ? ORDER BY since"
             return [
-                Stay(since, tuple(json.loads(foot)), tuple(json.loads(spaces)), tuple(json.loads(claims)), until)
+                RestingPiece(
+                    since, tuple(json.loads(foot)), tuple(json.loads(spaces)), tuple(json.loads(claims)), until
+                )
                 for since, foot, spaces, claims, until in db.execute(query, (start, end))
             ]
 

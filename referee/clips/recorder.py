@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from referee.clips.filming import Filming
 from referee.clips.footage import Footage
-from referee.clips.stays import Stays
+from referee.clips.resting_pieces import RestingPieces
 from referee.clips.stills import Stills, clutter
 from referee.journal.journal import Journal
 from referee.observe.observations import Landing, Look, Observation
@@ -18,7 +18,7 @@ class Recorder:
 
     def __init__(self, journal: Journal, scanning: bool = False) -> None:
         self._journal = journal
-        self._stays, self._stills = Stays(), Stills(journal)
+        self._pieces, self._stills = RestingPieces(), Stills(journal)
         self._filming = Filming(Footage(journal), scanning) if journal.id else None  # else the race is not kept
         self._look: Look | None = None
 
@@ -28,9 +28,9 @@ class Recorder:
         if look is None:
             return
         landed = {each.since: observer.card_pictures.get(each.since) for each in news if isinstance(each, Landing)}
-        changed = self._stays.see(news) or bool(landed)
+        changed = self._pieces.see(news) or bool(landed)
         race = self._journal.race()
-        self._stills.see(frame, clutter(look, observer.motion), self._stays.showing, changed, landed)
+        self._stills.see(frame, clutter(look, observer.motion), self._pieces.showing, changed, landed)
         self._stills.save(race)
         if self._filming:
             board, track, from_board = observer.board, observer.track, None
@@ -38,10 +38,10 @@ class Recorder:
                 from_board = observer.to_camera @ board.homography * (board_size(track), board_size(track), 1)
             self._filming.see(frame, from_board, changed, look.busy)
             if race.turns:
-                self._filming.save(self._stays.revised)
+                self._filming.save(self._pieces.revised)
 
     def end(self) -> None:
         self._stills.hurry()
         self._stills.save(race := self._journal.race())
         if race.turns and self._filming:
-            self._filming.save(self._stays.revised, now=True)
+            self._filming.save(self._pieces.revised, now=True)

@@ -14,7 +14,7 @@ import cv2
 import numpy as np
 
 from engine import HORSES, Positions
-from referee.clips.stays import Stay
+from referee.clips.resting_pieces import RestingPiece
 from referee.journal.journal import Journal
 from referee.observe.observations import Look
 from referee.race import Race, Turn
@@ -53,7 +53,7 @@ def _jpeg(frame: Frame) -> bytes:
 class _Choice:
     frame: Frame
     clutter: float
-    showing: tuple[Stay, ...]
+    showing: tuple[RestingPiece, ...]
     _wrong: dict[tuple[int, ...], int] = field(default_factory=dict)  # by positions: how much it contradicts them
 
     @cached_property
@@ -65,8 +65,8 @@ class _Choice:
         spaces = tuple(positions[horse] for horse in HORSES)
         if spaces not in self._wrong:
             self._wrong[spaces] = sum(
-                any(stay.is_elsewhere(horse, space) for stay in self.showing)
-                + (not any(stay.may_be(horse, space) for stay in self.showing))
+                any(piece.is_elsewhere(horse, space) for piece in self.showing)
+                + (not any(piece.may_be(horse, space) for piece in self.showing))
                 for horse, space in zip(HORSES, spaces, strict=True)
             )
         return self._wrong[spaces], not start < self.frame.time <= end, max(self.clutter, CLEAR)
@@ -87,7 +87,7 @@ class Stills:
         self,
         frame: Frame,
         clutter: float,
-        showing: tuple[Stay, ...],
+        showing: tuple[RestingPiece, ...],
         changed: bool,
         landed: Mapping[float, Picture | None],
     ) -> None:

@@ -7,7 +7,7 @@ from typing import Protocol
 from editions.edition import Edition
 from engine import Horse
 from language import N_
-from referee.evening import Evening, is_over, under_way
+from referee.evening import RaceSeries, is_over, under_way
 from referee.journal.journal import Journal
 from referee.live.scout import Scout
 from referee.live.sources import Source
@@ -49,7 +49,7 @@ class Watch:
         self.idle_for = 0.0
         self.scout = Scout(edition) if edition and scouting else None
         self._screen, self._edition, self._hold, self._follower = screen, edition, hold, follower
-        self._eye: Observer | Evening | None = None
+        self._eye: Observer | RaceSeries | None = None
         self._began = self._moved_at = monotonic()
         self._patience = patience
         race = journal.race() if journal else None
@@ -77,7 +77,7 @@ class Watch:
     @property
     def in_play(self) -> bool:
         """Races are being refereed, and somebody is still at the table."""
-        return isinstance(self._eye, Evening) and not self._abandoned
+        return isinstance(self._eye, RaceSeries) and not self._abandoned
 
     @property
     def taken(self) -> bool:
@@ -101,7 +101,7 @@ class Watch:
             self._forget_a_race_never_run()
             return False
         race = self.journal.race()
-        if isinstance(self._eye, Evening) and self._eye.between_races and not is_over(race):
+        if isinstance(self._eye, RaceSeries) and self._eye.between_races and not is_over(race):
             self._eye = None  # a correction has reopened it, and it goes on as after a restart
         waiting = is_over(race) or (len(self.races) > 1 and not under_way(race))
         if waiting and self._abandoned and self._nobody_looks and not self.source.recorded:
@@ -148,7 +148,7 @@ class Watch:
 
     @property
     def _observer(self) -> Observer | None:
-        return self._eye.observer if isinstance(self._eye, Evening) else self._eye
+        return self._eye.observer if isinstance(self._eye, RaceSeries) else self._eye
 
     @property
     def _abandoned(self) -> bool:
@@ -176,7 +176,7 @@ class Watch:
                 self._follower.see(frame)
             return
         if self._eye is None and self._edition and self._edition.tracks:
-            self._eye = Evening(self._edition, self.journal) if self.journal else Observer(self._edition)
+            self._eye = RaceSeries(self._edition, self.journal) if self.journal else Observer(self._edition)
             self._offset = self._time - self.feed.position
         eye, observer = self._eye, self._observer
         frame = self.feed.next(lambda time: eye is not None and eye.wants(time + self._offset))
@@ -188,7 +188,7 @@ class Watch:
         if self._corners_xy is not None and observer is not self._told and observer.view.board_xy is None:
             observer.set_corners(self._corners_xy)  # they were tapped once, and hold for the evening
         self._told = observer
-        if isinstance(eye, Evening):
+        if isinstance(eye, RaceSeries):
             self.races = self.races if eye.journal is self.journal else (self.races[-1], eye.journal)
             self.idle_for = eye.idle_for
             self._moved_at = monotonic() - self.idle_for
@@ -199,7 +199,7 @@ class Watch:
             self.scout.see(frame, self.view.board_xy is not None)
 
     def _settle(self, cut_short: bool) -> None:
-        if isinstance(self._eye, Evening):
+        if isinstance(self._eye, RaceSeries):
             self._eye.end(cut_short)
         self._eye, self._told, self.idle_for = None, None, 0.0
 

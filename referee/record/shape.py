@@ -120,15 +120,15 @@ class Foul(Lenient):
         return engine.Foul(self.kind, self.horse, reason, self.repair, self.corrected, targets, choices)
 
 
-class Table(Lenient):
-    """As one turn left it."""
+class TurnEnd(Lenient):
+    """The table as one turn left it."""
 
     positions: Spaces
     card: Maybe[Card] = None
     finished: tuple[Colour, ...] = ()
 
 
-class Turn(Table):
+class Turn(TurnEnd):
     fouls: tuple[Foul, ...] = ()
     player: Any = None  # worked out again, unless it is given
     player_given: Truth = False
@@ -140,7 +140,7 @@ class Turn(Table):
     edited: Truth = False
     inserted: Truth = False
     placed: tuple[Colour, ...] = ()
-    seen: Maybe[Table] = None
+    seen: Maybe[TurnEnd] = None
     played_at: Number = 0.0
     decided_at: Number = 0.0
 

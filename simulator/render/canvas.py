@@ -55,7 +55,7 @@ class Canvas:
         for stamp in stamps:
             rows, columns = stamp.window
             moved = slice(rows.start + down, rows.stop + down), slice(columns.start + right, columns.stop + right)
-            if part := overlap(moved, frame):
+            if part := intersection(moved, frame):
                 own = within(part, moved)
                 colour, alpha = (None if each is None else each[own] for each in (stamp.colour, stamp.alpha))
                 self.stamps.append(Stamp(part, stamp.left[own], colour, alpha))
@@ -74,7 +74,7 @@ def _strips(window: Window, alpha: Array) -> list[Window]:
     return strips
 
 
-def overlap(one: Window, other: Window) -> Window | None:
+def intersection(one: Window, other: Window) -> Window | None:
     top, bottom = max(one[0].start, other[0].start), min(one[0].stop, other[0].stop)
     if top >= bottom:
         return None

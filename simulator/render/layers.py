@@ -6,7 +6,7 @@ from functools import reduce
 import cv2
 import numpy as np
 
-from simulator.render.canvas import Stamp, Window, corner_and_size, overlap, within
+from simulator.render.canvas import Stamp, Window, corner_and_size, intersection, within
 from vision.reading import Picture
 
 CALL_PX = 6000  # working on one more window takes as long as this many more pixels
@@ -32,7 +32,7 @@ class Layer:
         for window in changed:
             self.image[window] = self._below[window]
             for stamp in stamps:
-                if part := overlap(window, stamp.window):
+                if part := intersection(window, stamp.window):
                     view, own = self.image[part], within(part, stamp.window)
                     cv2.multiply(view, stamp.left[own], view, scale=1 / 255)
                     if stamp.colour is not None:

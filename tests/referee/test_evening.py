@@ -8,10 +8,10 @@ import pytest
 
 from engine import HORSES
 from referee.again import referee_again
-from referee.evening import Evening, under_way
+from referee.evening import RaceSeries, under_way
 from referee.journal.journal import Journal
 from referee.observe.observations import Look
-from referee.table import Table
+from referee.table import LatestPieces
 from tests.referee.inference.described import (
     ALL_BUT_RED_HOME,
     B_MOVES,
@@ -35,7 +35,7 @@ D_MOVES = {"green": 4, "orange": 1, "yellow": 1}
 
 def evening_table(**options):
     table = DescribedTable(**options)
-    table.referee = Evening(table.edition, Journal.create(table.edition, PLAYERS), table)
+    table.referee = RaceSeries(table.edition, Journal.create(table.edition, PLAYERS), table)
     table.journal = table.referee.journal  # the first race's
     return table.put().wait()
 
@@ -58,7 +58,7 @@ def four_turns():
 
 
 @pytest.mark.parametrize("pause", [0, 60], ids=["at once", "after the result has settled"])
-def test_scenario_32_the_next_race_begins_in_the_stalls_with_the_next_player(pause):
+def test_the_next_race_begins_in_the_stalls_with_the_next_player(pause):
     table = put_away(finished_race().wait(pause)).lay(B).move(**B_MOVES)
     assert (played(table.race), table.race.over, table.race.ended_early) == ([("a", "Ana", "legal")], True, False)
     assert played(latest(table)) == [("b", "Bo", "legal")]
@@ -66,7 +66,7 @@ def test_scenario_32_the_next_race_begins_in_the_stalls_with_the_next_player(pau
     assert {race.id for race in saved_races()[0]} == {table.race.id, latest(table).id}
 
 
-def test_scenario_32_a_race_that_is_stopped_is_ranked_as_it_stood_and_nobody_is_blamed():
+def test_a_race_that_is_stopped_is_ranked_as_it_stood_and_nobody_is_blamed():
     table = four_turns().wait(3)
     stood = table.race.positions
     for horse in HORSES:  # one at a time
@@ -113,7 +113,7 @@ def test_a_later_race_can_be_refereed_again_from_its_own_observations():
     assert [(turn.card, turn.positions) for turn in again.turns] == [(B, journal.race().positions)]
 
 
-def test_scenario_24_nothing_of_an_earlier_race_stays_in_memory():
+def test_nothing_of_an_earlier_race_stays_in_memory():
     table = finished_race()
     first, table.journal = weakref.ref(table.journal), Journal.create(table.edition)
     put_away(table)
@@ -122,7 +122,7 @@ def test_scenario_24_nothing_of_an_earlier_race_stays_in_memory():
 
 
 def test_a_piece_that_was_covered_as_the_race_began_is_introduced_once_it_shows():
-    red, table = Piece(RED, (0,)).sighting(), Table()
+    red, table = Piece(RED, (0,)).sighting(), LatestPieces()
     table.see([Look(1, (red,), (), (), (), ()), Look(2, (), (), (red.serial,), (), ())])
     assert table.first_look(3)[0].read == ()
     uncovered = Look(4, (), (red.serial,), (), (), ())

@@ -5,7 +5,7 @@ import pytest
 from engine import FoulKind
 from referee.journal.journal import Journal
 from referee.pipeline import Referee
-from referee.record import to_record
+from referee.record.writer import to_record
 from simulator import habits, onlookers, preparation
 from simulator.artwork import as_photographed
 from simulator.filming import film
@@ -13,7 +13,7 @@ from simulator.render.shake import Shake
 from simulator.scoring import score_race
 
 
-def test_scenario_26_a_camera_in_a_hand_gives_the_same_record(stage, watch):
+def test_a_camera_in_a_hand_gives_the_same_record(stage, watch):
     race = stage(50, shake=Shake(tremble_px=2, hand_px=12, breathing_px=4), fill=0.86)
     race.turn()
     race.turn(FoulKind.PHANTOM_ON_CARD_HORSE)
@@ -31,7 +31,7 @@ def test_scenarios_27_to_29_bets_pointing_held_cards_and_a_pile_for_each_player(
     watch(race).assert_all_right()
 
 
-def test_scenario_30_half_a_minute_of_thought_before_the_card_accuses_nobody(stage, recall):
+def test_half_a_minute_of_thought_before_the_card_accuses_nobody(stage, recall):
     race = stage(52)
     race.turn()
     habits.move_first(race, 1, pause_s=30)
@@ -41,7 +41,7 @@ def test_scenario_30_half_a_minute_of_thought_before_the_card_accuses_nobody(sta
 
 
 @pytest.mark.parametrize("share", [-0.15, 0.55])
-def test_scenario_31_a_race_is_resumed_as_a_card_comes_or_with_a_horse_in_hand(stage, share):
+def test_a_race_is_resumed_as_a_card_comes_or_with_a_horse_in_hand(stage, share):
     race = stage(53)
     for _ in range(3):
         race.turn()

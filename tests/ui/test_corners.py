@@ -1,4 +1,4 @@
-"""Scenario 33: a board that is not found is given by its four corners, once."""
+"""A board that is not found is given by its four corners, once."""
 
 import json
 from urllib.request import urlopen

@@ -140,8 +140,6 @@ def test_the_browsers_camera_forbidden_and_then_allowed_mid_race(
 
 
 def test_a_stream_through_a_stall_a_reload_a_second_tab_and_a_crash(start_server, page, second_turn, derby_home):
-    """Scenarios 6, 7, 21, 23, 24 and 25."""
-
     def connect(server):
         choose(page, server, "Stream")
         page.get_by_label("Stream address").fill(f"http://me:hunter2@{phone.address}/video")

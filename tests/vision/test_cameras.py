@@ -115,7 +115,7 @@ def test_a_camera_that_is_slow_to_wake_is_not_busy(plug_in, kind):
 
 @each_back_end
 @pytest.mark.parametrize("fault", [{"opens": False}, {"wakes_after": 1000}], ids=["forbidden", "busy"])
-def test_scenario_20_a_busy_or_forbidden_camera_gets_a_plain_message(plug_in, kind, fault):
+def test_a_busy_or_forbidden_camera_gets_a_plain_message(plug_in, kind, fault):
     device = plug_in(kind(**fault))
     with pytest.raises(SourceError, match=r"Desk .*\. Close other programs"):
         cameras.open_camera("Desk")

@@ -67,7 +67,7 @@ def capture_feed():
         feed.close()
 
 
-def test_scenario_20_a_slow_camera_shows_progress_and_a_busy_one_is_tried_again(capture_feed):
+def test_a_slow_camera_shows_progress_and_a_busy_one_is_tried_again(capture_feed):
     answers = queue.Queue()
 
     def opener():
@@ -84,7 +84,7 @@ def test_scenario_20_a_slow_camera_shows_progress_and_a_busy_one_is_tried_again(
     assert read_until(feed, bool).image[0, 0, 0] == 7
 
 
-def test_scenario_20_a_camera_that_hangs_is_reported_and_used_if_it_answers_after_all(capture_feed, monkeypatch):
+def test_a_camera_that_hangs_is_reported_and_used_if_it_answers_after_all(capture_feed, monkeypatch):
     answers = queue.Queue()
     feed = capture_feed(answers.get)
     monkeypatch.setattr(feeds, "OPEN_PATIENCE_S", 0.0)
@@ -93,7 +93,7 @@ def test_scenario_20_a_camera_that_hangs_is_reported_and_used_if_it_answers_afte
     read_until(feed, lambda frame: frame and feed.status.state == "live")
 
 
-def test_scenario_21_a_camera_that_repeats_its_last_frame_is_reported_and_reopened(capture_feed):
+def test_a_camera_that_repeats_its_last_frame_is_reported_and_reopened(capture_feed):
     unplugged, replugged = Camera(repeats=1), queue.Queue()
     replugged.put(unplugged)
     feed = capture_feed(replugged.get, frozen_after=0.1)
@@ -117,7 +117,7 @@ def test_a_still_table_that_looks_frozen_is_still_read(capture_feed):
         assert read_until(feed, bool).image[0, 0, 0] == 9
 
 
-def test_scenario_21_a_stream_that_stalls_is_reported_and_comes_back(capture_feed, monkeypatch, capfd):
+def test_a_stream_that_stalls_is_reported_and_comes_back(capture_feed, monkeypatch, capfd):
     monkeypatch.setattr(cameras, "STREAM_TIMEOUT_MS", 2000)
     monkeypatch.setattr(feeds, "STALL_S", 1.0)
     with PhoneStream(jpeg(50), fps=60) as phone:
@@ -135,7 +135,7 @@ def test_scenario_21_a_stream_that_stalls_is_reported_and_comes_back(capture_fee
     assert "hunter2" not in "".join(capfd.readouterr())
 
 
-def test_scenario_22_frames_that_come_while_the_reader_is_busy_are_dropped_unconverted(capture_feed):
+def test_frames_that_come_while_the_reader_is_busy_are_dropped_unconverted(capture_feed):
     camera = Camera()
     feed = capture_feed(lambda: camera)
     for level in range(100):
@@ -184,7 +184,7 @@ def test_a_file_waits_for_its_clock_but_skips_nothing_for_a_slow_reader(monkeypa
     assert play(3.0) == (times, pytest.approx(30))
 
 
-def test_scenario_24_the_screen_keeps_one_picture_and_encodes_it_once():
+def test_the_screen_keeps_one_picture_and_encodes_it_once():
     screen = Screen()
     assert not screen.wants_frame()
     for level in range(50):

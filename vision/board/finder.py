@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from vision.board import guesses
 from vision.board.geometry import Board
 from vision.board.guesses import Features, corner_gap
-from vision.board.landmarks import Alignment, Print, plausible
+from vision.board.landmarks import Alignment, Template, plausible
 from vision.board.lines import from_lines
 from vision.reading import Array, Picture
 
@@ -37,7 +37,7 @@ SLIGHT_SLIP = 0.012  # share of the board's length: well under the narrowest spa
 
 class BoardFinder:
     def __init__(self, pictures: Mapping[str, Picture]) -> None:
-        self._prints = {name: Print(name, picture) for name, picture in pictures.items()}
+        self._templates = {name: Template(name, picture) for name, picture in pictures.items()}
         self._features: dict[tuple[str, float, bool], list[Features]] = {}
         self._look_alikes: dict[str, list[Array]] = {}
 
@@ -62,7 +62,7 @@ class BoardFinder:
         Where the print can be made out, it also corrects the taps. Raises ValueError if they outline no board.
         """
         quad, grey = _ring(corners_xy), cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
-        ways = [(name, plane) for name, side in self._prints.items() for plane in guesses.onto(side.picture, quad)]
+        ways = [(name, plane) for name, side in self._templates.items() for plane in guesses.onto(side.picture, quad)]
         boards = [board for name, plane in ways if plausible(board := self._board(name, plane, grey))]
         if not boards:
             raise ValueError("those four corners do not outline a board")
@@ -72,13 +72,13 @@ class BoardFinder:
         near = [fit for fit in fits if fit and _found(fit) and corner_gap(fit.board.corners_xy, quad) < reach]
         if near:
             return max(near, key=lambda fit: fit.merit).board
-        return max(boards, key=lambda board: self._prints[board.name].rough_merit(image, board))
+        return max(boards, key=lambda board: self._templates[board.name].rough_merit(image, board))
 
     def holds(self, image: Picture, board: Board) -> bool:
         """Is the board still exactly there? Costs a few milliseconds."""
         if image.shape[1::-1] != board.frame_wh:
             return False
-        in_place, slip_px = self._prints[board.name].drift(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), board)
+        in_place, slip_px = self._templates[board.name].drift(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), board)
         return in_place >= HELD_AGREEMENT and slip_px < SLIPPED_PX
 
     def line_up(self, image: Picture, board: Board) -> Board | None:
@@ -90,7 +90,7 @@ class BoardFinder:
         return near.board if slip < SLIGHT_SLIP or near.agreement >= CERTAIN_AGREEMENT else None
 
     def _search(self, image: Picture, grey: Array, thorough: bool = True) -> Alignment | None:
-        if not self._prints or min(grey.shape) < 32:
+        if not self._templates or min(grey.shape) < 32:
             return None
         best = None
         for batch in self._guesses(image, grey):
@@ -100,13 +100,13 @@ class BoardFinder:
             if not thorough and not (best and _found(best)):
                 return None
         if not (best and _found(best) and best.agreement >= FAIR_AGREEMENT):
-            pictures = {name: side.picture for name, side in self._prints.items()}
+            pictures = {name: side.picture for name, side in self._templates.items()}
             best = _better(best, self._best(image, grey, from_lines(image, pictures, 2 * GUESSES_TRIED)))
         # A repetitive print may have been caught a step, a turn or a mirror away.
         while best and (best.agreement < 0.9 or best.board.mirrored):
             name, plane = best.board.name, best.board.homography
             if name not in self._look_alikes:
-                self._look_alikes[name] = guesses.look_alikes(self._prints[name])
+                self._look_alikes[name] = guesses.look_alikes(self._templates[name])
             rival = self._best(image, grey, [(name, plane @ alike) for alike in self._look_alikes[name]])
             if rival is None or rival.merit < best.merit + 0.02:
                 break
@@ -120,7 +120,7 @@ class BoardFinder:
             scale = share * min(1.5, FRAME_SIDE_PX / float(np.sqrt(grey.size)))
             backed = [
                 (inliers, name, plane)
-                for name in self._prints
+                for name in self._templates
                 for printed in self._features_of(name, share, tilted)
                 for mirrored in (False, True)
                 for inliers, plane in guesses.from_features(printed, seen_at(scale), 4 / scale, mirrored)
@@ -129,13 +129,15 @@ class BoardFinder:
             backed.sort(key=lambda guess: -guess[0])
             yield [(name, plane) for _, name, plane in backed[:GUESSES_TRIED]]
         for quad in guesses.outlines(image):
-            ways = [(name, plane) for name, side in self._prints.items() for plane in guesses.onto(side.picture, quad)]
-            ways.sort(key=lambda way: -self._prints[way[0]].rough_merit(image, self._board(*way, grey)))
+            ways = [
+                (name, plane) for name, side in self._templates.items() for plane in guesses.onto(side.picture, quad)
+            ]
+            ways.sort(key=lambda way: -self._templates[way[0]].rough_merit(image, self._board(*way, grey)))
             yield ways[:GUESSES_TRIED]
 
     def _features_of(self, name: str, share: float, tilted: bool) -> list[Features]:
         if (key := (name, share, tilted)) not in self._features:
-            grey = cv2.cvtColor(self._prints[name].picture, cv2.COLOR_BGR2GRAY)
+            grey = cv2.cvtColor(self._templates[name].picture, cv2.COLOR_BGR2GRAY)
             scale = share * PRINT_SIDE_PX / float(np.sqrt(grey.size))
             self._features[key] = [
                 Features.of(grey, scale, squash) for squash in (guesses.tilts() if tilted else [None])
@@ -143,14 +145,14 @@ class BoardFinder:
         return self._features[key]
 
     def _board(self, name: str, plane: Array, grey: Array) -> Board:
-        return Board(name, self._prints[name].picture, plane, (grey.shape[1], grey.shape[0]))
+        return Board(name, self._templates[name].picture, plane, (grey.shape[1], grey.shape[0]))
 
     def _best(self, image: Picture, grey: Array, batch: Iterable[tuple[str, Array]]) -> Alignment | None:
         best = None
         for name, plane in batch:
             board = self._board(name, plane, grey)
             if plausible(board):
-                best = _better(best, self._prints[name].align(image, grey, board))
+                best = _better(best, self._templates[name].align(image, grey, board))
         return best
 
 

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from vision.board.geometry import corners_of
-from vision.board.landmarks import Print
+from vision.board.landmarks import Template
 from vision.reading import Array, Picture
 
 MOST_FEATURES = 2500
@@ -111,7 +111,7 @@ def onto(picture: Picture, quad: Array) -> Iterator[Array]:
             yield cv2.getPerspectiveTransform(corners, np.roll(ring, turn, axis=0).astype(np.float32))
 
 
-def look_alikes(printed: Print) -> list[Array]:
+def look_alikes(printed: Template) -> list[Array]:
     """Maps of the picture onto itself under which much of it looks the same: turns, mirrors and shifts."""
     turns = list(onto(printed.picture, corners_of(printed.picture)))[1:]
     turns = [turn for turn in turns if np.linalg.cond(turn[:2, :2]) < 1.2]

@@ -71,7 +71,7 @@ def _correlation(one: Array, other: Array) -> float:
     return float((one * other).sum() / (np.linalg.norm(one) * np.linalg.norm(other) + 1e-6))
 
 
-class Print:
+class Template:
     """One track's picture, prepared for comparing."""
 
     def __init__(self, name: str, picture: Picture) -> None:

@@ -55,7 +55,7 @@ def handles(monkeypatch):
 def referees(monkeypatch):
     made = []
 
-    class Evening:
+    class RaceSeries:
         idle_for, between_races, observer = 0.0, False, SimpleNamespace(view=TableView(), track="found")
 
         def __init__(self, edition, journal):
@@ -73,7 +73,7 @@ def referees(monkeypatch):
         def end(self, cut_short):
             self.ended.append(cut_short)
 
-    monkeypatch.setattr(live_watch, "Evening", Evening)
+    monkeypatch.setattr(live_watch, "RaceSeries", RaceSeries)
     return made
 
 

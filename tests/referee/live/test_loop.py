@@ -20,9 +20,7 @@ from referee.race import SeenTurn
 from tests.referee.live.playing import DESK, line_up, play_a_turn, wait_for
 
 
-def test_scenario_23_one_camera_handle_serves_the_preview_the_race_and_the_rematch(
-    live, handles, referees, edition, journal
-):
+def test_one_camera_handle_serves_the_preview_the_race_and_the_rematch(live, handles, referees, edition, journal):
     live.preview(DESK)
     wait_for(lambda: handles)
     live.referee(DESK, edition, journal)
@@ -61,9 +59,7 @@ def test_ending_early_blames_nobody_and_can_be_undone(live, handles, referees, e
     assert live.snapshot().racing
 
 
-def test_scenario_32_the_result_stays_on_show_until_the_next_race_is_under_way(
-    live, handles, referees, edition, journal
-):
+def test_the_result_stays_on_show_until_the_next_race_is_under_way(live, handles, referees, edition, journal):
     live.referee(DESK, edition, play_a_turn(journal))
     wait_for(lambda: referees)
     following = line_up(referees[0], edition)
@@ -135,7 +131,7 @@ def test_a_missing_runtime_is_named(live, handles, referees, edition, journal):
     wait_for(lambda: live.snapshot().status.text == "Install it.")
 
 
-def test_scenario_24_a_rematch_frees_the_last_referee(live, handles, referees, edition, journal):
+def test_a_rematch_frees_the_last_referee(live, handles, referees, edition, journal):
     live.referee(DESK, edition, journal)
     wait_for(lambda: referees)
     referees[0].itself = referees[0]
@@ -145,9 +141,7 @@ def test_scenario_24_a_rematch_frees_the_last_referee(live, handles, referees, e
     assert last() is None
 
 
-def test_scenario_25_a_race_left_on_a_full_disk_is_saved_once_there_is_room(
-    live, handles, referees, edition, journal, monkeypatch
-):
+def test_a_race_left_on_a_full_disk_is_saved_once_there_is_room(live, handles, referees, edition, journal, monkeypatch):
     def full(*args):
         raise sqlite3.OperationalError("database or disk is full")
 

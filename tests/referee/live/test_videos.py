@@ -27,7 +27,7 @@ def test_a_video_that_has_gone_is_named(live, tmp_path):
     wait_for(lambda: "no video file" in live.snapshot().status.text)
 
 
-def test_scenario_25_a_video_resumes_where_it_was_left(live, edition):
+def test_a_video_resumes_where_it_was_left(live, edition):
     demo = Source("demo")
 
     def play_until(journal, turns):

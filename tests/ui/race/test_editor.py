@@ -4,7 +4,7 @@ from referee.race import SeenTurn
 from tests.ui.race.showing import BLUE, CARD, NEXT_CARD, PLAYERS, at, ended, new_journal, pick, tap
 
 
-def test_scenario_2_correcting_an_earlier_turn_works_later_verdicts_out_again(show, journal):
+def test_correcting_an_earlier_turn_works_later_verdicts_out_again(show, journal):
     journal.saw(SeenTurn(1, CARD, at(red=3, green=1, blue=1)))
     journal.saw(SeenTurn(2, NEXT_CARD, at(red=3, green=1, blue=3, yellow=1, purple=1)))
     assert [turn.verdict for turn in journal.race().turns] == ["foul", "foul"]

@@ -25,7 +25,7 @@ def test_a_foul_gives_reason_and_repair_and_clears_once_repaired(show, journal):
     assert "Put right. 花子 to play." in text(app)
 
 
-def test_scenario_2_one_tap_corrects_a_misread_horse_and_undo_takes_it_back(show, journal):
+def test_one_tap_corrects_a_misread_horse_and_undo_takes_it_back(show, journal):
     journal.saw(SeenTurn(1, CARD, at(red=4, green=1, blue=2), open=True))
     app = show(journal)
     tap(app, "You misread")
@@ -71,7 +71,7 @@ def test_what_is_still_to_move_gets_no_banner_under_a_foul(show, journal):
     assert 'role="alert"' in said and "dr-banner" not in said
 
 
-def test_scenario_7_a_foul_let_stand_is_recorded_once_and_play_goes_on(show, journal):
+def test_a_foul_let_stand_is_recorded_once_and_play_goes_on(show, journal):
     journal.saw(SeenTurn(1, CARD, at(red=5, green=1), open=True))
     app = show(journal)
     tap(app, "Let it stand")
@@ -118,7 +118,7 @@ def test_an_unknown_card_is_taught_on_the_spot(show, journal, monkeypatch):
     assert journal.race().turns[0].verdict == "legal"
 
 
-def test_scenario_10_a_race_that_is_under_way_is_picked_up_with_no_walk_through(show, journal):
+def test_a_race_that_is_under_way_is_picked_up_with_no_walk_through(show, journal):
     journal.begin(default_edition().tracks[0], at(red=4))
     said = text(show(journal))
     assert "Picking the race up from here" in said and "dr-walkthrough" not in said

@@ -13,7 +13,7 @@ ON_THE_LINE = 0.015  # share of the board's size, a third of a base: a foot no f
 
 
 @dataclass(eq=False)
-class Stay:
+class RestingPiece:
     """One piece on one spot."""
 
     since: float
@@ -32,14 +32,14 @@ class Stay:
         return space not in self.spaces and self.claim(horse) >= PLAIN_CLAIM
 
 
-class Stays:
+class RestingPieces:
     def __init__(self) -> None:
-        self.revised: set[Stay] = set()  # for whoever saves them to empty
-        self._by_serial: dict[int, Stay] = {}
+        self.revised: set[RestingPiece] = set()  # for whoever saves them to empty
+        self._by_serial: dict[int, RestingPiece] = {}
 
     @property
-    def showing(self) -> tuple[Stay, ...]:
-        return tuple(stay for stay in self._by_serial.values() if stay.until == math.inf)
+    def showing(self) -> tuple[RestingPiece, ...]:
+        return tuple(piece for piece in self._by_serial.values() if piece.until == math.inf)
 
     def see(self, news: Iterable[Observation]) -> bool:
         """True if a piece has come to a new spot, or gone from one."""
@@ -56,17 +56,17 @@ class Stays:
             if sighting.confidence >= LEAST_CONFIDENCE:
                 self._read(sighting, look.time)
         showing = {*look.unchanged, *(sighting.serial for sighting in look.read)}
-        for serial, stay in list(self._by_serial.items()):
-            until = math.inf if serial in showing else min(stay.until, look.time)
-            if until != stay.until:
-                stay.until = until
-                self.revised.add(stay)
+        for serial, piece in list(self._by_serial.items()):
+            until = math.inf if serial in showing else min(piece.until, look.time)
+            if until != piece.until:
+                piece.until = until
+                self.revised.add(piece)
             if serial not in showing and serial not in look.covered:
                 del self._by_serial[serial]
 
     def _read(self, sighting: Sighting, time: float) -> None:
-        stay = self._by_serial.setdefault(sighting.serial, Stay(time, sighting.foot_xy, (), ()))
+        piece = self._by_serial.setdefault(sighting.serial, RestingPiece(time, sighting.foot_xy, (), ()))
         depths = zip(sighting.spaces, sighting.depths, strict=True)
-        stay.spaces = tuple(space for space, depth in depths if depth > min(0, sighting.depths[0]) - ON_THE_LINE)
-        stay.claims = tuple(round(sighting.confidence * odds, 2) for odds in sighting.colours)
-        self.revised.add(stay)
+        piece.spaces = tuple(space for space, depth in depths if depth > min(0, sighting.depths[0]) - ON_THE_LINE)
+        piece.claims = tuple(round(sighting.confidence * odds, 2) for odds in sighting.colours)
+        self.revised.add(piece)
