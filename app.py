@@ -1,15 +1,8 @@
-"""The Streamlit entry. `derby app` serves it."""
+"""For `streamlit run app.py`, which finds the app by this very assignment. `derby app` serves the same."""
 
 import streamlit as st
 
-from ui import navigation, server, theme
-from ui.components.language_menu import language_menu
+from ui import server
+from ui.pages import pages
 
-
-def main() -> None:
-    theme.dress_page()
-    language_menu()
-    st.navigation([navigation.page(name) for name in navigation.PAGES], position="top").run()
-
-
-app = server.make_app(main)
+app = st.App(pages, **server.configure())

@@ -7,14 +7,15 @@ import threading
 import webbrowser
 
 import click
+import streamlit as st
 import uvicorn
 
-from app import app
 from engine import DerbyError
 from ui import listening
 from ui.instance import first_view
+from ui.pages import pages
 from ui.race.lobby import start_demo
-from ui.server import ADDRESS
+from ui.server import ADDRESS, configure
 
 USUAL_PORTS = range(8501, 8521)
 SHUTDOWN_S = 2  # how long Ctrl+C waits for open pages
@@ -44,6 +45,7 @@ def _url(port: int) -> str:
 
 
 def _run(listener: socket.socket, open_browser: bool, demo: bool) -> None:
+    app = st.App(pages, **configure())
     gc.freeze()  # what has been imported stays, so collections between races need not go through it
     url = _url(listener.getsockname()[1])
     if demo:

@@ -1,8 +1,9 @@
 """The web server around the pages: its settings, the live picture's routes, and who may talk to it."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from typing import Any
 
 import streamlit as st
 from starlette.datastructures import Headers, MutableHeaders
@@ -80,10 +81,11 @@ async def _lifespan(app: st.App) -> AsyncIterator[None]:
     the_live().close()
 
 
-def make_app(pages: Callable[[], None]) -> st.App:
+def configure() -> dict[str, Any]:
+    """Sets Streamlit's options, and gives the further arguments of `st.App`."""
     for name, value in OPTIONS.items():
         config.set_option(name, value)
     logger.set_log_level("warning")
     follow(viewer.page_language)
     middleware = [Middleware(LocalOnly), Middleware(viewer.InTheirLanguage)]
-    return st.App(pages, routes=routes.ROUTES, middleware=middleware, lifespan=_lifespan)
+    return {"routes": routes.ROUTES, "middleware": middleware, "lifespan": _lifespan}
