@@ -87,7 +87,10 @@ def crowded(tables: int) -> None:
     claims = []  # each reported horse's confidence, and whether it is there
     for seed in range(FIRST_SEED, FIRST_SEED + tables):
         scene = example(seed)
-        pictures, maps = np.dstack(scene.pictures).transpose(2, 0, 1), scene.maps.astype(np.float32).transpose(2, 0, 1)
+        pictures, maps = (
+            np.dstack(list(scene.pictures)).transpose(2, 0, 1),
+            scene.maps.astype(np.float32).transpose(2, 0, 1),
+        )
         answer = load("horses").run(None, {"pictures": pictures[None], "layout": maps[None, :3]})[0][0]
         view = Overhead(scene.pictures[0], scene.pictures[1], maps[:3], maps[2] >= 0, 1.0)
         xy, kind, showing, width = scene.pieces[:, :2], *scene.pieces[:, 2:5].T

@@ -1,4 +1,4 @@
-"""Teaches each shared edition with `derby teach`, and referees its races and rooms with that and with the supplied edition.
+"""Referees the shared races and rooms with editions that `derby teach` makes, and with the supplied ones.
 
 python -m benchmarks.taught_races [--shared DIR] [--only NAME] [--taught-only]
 """

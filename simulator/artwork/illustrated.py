@@ -149,7 +149,7 @@ class Style:
         if rng.random() < 0.3:
             picture = self._with_scenery(picture, rng, int(rng.integers(2, 12)))
         trim = pick(rng, (WHITE, WHITE, contrasting(self.paper), random_ground(rng)))
-        for inset, weight in ((0, rng.integers(14, 44)), (rng.integers(8, 22), rng.integers(1, 6))):
+        for inset, weight in ((0, rng.integers(14, 44)), (int(rng.integers(8, 22)), rng.integers(1, 6))):
             if rng.random() < 0.4:
                 stroke(picture, box_xy(inset, inset, width - inset, height - inset), trim, int(weight), closed=True)
         picture = cv2.resize(picture, self.wh.tolist(), interpolation=cv2.INTER_AREA)

@@ -41,7 +41,8 @@ def make_scene(rng: Generator, stock: Stock) -> Scene:
         cv2.warpPerspective(board, to_scene, picture.shape[:2], picture, borderMode=cv2.BORDER_TRANSPARENT)
     on_top = np.zeros(picture.shape[:2], np.uint8)
     _clutter(picture, np.zeros_like(on_top), rng, length)
-    deck, quads, areas = pick(rng, stock.decks), [], []
+    quads: list[Quad] = []
+    deck, areas = pick(rng, stock.decks), []
     edge, shadow_xy = rng.uniform(0, 0.3 if scanned else 0.75) ** 2, rng.normal(0, 1, 2)
     poses = [] if on_board and rng.random() < 0.7 else _poses(rng, deck[0], DRAWN_PX / length, scanned)
     for x, y, angle in poses:

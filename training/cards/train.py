@@ -36,8 +36,8 @@ def patch(scene: Scene, rng: Generator) -> tuple[Array, Array, Array]:
     picture, quads = scene.picture[y : y + PATCH_PX, x : x + PATCH_PX], scene.quads - (x, y)
     if rng.random() < 0.5:
         picture, quads, edges = cv2.transpose(picture), quads[:, ::-1, ::-1], edges.T
-    for axis in np.flatnonzero(rng.random(2) < 0.5):
-        picture, quads, edges = cv2.flip(picture, 1 - int(axis)), quads[:, ::-1], np.flip(edges, 1 - axis)
+    for axis in np.flatnonzero(rng.random(2) < 0.5).tolist():
+        picture, quads, edges = cv2.flip(picture, 1 - axis), quads[:, ::-1], np.flip(edges, 1 - axis)
         quads[..., axis] = PATCH_PX - 1 - quads[..., axis]
     channels = np.eye(3)[rng.permutation(3)] if rng.random() < 0.3 else np.eye(3)
     saturation = rng.uniform(0.5, 1.2)

@@ -80,7 +80,7 @@ def _flipped(example: Example, rng: Generator) -> tuple[np.ndarray, ...]:
     shuffle = rng.permutation(3)
     layers = example.views[int(rng.random() < 0.4)].take([*shuffle, *shuffle + 3, 6, 7, 8], 2)
     points, paint, turn = example.points.copy(), example.paint, example.turn
-    for axis in np.flatnonzero(rng.random(2) < 0.5):
+    for axis in np.flatnonzero(rng.random(2) < 0.5).tolist():
         layers, paint = np.flip(layers, 1 - axis), np.flip(paint, 1 - axis)
         points[:, axis] = VIEW_WH[axis] - points[:, axis]
         turn += 2 * (turn % 2 != axis)

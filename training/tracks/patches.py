@@ -78,7 +78,7 @@ def _as_squared(board: Example, rng: Generator) -> Array:
     middle = rng.random(2) * size
     if rng.random() < 0.3:  # the stalls and the ranking table are small, and have the most to learn
         cells = np.argwhere(board.classes[..., int(rng.integers(2))])
-        middle = pick(rng, cells)[::-1] * MAP_STEP + rng.normal(0, 40, 2)
+        middle = cells[rng.integers(len(cells)), ::-1] * MAP_STEP + rng.normal(0, 40, 2)
     reach = SIDE / 2 * STORED_SIDE / BOARD_SIDE - OVERHANG
     middle = middle.clip(reach, size - reach)
     return np.vstack([np.column_stack([linear, SIDE / 2 - linear @ middle]), (0, 0, 1)])
@@ -89,7 +89,7 @@ def _as_photo(board: Example, rng: Generator) -> Array:
     own = box_xy(0, 0, width, height) - 0.5
     if rng.random() < 0.08:  # a scan, which is all board or nearly so
         margins = pick(rng, (0, 0, 8)) * rng.random(4) * (1, 1, -1, -1)
-        corners = np.roll(box_xy(*(margins + (0, 0, SIDE, SIDE))) - 0.5, pick(rng, (0, 0, 1, 2, 3)), axis=0)
+        corners = np.roll(box_xy(*np.add(margins, (0, 0, SIDE, SIDE))) - 0.5, pick(rng, (0, 0, 1, 2, 3)), axis=0)
     else:
         corners = (own - own.mean(axis=0)) @ _turned(rng, 5).T / STORED_SIDE
         corners /= 1 + corners @ np.array([[rng.normal(0, 0.08)], [rng.uniform(-0.5, 0.1)]])

@@ -132,7 +132,7 @@ class BoardFinder:
             ways = [
                 (name, plane) for name, side in self._templates.items() for plane in guesses.onto(side.picture, quad)
             ]
-            ways.sort(key=lambda way: -self._templates[way[0]].rough_merit(image, self._board(*way, grey)))
+            ways.sort(key=lambda way: -self._templates[way[0]].rough_merit(image, self._board(way[0], way[1], grey)))
             yield ways[:GUESSES_TRIED]
 
     def _features_of(self, name: str, share: float, tilted: bool) -> list[Features]:

@@ -83,7 +83,7 @@ def colour_chances(paints: Array, given: dict[int, int]) -> Array:
     for index, colour in given.items():
         fits[:, colour] += OWNERS_WORD * np.array([index in group for group in groups])
     names = np.indices((len(HORSES),) * len(groups), np.int8).reshape(len(groups), -1)
-    odds = sum(fit[name] for fit, name in zip(fits, names, strict=True))
+    odds = np.take_along_axis(fits, names, axis=1).sum(axis=0)
     for one, other in combinations(range(len(groups)), 2):
         apart = min(SHARED_NAME, np.linalg.norm(centres[one] - centres[other]) / spread)
         on_one_card = np.isin(card[groups[one]], card[groups[other]]).any()

@@ -62,7 +62,7 @@ class DeckReading:
     @property
     def mirror_notes(self) -> list[str]:
         mirrored = N_("Photo {count} is a mirror image, so its cards were flipped back.")
-        notes = [mirrored.format(count=photo + 1) for photo in self.mirrored]
+        notes: list[str] = [mirrored.format(count=photo + 1) for photo in self.mirrored]
         return notes if self.handed else [*notes, MAYBE_MIRRORED]
 
     @property

@@ -67,12 +67,12 @@ def read_values(pictures: Sequence[Picture], given: Sequence[Given]) -> list[tup
     seen = _look(
         _Pictures(tuple((one.shape, zlib.crc32(np.ascontiguousarray(one).data)) for one in pictures), pictures)
     )
-    results = {}
+    results: dict[int, tuple[Card, tuple[str, ...]]] = {}
     # Backs and betting cards are read apart, so that they form no groups among the race cards' values.
     for members in (True, False):
         some = np.flatnonzero(seen.members == members)
         if some.size:
-            results.update(zip(some.tolist(), _settled(seen, some, [given[index] for index in some]), strict=True))
+            results.update(zip(some.tolist(), _settled(seen, some, [given[int(at)] for at in some]), strict=True))
     trusted = seen.members.sum() >= MIN_CARDS and (seen.clear or any(one.whole for one in given))
     for index, (card, _) in results.items():
         if not given[index].whole and not (trusted and seen.members[index]):

@@ -47,7 +47,8 @@ def print_stalls(picture: Picture, rng: Generator, theme: Theme, spaces: Spaces,
         xy, ink = course.at(depth * (row + 0.5), (lane + 0.5) / abreast - 0.5) * MM, theme.inks[horse]
         stalls[horse] = x, y = float(xy[0]), float(xy[1])
         margins = np.array([inset, 1 - inset]) if look != "sign" else np.array([0.08, 0.92])
-        gate = course.patch(*(depth * (row + margins)), *((lane + margins) / abreast - 0.5), 3) * MM
+        (back, front), (near, far) = depth * (row + margins), (lane + margins) / abreast - 0.5
+        gate = course.patch(back, front, near, far, 3) * MM
         if look == "sign":
             panel(picture, gate, WHITE, ink, 4)
         if look in ("horse", "sign"):
@@ -73,9 +74,8 @@ def print_finish(picture: Picture, rng: Generator, theme: Theme, spaces: Spaces,
         step = course.width / abreast / course.length
         most = int((1 - begins) / step)
         for row, lane in np.ndindex(min(most, pick(rng, (2, 2, 2, 3, most))), abreast):
-            square = course.patch(
-                *(begins + step * np.array([row, row + 1])), *(np.array([lane, lane + 1]) / abreast - 0.5), 2
-            )
+            near, far = lane / abreast - 0.5, (lane + 1) / abreast - 0.5
+            square = course.patch(begins + step * row, begins + step * (row + 1), near, far, 2)
             fill(picture, square * MM, WHITE if (row + lane) % 2 else BLACK)
     elif look == "line" or (look == "word" and rng.random() < 0.8):
         ink = pick(rng, ((40, 35, 200), (40, 35, 200), contrasting(turf), any_colour(rng)))
@@ -119,7 +119,11 @@ def print_ranking(picture: Picture, rng: Generator, theme: Theme, course: Course
         slot = ring_xy(xy, half.min(), 20) if is_round else box_xy(*(xy - half), *(xy + half))
         colour = medals[place] if place < len(medals) else paper
         if form == "podium":
-            fill(picture, box_xy(*(xy + half * (-1, 1)), xy[0] + half[0], middles[:, 1].max() + half[1] + 9), line)
+            fill(
+                picture,
+                box_xy(xy[0] - half[0], xy[1] + half[1], xy[0] + half[0], middles[:, 1].max() + half[1] + 9),
+                line,
+            )
         panel(picture, slot, colour, line, weight or 2 * (half[0] > 0.46 * pitch * MM))
         for leaf in ring_xy(xy, 0.75 * half.min(), 16, -1.2)[:15] if wreath else ():
             fill(picture, ring_xy(leaf, 4, 6), _MEDALS[min(place, 2)])

@@ -54,7 +54,7 @@ def random_layout(rng: Generator, shape: str) -> Course:
         return random_course(rng, shape)
     width, height, edge = round(rng.uniform(380, 520)), round(rng.uniform(300, 380)), rng.uniform(5, 16)
     gap = 0 if rng.random() < 0.15 else rng.uniform(5, 24)
-    foot = width * rng.uniform(0.4, 0.6), height - 28
+    foot = width * rng.uniform(0.4, 0.6), height - 28.0
     if shape in ("rows", "columns"):
         long, short = (width, height - 52) if shape == "rows" else (height - 52, width)
         rows = max(2, round(short / rng.uniform(58, min(130, long / 3.2))))

@@ -107,7 +107,7 @@ def _spots(picture: Picture, rng: Generator, theme: Theme, spaces: Spaces, style
     for row in range(rows):
         across, ink = (row + 0.5) / rows - 0.5, inks[row] if coloured else plain
         if joined:
-            stroke(picture, spaces.course.at(np.linspace(*spaces.cuts[[1, -2]], 200), across) * MM, ink, 2)
+            stroke(picture, spaces.course.at(np.linspace(spaces.cuts[1], spaces.cuts[-2], 200), across) * MM, ink, 2)
         for space in range(1, spaces.count - 1):
             spot = shape_xy(kind, spaces.at(space, across) * MM, radius * MM)
             if hollow:

@@ -30,7 +30,7 @@ class Numbers:
             near = labels[top:bottom, left:right]
             if near.any():
                 points = cv2.findNonZero(near).reshape(-1, 2)
-                column, row = points[np.linalg.norm(points + (left, top) - xy, axis=1).argmin()]
+                column, row = points[np.linalg.norm(np.add(points, (left, top)) - xy, axis=1).argmin()]
                 places.setdefault(int(near[row, column]), maps.to_picture(xy))
         self._chances = dict(zip(places, _read(picture, list(places.values())), strict=True)) if places else {}
 
