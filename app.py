@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from ui import server
-from ui.pages import pages
+from derby.ui import server
+from derby.ui.pages import pages
 
 app = st.App(pages, **server.configure())

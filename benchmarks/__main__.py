@@ -6,7 +6,7 @@ from importlib import import_module
 
 import click
 
-from referee.cli import use_one_thread
+from derby.cli import use_one_thread
 
 # Each is the `main` of the module of that name.
 BENCHMARKS = ("cards", "deals", "distorted", "fit", "horses", "live", "phone", "races", "saved_races", "speed", "view")

@@ -16,11 +16,12 @@ import click
 import cv2
 import numpy as np
 
-from editions.edition import Edition
-from editions.folder import load_edition
-from editions.library import default_edition
-from editions.teach.deck.spread import find_spread
-from referee.observe.observer import deck_of
+from derby.capture.video import VideoFile
+from derby.editions.edition import Edition
+from derby.editions.folder import load_edition
+from derby.editions.library import default_edition
+from derby.observe.observer import deck_of
+from derby.teach.deck.spread import find_spread
 from simulator.artwork.illustrated import illustrated_deck
 from simulator.deck_photos import photograph_spread
 from simulator.filming import Recording, film
@@ -29,7 +30,6 @@ from simulator.render.surfaces import TABLES
 from simulator.scoring import Record
 from vision.board.finder import BoardFinder
 from vision.board.geometry import Board
-from vision.capture.video import VideoFile
 from vision.cards.watcher import CardWatcher
 from vision.geometry import Quad, sides
 from vision.motion import Stillness

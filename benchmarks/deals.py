@@ -4,7 +4,7 @@ from random import Random
 
 import click
 
-from editions.library import default_edition
+from derby.editions.library import default_edition
 from engine import DECK_SIZE, Card, at_the_start, legal_outcomes, turns_in_a_deal
 
 RACES = 2000

@@ -8,13 +8,13 @@ import cv2
 import numpy as np
 
 from benchmarks.harness import FOLDER, labelled_races, only_option
-from editions.folder import load_edition
-from referee.journal.journal import Journal
-from referee.pipeline import Referee
-from referee.record.writer import to_record
+from derby.capture.video import VideoFile
+from derby.editions.folder import load_edition
+from derby.journal.journal import Journal
+from derby.live.pipeline import Referee
+from derby.record.writer import to_record
 from simulator.render import Shake
 from simulator.scoring import Record, Score, score_race
-from vision.capture.video import VideoFile
 from vision.reading import Frame
 
 NOISE_LEVELS = 10  # standard deviation in each channel: a cheap webcam in a dim room

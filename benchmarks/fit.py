@@ -14,9 +14,9 @@ import numpy as np
 from benchmarks import recordings
 from benchmarks.harness import FOLDER
 from benchmarks.recordings import Recording
+from derby.observe.observations import Landing, Look
+from derby.referee import parameters
 from engine import HORSES
-from referee.inference import parameters
-from referee.observe.observations import Landing, Look
 
 CARD_LATE_S = 15.0  # a card that is reported later than this after it was played went unseen
 NEWTON_STEPS = 25
@@ -66,7 +66,7 @@ def unseen_cards(recording: Recording) -> int:
 
 @click.command()
 @click.argument("folder", type=FOLDER)
-@click.option("--write", is_flag=True, help="Put the numbers into referee/inference/parameters.py.")
+@click.option("--write", is_flag=True, help="Put the numbers into derby/referee/parameters.py.")
 def main(folder: Path, write: bool) -> None:
     races = recordings.load_all(folder)
     confidences, real = np.array([piece for race in races for piece in pieces(race)]).T

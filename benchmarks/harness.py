@@ -16,7 +16,7 @@ import click
 
 from simulator.scoring import Record
 
-DERBY = "from referee.cli import main; main()"
+DERBY = "from derby.cli import main; main()"
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 CHROMIUM_FLAGS = [

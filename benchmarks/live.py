@@ -14,18 +14,18 @@ import click
 import cv2
 import numpy as np
 
-import samples
-from editions.library import default_edition
-from referee.clips.footage import Footage
-from referee.clips.keeping import set_clips_on
-from referee.journal.journal import Journal
-from referee.live.loop import Live
-from referee.live.sources import STREAM_FROZEN_S, Source
+from derby import samples
+from derby.capture.cameras import open_stream
+from derby.capture.feeds import CaptureFeed, Feed, Wanted
+from derby.capture.screen import Screen
+from derby.capture.video import VideoFile
+from derby.editions.library import default_edition
+from derby.journal.journal import Journal
+from derby.live.loop import Live
+from derby.live.sources import STREAM_FROZEN_S, Source
+from derby.replay.clips.footage import Footage
+from derby.replay.clips.keeping import set_clips_on
 from simulator.phone import PhoneStream
-from vision.capture.cameras import open_stream
-from vision.capture.feeds import CaptureFeed, Feed, Wanted
-from vision.capture.screen import Screen
-from vision.capture.video import VideoFile
 from vision.reading import Frame, Picture
 
 FPS = 30

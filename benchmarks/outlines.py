@@ -14,14 +14,14 @@ import click
 import cv2
 import numpy as np
 
-from editions.edition import Track
-from editions.folder import load_edition
-from editions.pictures import read_picture
-from editions.teach.track.corners import find_corners
-from editions.teach.track.slots import outline_slots
-from editions.teach.track.spaces import outline_spaces
-from editions.teach.track.squaring import square_board
-from editions.teach.track.stalls import propose_stalls
+from derby.editions.edition import Track
+from derby.editions.folder import load_edition
+from derby.editions.pictures import read_picture
+from derby.teach.track.corners import find_corners
+from derby.teach.track.slots import outline_slots
+from derby.teach.track.spaces import outline_spaces
+from derby.teach.track.squaring import square_board
+from derby.teach.track.stalls import propose_stalls
 from engine import HORSES, Horse
 from simulator.artwork import random_track
 from simulator.artwork.boards.board import HELD_OUT_STYLES, illustrated_board

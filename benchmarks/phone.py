@@ -11,16 +11,16 @@ import cv2
 import numpy as np
 from playwright.sync_api import sync_playwright
 
-import samples
 from benchmarks.harness import CHROMIUM_FLAGS, find_chromium
-from editions.library import default_edition
-from referee.journal.journal import Journal
-from referee.live.loop import the_live
-from referee.live.sources import Source
-from storage.home import derby_home
-from ui.remote.addresses import SETTING
-from ui.remote.camera import CAMERA
-from vision.capture.video import VideoFile
+from derby import samples
+from derby.capture.video import VideoFile
+from derby.editions.library import default_edition
+from derby.journal.journal import Journal
+from derby.live.loop import the_live
+from derby.live.sources import Source
+from derby.storage.home import derby_home
+from derby.ui.remote.addresses import SETTING
+from derby.ui.remote.camera import CAMERA
 
 REPEATS = 2  # Chromium plays a Motion JPEG file at 30 frames a second, and the sample has 15
 # When each frame was accepted, in seconds, and its size in bytes.

@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 
 from benchmarks.outlines import CORNER_SLIP, Case, command, judge_stalls, shares_given, squared_truth, worst_corner
-from editions.teach.track.proposal.board import BoardProposal, propose_board
+from derby.teach.track.proposal.board import BoardProposal, propose_board
 
 RIGHT_SPACE = 0.8  # the share of its true area that every space must be given, under its true number
 RIGHT_SLOT = 0.6  # and every slot, in which a finished horse stands near the middle

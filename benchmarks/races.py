@@ -12,8 +12,8 @@ import numpy as np
 from benchmarks import recordings
 from benchmarks.harness import FOLDER
 from benchmarks.recordings import Recording
-from referee.observe.observations import Landing, Look
-from referee.record.writer import to_record
+from derby.observe.observations import Landing, Look
+from derby.record.writer import to_record
 from simulator.filming import film, write_race
 from simulator.random_race import TUNING_SEEDS, random_race
 from simulator.scoring import Record, Score, score_race, standing_fouls

@@ -6,16 +6,16 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from editions.edition import Edition
+from derby.editions.edition import Edition
+from derby.journal import events as ev
+from derby.journal.race import Race
+from derby.journal.rows import from_row, to_row
+from derby.journal.track_copy import keep_track
+from derby.observe.observations import OBSERVATION_TYPES, Observation
+from derby.observe.observer import Observer
+from derby.referee.again import referee_again
+from derby.referee.parameters import FITTED, Parameters
 from engine import HORSES
-from referee.again import referee_again
-from referee.inference.parameters import FITTED, Parameters
-from referee.journal import events as ev
-from referee.journal.rows import from_row, to_row
-from referee.journal.track_copy import keep_track
-from referee.observe.observations import OBSERVATION_TYPES, Observation
-from referee.observe.observer import Observer
-from referee.race import Race
 from simulator.scoring import Record
 from vision.reading import Frame
 

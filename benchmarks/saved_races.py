@@ -10,10 +10,10 @@ from datetime import datetime, timedelta
 import click
 from streamlit.testing.v1 import AppTest
 
-import samples
 from benchmarks.harness import DERBY, run
-from referee.journal.folder import race_files
-from referee.record.reader import import_record
+from derby import samples
+from derby.journal.folder import race_files
+from derby.record.reader import import_record
 
 PLAYERS = ("Ana", "Ben", "Zoë", "花子")
 RACES_AN_EVENING = 4
@@ -50,7 +50,7 @@ def main(races: int, runs: int) -> None:
     print(f"{races} races; seconds of CPU, median of {runs}")
     for name in ("races", "standings"):
         print(f"derby {name}: {statistics.median(run(DERBY, name).cpu_s for _ in range(runs)):.2f}")
-    page = AppTest.from_string("from ui.replays.page import page; page()", default_timeout=600)
+    page = AppTest.from_string("from derby.ui.replays.page import page; page()", default_timeout=600)
     page.run()  # the server has imported the page by the second visit
     print(f"Replays list: {statistics.median(page_s(page) for _ in range(runs)):.2f}")
     page.text_input[0].set_value("zoe")

@@ -8,12 +8,12 @@ import click
 
 from benchmarks.harness import DERBY, Run, repeat, run
 from benchmarks.iphone import as_iphone
-from referee.clips.keeping import set_clips_on
-from storage.home import derby_home
-from vision.capture.video import VideoFile
+from derby.capture.video import VideoFile
+from derby.replay.clips.keeping import set_clips_on
+from derby.storage.home import derby_home
 
 BARE_LOOP = "import cv2, sys\nvideo = cv2.VideoCapture(sys.argv[1])\nwhile video.read()[0]: pass"
-FIRST_PICTURE = "import sys\nfrom vision.capture.video import VideoFile\nnext(VideoFile(sys.argv[1]).frames()).image"
+FIRST_PICTURE = "import sys\nfrom derby.capture.video import VideoFile\nnext(VideoFile(sys.argv[1]).frames()).image"
 
 
 def report(video: Path, scans: list[Run]) -> None:

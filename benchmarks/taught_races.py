@@ -13,12 +13,12 @@ import click
 import cv2
 from click.testing import CliRunner
 
-from editions.edition import Edition
-from editions.folder import load_edition
-from editions.library import open_edition
-from referee.cli.teach import teach
-from referee.record.writer import to_record
-from referee.scan import scan
+from derby.cli.teach import teach
+from derby.editions.edition import Edition
+from derby.editions.folder import load_edition
+from derby.editions.library import open_edition
+from derby.live.scan import scan
+from derby.record.writer import to_record
 from simulator.scoring import Record, Score, score_race
 
 

@@ -18,11 +18,11 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from editions.edition import EditionError
-from editions.folder import load_edition
-from editions.pictures import read_picture
-from editions.teach.deck.proposal import Proposal, read_deck
-from editions.teach.deck.spread import Spread
+from derby.editions.edition import EditionError
+from derby.editions.folder import load_edition
+from derby.editions.pictures import read_picture
+from derby.teach.deck.proposal import Proposal, read_deck
+from derby.teach.deck.spread import Spread
 from engine import Card
 from simulator.artwork import random_edition
 from simulator.artwork.illustrated import illustrated_deck

@@ -25,12 +25,12 @@ import numpy as np
 import psutil
 from websockets.sync.client import connect
 
-import samples
 from benchmarks.harness import CHROMIUM_FLAGS, DERBY, find_chromium, repeat
-from referee.journal.folder import race_files
-from storage.home import derby_home
-from ui.race.choices import remember
-from vision.capture.video import VideoFile
+from derby import samples
+from derby.capture.video import VideoFile
+from derby.journal.folder import race_files
+from derby.storage.home import derby_home
+from derby.ui.race.choices import remember
 
 SAMPLE_EVERY_S = 10.0
 PATIENCE_S = 120.0

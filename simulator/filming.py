@@ -9,8 +9,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from editions.edition import Edition
-from editions.folder import save_edition
+from derby.editions.edition import Edition
+from derby.editions.folder import save_edition
 from simulator.race import StagedRace
 from simulator.render import Renderer, Scene
 from simulator.video import write_video

@@ -8,12 +8,12 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-import samples
-from editions.artwork.cards import CARD_MM
-from editions.artwork.course import BOARD_MM
-from editions.artwork.raster import draw_edition, rasterise
-from editions.edition import Edition
-from editions.kit.bets import BET_MM, draw_bet_back
+from derby import samples
+from derby.editions.edition import Edition
+from derby.kit.artwork.cards import CARD_MM
+from derby.kit.artwork.course import BOARD_MM
+from derby.kit.artwork.raster import draw_edition, rasterise
+from derby.kit.bets import BET_MM, draw_bet_back
 from engine import HORSES, FoulKind
 from simulator import habits
 from simulator.filming import PLAIN, film

@@ -7,7 +7,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from editions.edition import Edition
+from derby.editions.edition import Edition
 from engine import Card, Horse
 from simulator.artwork.ink import BLACK, FONTS, WHITE, fill, lettering, pick, ring_xy, stamp
 from simulator.race import HOVER_MM, OUT_OF_SIGHT_MM, StagedRace

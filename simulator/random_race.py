@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from editions.edition import Edition
+from derby.editions.edition import Edition
 from engine import HORSES, FoulKind
 from simulator import habits, mishaps, onlookers, preparation, random_mishaps
 from simulator.artwork import as_photographed, random_edition

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from editions.edition import Edition
+from derby.editions.edition import Edition
 from simulator import mishaps
 from simulator.artwork.ink import pick
 from simulator.render import Figure, Shake

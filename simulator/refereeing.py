@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from editions.edition import Edition
-from referee.journal.journal import Journal
-from referee.pipeline import Referee
-from referee.race import Race
+from derby.editions.edition import Edition
+from derby.journal.journal import Journal
+from derby.journal.race import Race
+from derby.live.pipeline import Referee
 from simulator.filming import PLAIN, Recording, film
 from simulator.race import StagedRace
 

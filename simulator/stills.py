@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from editions.edition import Track
+from derby.editions.edition import Track
 from simulator.artwork import PIXELS_PER_MM, as_photographed, random_edition
 from simulator.render import Flat, Glare, PieceSet, Renderer, Room, Scene, Shade
 from vision.board.geometry import Board

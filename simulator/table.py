@@ -11,7 +11,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from editions.edition import Edition, Track
+from derby.editions.edition import Edition, Track
 from engine import HORSES, Card
 from simulator.artwork import PIXELS_PER_MM
 from simulator.artwork.cards import betting_card_back

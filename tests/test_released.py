@@ -6,16 +6,16 @@ import shutil
 
 import pytest
 
-import samples
-from editions.library import default_edition, list_editions, open_edition
-from editions.teach.draft_file import load_draft
-from editions.teach.draft_folder import kept_picture
-from referee.journal.journal import Journal
-from referee.pipeline import Referee
-from referee.record.writer import to_record
-from referee.replay.exports import EXPORTS
+from derby import samples
+from derby.capture.video import VideoFile
+from derby.editions.library import default_edition, list_editions, open_edition
+from derby.journal.journal import Journal
+from derby.live.pipeline import Referee
+from derby.record.writer import to_record
+from derby.replay.exports import EXPORTS
+from derby.teach.draft_file import load_draft
+from derby.teach.draft_folder import kept_picture
 from tests.referee.saved import saved_races
-from vision.capture.video import VideoFile
 from vision.reading import Frame
 
 CUT_SHORT, LEFT_OPEN = "20261225-113242-0ff7", "20261225-115656-d591"

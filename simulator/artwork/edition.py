@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from editions.edition import Edition, Track
+from derby.editions.edition import Edition, Track
 from simulator.artwork.cards import draw_card, random_card_style, random_deck
 from simulator.artwork.courses import SHAPES
 from simulator.artwork.ink import box_xy, hsv

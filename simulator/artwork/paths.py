@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from editions.edition import Track
+from derby.editions.edition import Track
 from engine import HORSES
 from simulator.artwork.courses import Course
 from simulator.artwork.ink import (

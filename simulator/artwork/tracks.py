@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from editions.edition import Track
+from derby.editions.edition import Track
 from engine import HORSES, Horse
 from simulator.artwork.courses import SHAPES, STALL_PITCH_MM, Course, random_course
 from simulator.artwork.figures import draw_figure, random_figure

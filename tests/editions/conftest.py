@@ -3,8 +3,8 @@ import json
 import numpy as np
 import pytest
 
-from editions.edition import Edition, Track
-from editions.folder import save_edition
+from derby.editions.edition import Edition, Track
+from derby.editions.folder import save_edition
 from engine import HORSES, Card, Horse, Move
 
 

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import pytest
 
-from editions.archive import export_zip, import_zip, read_zip, zip_name
-from editions.edition import EditionError
-from editions.folder import edition_files
-from editions.library import delete_edition, follow_edition, open_edition, rename_edition, store_edition
+from derby.editions.archive import export_zip, import_zip, read_zip, zip_name
+from derby.editions.edition import EditionError
+from derby.editions.folder import edition_files
+from derby.editions.library import delete_edition, follow_edition, open_edition, rename_edition, store_edition
 
 
 def zipped(files, method=zipfile.ZIP_DEFLATED):
@@ -42,7 +42,7 @@ def test_bad_zips_are_refused_and_leave_nothing(tiny, derby_home, monkeypatch):
     without_card = {path: data for path, data in files.items() if path != card}
     link = zipfile.ZipInfo(card)
     link.external_attr = (stat.S_IFLNK | 0o777) << 16
-    monkeypatch.setattr("editions.archive.MAX_ZIP_BYTES", 1_000_000)
+    monkeypatch.setattr("derby.editions.archive.MAX_ZIP_BYTES", 1_000_000)
     for data, cause in [
         (b"", "is empty"),
         (export_zip(tiny)[:-30], "not a zip file, or it is cut short"),

@@ -8,8 +8,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from editions.edition import Edition, EditionError
-from editions.folder import load_edition, save_edition
+from derby.editions.edition import Edition, EditionError
+from derby.editions.folder import load_edition, save_edition
 
 
 def put(description, path, value):
@@ -121,8 +121,8 @@ def test_a_link_may_not_lead_out_of_the_edition(folder, description, tmp_path):
 
 
 def test_all_pictures_together_have_a_limit_that_is_checked_before_decoding(folder, monkeypatch):
-    monkeypatch.setattr("editions.description.MAX_EDITION_PIXELS", 3500)
-    monkeypatch.setattr("editions.description.read_picture", lambda *_: pytest.fail("a picture was decoded"))
+    monkeypatch.setattr("derby.editions.description.MAX_EDITION_PIXELS", 3500)
+    monkeypatch.setattr("derby.editions.description.read_picture", lambda *_: pytest.fail("a picture was decoded"))
     with pytest.raises(EditionError, match=r"Card 'c2'.*megapixels"):
         load_edition(folder)
 

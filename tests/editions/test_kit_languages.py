@@ -6,11 +6,11 @@ from click.testing import CliRunner
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 
-from editions.artwork.pen import Pen
-from editions.kit.guide import draw_rules
-from editions.kit.lettering import wrapped
-from language import LANGUAGES, speaking
-from referee.cli.boxes import kit
+from derby.cli.boxes import kit
+from derby.kit.artwork.pen import Pen
+from derby.kit.guide import draw_rules
+from derby.kit.lettering import wrapped
+from derby.language import LANGUAGES, speaking
 
 LETTER_MM = (215.9, 279.4)  # the shorter paper
 
@@ -33,7 +33,7 @@ def test_the_rules_fill_their_page_and_keep_within_its_margins(language):
 
 def test_the_command_prints_the_rules_own_hungarian_words(tmp_path, monkeypatch):
     for slow in ("store_boards", "draw_sheet", "draw_assembly"):
-        monkeypatch.setattr(f"editions.kit.{slow}", lambda *args: None)
+        monkeypatch.setattr(f"derby.kit.{slow}", lambda *args: None)
     assert CliRunner().invoke(kit, [str(tmp_path / "kit.pdf"), "--language", "hu"]).exit_code == 0
     text = " ".join(pypdfium2.PdfDocument(tmp_path / "kit.pdf")[0].get_textpage().get_text_range().split())
     assert all(word in text for word in ("fantom ló", "fogadó kártyát", "blöff kártya", "rangtábla", "Győzelem"))

@@ -3,8 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from editions.edition import EditionError
-from editions.library import (
+from derby.editions.edition import EditionError
+from derby.editions.library import (
     BUILT_IN_NAME,
     add_card,
     default_edition,

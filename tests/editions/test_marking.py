@@ -1,7 +1,7 @@
 """Taps on a side of the board that come by mistake, or from a tab that shows another stage."""
 
-from editions.teach.draft import Draft
-from editions.teach.track.marking import mark_side
+from derby.teach.draft import Draft
+from derby.teach.track.marking import mark_side
 
 
 def test_a_board_said_to_have_no_ranking_table_has_none_after_a_stray_click(tiny):

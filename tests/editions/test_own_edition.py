@@ -7,12 +7,12 @@ import pypdfium2
 import pytest
 
 from benchmarks.deals import race_length
-from editions.artwork.course import BOARD_MM
-from editions.artwork.raster import BOARD_PX_PER_MM, CARD_PX_PER_MM, draw_edition
-from editions.edition import EditionError
-from editions.kit import kit_pdf, write_kit
-from editions.kit.layout import PAPERS, kit_parts, page_size
-from editions.library import default_edition
+from derby.editions.edition import EditionError
+from derby.editions.library import default_edition
+from derby.kit import kit_pdf, write_kit
+from derby.kit.artwork.course import BOARD_MM
+from derby.kit.artwork.raster import BOARD_PX_PER_MM, CARD_PX_PER_MM, draw_edition
+from derby.kit.layout import PAPERS, kit_parts, page_size
 from engine import HORSES
 
 PT_PER_MM = 72 / 25.4
@@ -34,7 +34,7 @@ def test_the_shipped_pictures_match_the_drawings(edition):
     for id, picture in drawn.card_pictures.items():
         assert difference(picture, edition.card_pictures[id]) < 8
     for track, shipped in zip(drawn.tracks, edition.tracks, strict=True):
-        assert difference(track.picture, shipped.picture) < 8, "run python -m editions.artwork.raster"
+        assert difference(track.picture, shipped.picture) < 8, "run python -m derby.kit.artwork.raster"
         for outline, other in zip(track.spaces + track.ranking, shipped.spaces + shipped.ranking, strict=True):
             assert max(abs(cv2.pointPolygonTest(other, xy.tolist(), True)) for xy in outline) < 1
 
@@ -114,6 +114,6 @@ def test_the_kit_cut_up_is_the_edition_at_true_size(edition, paper):
 def test_a_kit_that_cannot_be_written_says_why(tmp_path, monkeypatch):
     with pytest.raises(EditionError, match="a4 or letter"):
         write_kit(tmp_path / "kit.pdf", "a3")
-    monkeypatch.setattr("editions.kit.kit_pdf", lambda paper: b"%PDF")
+    monkeypatch.setattr("derby.kit.kit_pdf", lambda paper: b"%PDF")
     with pytest.raises(EditionError, match=r"kit\.pdf: no such file"):
         write_kit(tmp_path / "missing" / "kit.pdf")

@@ -6,9 +6,9 @@ import pytest
 from PIL import Image, ImageCms, ImageFile
 from reportlab.pdfgen.canvas import Canvas
 
-from editions.edition import EditionError
-from editions.photos import PHOTO_SIDE, read_photos
-from editions.pictures import read_picture
+from derby.editions.edition import EditionError
+from derby.editions.pictures import read_picture
+from derby.teach.photos import PHOTO_SIDE, read_photos
 
 
 def saved(image, format, **options):

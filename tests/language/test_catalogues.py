@@ -1,4 +1,4 @@
-"""If one of these fails, run `python -m language.extract` and translate what it adds."""
+"""If one of these fails, run `python -m derby.language.extract` and translate what it adds."""
 
 import re
 from string import Formatter
@@ -6,8 +6,8 @@ from string import Formatter
 import pytest
 from babel.messages import Message
 
-from language import LANGUAGES, _, extract, hungarian, speaking
-from language.catalogues import messages
+from derby.language import LANGUAGES, _, extract, hungarian, speaking
+from derby.language.catalogues import messages
 
 TRANSLATIONS = sorted(LANGUAGES.keys() - {"en"})
 

@@ -3,9 +3,9 @@ import re
 
 import pytest
 
+from derby.journal.migration import recognised
+from derby.language import sentences, speaking, translated
 from engine import HORSES, Card, FoulKind, Horse, Move, judge_turn
-from language import sentences, speaking, translated
-from referee.journal.migration import recognised
 
 CARD = Card(None, Move(Horse.RED, 3), 2, Move(Horse.GREEN, 1))
 FINISH = 12

@@ -7,6 +7,7 @@ import re
 
 import pytest
 
+from derby.language import N_, _, listing, speaking, stored, track_name, translated
 from engine import (
     HORSES,
     HOUSE_RULES,
@@ -24,7 +25,6 @@ from engine import (
     owed,
     settle_bets,
 )
-from language import N_, _, listing, speaking, stored, track_name, translated
 
 CARD = Card(None, Move(Horse.RED, 3), 2, Move(Horse.GREEN, 1))
 

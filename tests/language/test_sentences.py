@@ -3,11 +3,11 @@ from datetime import datetime
 
 import pytest
 
+from derby.language import _, current_language, day, in_this_language, listed, moment, sentences, speaking, voice
+from derby.language.choice import preferred
+from derby.language.fonts import font_for
+from derby.language.sentence import Sentence
 from engine import Horse
-from language import _, current_language, day, in_this_language, listed, moment, sentences, speaking, voice
-from language.choice import preferred
-from language.fonts import font_for
-from language.sentence import Sentence
 
 RED, GREEN, BLUE = Horse.RED, Horse.GREEN, Horse.BLUE
 

@@ -5,14 +5,14 @@ import re
 
 from jinja2 import Environment, nodes
 
-from language.extract import PACKAGES, ROOT, TEXT_ARGUMENTS
+from derby.language.extract import PACKAGES, ROOT, TEXT_ARGUMENTS
 
 # What only the command line says, the printed artwork and what is for developers stay English.
 ENGLISH_FILES = (
-    *("referee/cli/", "referee/scan.py", "referee/again.py", "editions/kit/layout.py", "ui/launch.py"),
-    *("editions/artwork/", "ui/server.py", "language/", "models/"),
-    "referee/journal/commands.py",  # a correction's label in the journal; players read `Undo.sentence`
-    "referee/journal/migration.py",
+    *("derby/cli/", "derby/live/scan.py", "derby/referee/again.py", "derby/kit/layout.py", "derby/ui/launch.py"),
+    *("derby/kit/artwork/", "derby/ui/server.py", "language/", "models/"),
+    "derby/journal/commands.py",  # a correction's label in the journal; players read `Undo.sentence`
+    "derby/journal/migration.py",
 )
 FOR_DEVELOPERS = ("ValueError", "TypeError", "RuntimeError", "exception", "warning", "compile", "execute", "Thread")
 NAMES = {"Derby Referee", "Larkspur Downs", "Letter"}

@@ -3,9 +3,9 @@
 import json
 from functools import cache
 
-import samples
+from derby import samples
+from derby.capture.video import VideoFile
 from simulator.video import write_video
-from vision.capture.video import VideoFile
 from vision.reading import Frame
 
 TRUTH = json.loads(samples.RACE_TRUTH.read_text(encoding="utf-8"))

@@ -8,12 +8,12 @@ from random import Random
 import numpy as np
 from PIL import Image
 
-from editions.edition import Edition, Track
+from derby.editions.edition import Edition, Track
+from derby.journal import events as ev
+from derby.journal.journal import Journal, JournalError
+from derby.journal.race import SeenTurn, default_name
+from derby.journal.summaries import summaries
 from engine import DEFAULT_RULES, HORSES, Bet, Card, Move, at_the_start, judge_turn, legal_outcomes
-from referee.journal import events as ev
-from referee.journal.journal import Journal, JournalError
-from referee.journal.summaries import summaries
-from referee.race import SeenTurn, default_name
 
 RED, ORANGE, YELLOW, GREEN, BLUE, PURPLE = HORSES
 FINISH = 12

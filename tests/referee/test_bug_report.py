@@ -8,17 +8,17 @@ import zipfile
 import cv2
 import numpy as np
 
-import samples
-from editions.library import default_edition
+from derby import samples
+from derby.capture.video import VideoFile
+from derby.editions.library import default_edition
+from derby.journal.journal import Journal
+from derby.journal.race import SeenTurn
+from derby.record.reader import import_record
+from derby.record.writer import to_record
+from derby.replay.bundle import bundle_bytes
 from engine import at_the_start
-from referee.journal.journal import Journal
-from referee.race import SeenTurn
-from referee.record.reader import import_record
-from referee.record.writer import to_record
-from referee.replay.bundle import bundle_bytes
 from tests.referee.saved import GREEN, RED, card, jpeg, table, whole_race
 from vision.board.finder import BoardFinder
-from vision.capture.video import VideoFile
 
 PRIVATE = ("Ottilie", "Barnabás", "Zsuzsa", "花子", "kitchen", "birthday", "Á")
 

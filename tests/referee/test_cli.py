@@ -9,16 +9,16 @@ import cv2
 import numpy as np
 import pytest
 
-import samples
-from editions.library import BUILT_IN_FOLDER, BUILT_IN_NAME
+from derby import samples
+from derby.capture.video import VideoFile
+from derby.cli import derby as group
+from derby.cli import main, output
+from derby.editions.library import BUILT_IN_FOLDER, BUILT_IN_NAME
+from derby.journal.journal import Journal
+from derby.record.writer import record_bytes
 from engine import Bet
 from models import loader
-from referee.cli import derby as group
-from referee.cli import main, output
-from referee.journal.journal import Journal
-from referee.record.writer import record_bytes
 from tests.referee.saved import GREEN, RED, begun, short_race, whole_race
-from vision.capture.video import VideoFile
 
 SAMPLES = samples.RACE.parent
 
@@ -88,11 +88,11 @@ def test_names_send_no_codes_or_directions_to_the_terminal(derby):
 
 def test_the_list_imports_nothing_slow():
     whole_race().close()
-    command = [sys.executable, "-X", "importtime", "-c", "from referee.cli import main; main()", "races"]
+    command = [sys.executable, "-X", "importtime", "-c", "from derby.cli import main; main()", "races"]
     listed = subprocess.run(command, check=True, capture_output=True, encoding="utf-8")
     imported = {line.rpartition("|")[2].strip() for line in listed.stderr.splitlines()}
     assert "wins" in listed.stdout and "click" in imported
-    assert not imported & {"numpy", "pydantic", "filelock", "babel", "jinja2", "referee.journal.journal"}
+    assert not imported & {"numpy", "pydantic", "filelock", "babel", "jinja2", "derby.journal.journal"}
 
 
 def test_the_readable_report(derby):
@@ -103,11 +103,11 @@ def test_the_readable_report(derby):
 
 def test_a_console_without_the_letters_and_a_lean_start(tmp_path):
     (tmp_path / "race.json").write_bytes(record_bytes(whole_race().race()))
-    command = [sys.executable, "-X", "importtime", "-c", "from referee.cli import main; main()", "judge", "race.json"]
+    command = [sys.executable, "-X", "importtime", "-c", "from derby.cli import main; main()", "judge", "race.json"]
     options = {"cwd": tmp_path, "env": os.environ | {"PYTHONIOENCODING": "cp1252"}, "capture_output": True}
     readable = subprocess.run(command, check=True, **options)
     assert b"(??)" in readable.stdout
-    assert b"referee.journal.projection" in readable.stderr and b"numpy" not in readable.stderr
+    assert b"derby.journal.projection" in readable.stderr and b"numpy" not in readable.stderr
     assert "花子" in json.loads(subprocess.run([*command, "--json"], check=True, **options).stdout)["players"]
 
 
@@ -191,7 +191,7 @@ def test_a_video_that_breaks_off_between_two_races_says_so(derby, monkeypatch):
     scanner = SimpleNamespace(
         evening=SimpleNamespace(journal=played), watch=lambda on_progress: [following], concluded=Journal.race
     )
-    monkeypatch.setattr("referee.scan._Scanner", lambda *setting: scanner)
+    monkeypatch.setattr("derby.live.scan._Scanner", lambda *setting: scanner)
     (record,) = derby("scan", "evening.mp4", "--all", "--json").json()
     assert record["notes"] == ["The video breaks off."] == list(Journal.open(played.id).race().notes)
 
@@ -209,7 +209,7 @@ def test_editions_go_out_and_come_back_as_a_zip(derby):
 
 
 def test_doctor_reports_and_fails_without_a_model(derby, monkeypatch, tmp_path):
-    monkeypatch.setattr("vision.capture.cameras.list_cameras", list)
+    monkeypatch.setattr("derby.capture.cameras.list_cameras", list)
     report = derby("doctor", "--json").json()
     checks = {check["name"]: check["ok"] for check in report["checks"]}
     assert report["versions"]["numpy"] == np.__version__ and checks["cameras"]
@@ -221,7 +221,7 @@ def test_doctor_reports_and_fails_without_a_model(derby, monkeypatch, tmp_path):
 
 def test_demo_hands_over_to_the_view(derby, monkeypatch):
     served = []
-    monkeypatch.setitem(sys.modules, "ui.launch", SimpleNamespace(serve=lambda *how: served.append(how)))
+    monkeypatch.setitem(sys.modules, "derby.ui.launch", SimpleNamespace(serve=lambda *how: served.append(how)))
     assert derby("demo", "--port", "0", "--no-browser").status == 0 and served == [(0, False, True)]
 
 

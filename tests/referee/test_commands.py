@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pytest
 
+from derby.journal import events as ev
+from derby.journal.journal import Journal
+from derby.journal.race import Question, SeenTurn
+from derby.record.reader import import_record, judge
+from derby.record.writer import record_bytes, to_record
 from engine import Bet, DerbyError, judge_turn
-from referee.journal import events as ev
-from referee.journal.journal import Journal
-from referee.race import Question, SeenTurn
-from referee.record.reader import import_record, judge
-from referee.record.writer import record_bytes, to_record
 from tests.referee.saved import BLUE, DECK, FINISH, GREEN, ORANGE, RED, YELLOW, begun, card, set_bets, table
 
 PLAYERS = ("Ana", "Ben", "Cy")

@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
+from derby.journal.journal import Journal, JournalError
+from derby.journal.race import Question, SeenTurn
 from engine import Bet, HouseRules, judge_turn
-from referee.journal.journal import Journal, JournalError
-from referee.race import Question, SeenTurn
 from tests.referee.saved import BLUE, DECK, FINISH, GREEN, ORANGE, RED, YELLOW, begun, card, set_bets, table, whole_race
 
 RED_GREEN, YELLOW_ORANGE = card(RED, GREEN), card(YELLOW, ORANGE)

@@ -1,8 +1,8 @@
 import pytest
 
-from referee import diagnosis
-from referee.observe.observations import Landing, Look
-from referee.observe.readiness import Advice
+from derby.observe.observations import Landing, Look
+from derby.observe.readiness import Advice
+from derby.referee import diagnosis
 from tests.referee.inference.described import RED, Piece
 
 MOVES = 12

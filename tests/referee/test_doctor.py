@@ -3,10 +3,10 @@ import time
 import numpy as np
 import pytest
 
-import samples
-from referee.cli import doctor
-from vision.capture import cameras, feeds
-from vision.capture.video import SourceError
+from derby import samples
+from derby.capture import cameras, feeds
+from derby.capture.video import SourceError
+from derby.cli import doctor
 
 
 @pytest.fixture

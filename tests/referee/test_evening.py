@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import pytest
 
+from derby.journal.journal import Journal
+from derby.live.series import RaceSeries, under_way
+from derby.observe.latest_pieces import LatestPieces
+from derby.observe.observations import Look
+from derby.referee.again import referee_again
 from engine import HORSES
-from referee.again import referee_again
-from referee.evening import RaceSeries, under_way
-from referee.journal.journal import Journal
-from referee.observe.observations import Look
-from referee.table import LatestPieces
 from tests.referee.inference.described import (
     ALL_BUT_RED_HOME,
     B_MOVES,

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from referee.journal import buffer
-from referee.journal.journal import Journal, JournalError, delete_race
-from referee.observe.observations import Gap
-from referee.race import SeenTurn
+from derby.journal import buffer
+from derby.journal.journal import Journal, JournalError, delete_race
+from derby.journal.race import SeenTurn
+from derby.observe.observations import Gap
 from tests.referee.saved import DECK, EDITION, TRACK, begun, jpeg, saved_races, table, whole_race
 
 PROJECT = Path(__file__).resolve().parents[2]

@@ -1,7 +1,7 @@
 from jinja2 import DictLoader
 from markupsafe import Markup
 
-from referee import markup
+from derby.language import markup
 
 TEMPLATES = {
     "page.html": '<p title="{{ name }}">{{ _("{player} wins").format(player=name) }}</p>',

@@ -11,17 +11,17 @@ from math import dist
 
 import pytest
 
+from derby.journal.journal import Journal
+from derby.journal.race import SeenTurn
+from derby.record.reader import judge
+from derby.replay import bundle, charts, story, words
+from derby.replay.anonymous import BoardCutter
+from derby.replay.exports import EXPORTS
+from derby.replay.photos import small_photo
+from derby.replay.sheet import csv_bytes
+from derby.replay.story import Conduct, chances_by_turn, fouls_by_player, turning_point
+from derby.replay.webpage import html_bytes
 from engine import HORSES, DerbyError
-from referee.journal.journal import Journal
-from referee.race import SeenTurn
-from referee.record.reader import judge
-from referee.replay import bundle, charts, story, words
-from referee.replay.anonymous import BoardCutter
-from referee.replay.exports import EXPORTS
-from referee.replay.photos import small_photo
-from referee.replay.sheet import csv_bytes
-from referee.replay.story import Conduct, chances_by_turn, fouls_by_player, turning_point
-from referee.replay.webpage import html_bytes
 from tests.referee.saved import BLUE, DECK, FINISH, GREEN, PLAYERS, RED, begun, card, jpeg, table, whole_race
 
 

@@ -12,20 +12,20 @@ from pathlib import Path
 
 import pytest
 
+from derby.journal import folder
+from derby.journal.folder import check_home
+from derby.journal.journal import Journal, JournalError, delete_race
+from derby.journal.race import SeenTurn
+from derby.journal.summaries import summaries
+from derby.journal.summary import Summary
+from derby.observe.observations import Gap
 from engine import Bet
-from referee.journal import folder
-from referee.journal.folder import check_home
-from referee.journal.journal import Journal, JournalError, delete_race
-from referee.journal.summaries import summaries
-from referee.observe.observations import Gap
-from referee.race import SeenTurn
-from referee.summary import Summary
 from tests.referee.saved import DECK, RED, begun, jpeg, short_race, table, whole_race
 
 PROJECT = Path(__file__).resolve().parents[2]
 OTHER_SERVER = """
 import sys
-from referee.journal.journal import Journal
+from derby.journal.journal import Journal
 journal = Journal.open(sys.argv[1])
 journal.claim()
 print(flush=True)

@@ -8,15 +8,15 @@ import sys
 
 import pytest
 
-import samples
-from editions.library import default_edition
+from derby import samples
+from derby.cli import main
+from derby.editions.library import default_edition
+from derby.journal.journal import Journal
+from derby.live.scan import scan
+from derby.record.writer import to_record
+from derby.referee.again import referee_again
+from derby.replay.bundle import bundle_bytes, read_bundle
 from engine import DerbyError
-from referee.again import referee_again
-from referee.cli import main
-from referee.journal.journal import Journal
-from referee.record.writer import to_record
-from referee.replay.bundle import bundle_bytes, read_bundle
-from referee.scan import scan
 from simulator.scoring import score_race
 from tests.referee import films
 from tests.referee.saved import saved_races
@@ -38,7 +38,7 @@ def test_the_sample_race_is_refereed_right_and_saved_with_pictures_and_observati
 
 
 def test_a_shared_race_scores_perfectly(shared):
-    derby = shlex.join([sys.executable, "-c", "from referee.cli import main; main()"])
+    derby = shlex.join([sys.executable, "-c", "from derby.cli import main; main()"])
     command = [sys.executable, shared / "score.py", "races", "--only", "carnival-lanes", "--derby", derby]
     totals = json.loads(subprocess.check_output(command, text=True).splitlines()[-1])["ordinary"]
     assert totals["perfect"] == totals["races"] == 1

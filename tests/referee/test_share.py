@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 from PIL import Image, ImageColor
 
+from derby.journal.journal import Journal
+from derby.people.evenings import evening_of
+from derby.people.score import PlayerScore
+from derby.replay import finish, poster
+from derby.replay.paints import PAINT
 from engine import DerbyError
-from referee.journal.journal import Journal
-from referee.paints import PAINT
-from referee.people.evenings import evening_of
-from referee.people.score import PlayerScore
-from referee.replay import finish, poster
 from tests.referee.clips.filmed import FilmedTable, story
 from tests.referee.inference.described import B_MOVES, A, B
 from tests.referee.saved import PLAYERS, begun, whole_race

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-import samples
-from editions.library import BUILT_IN_NAME, default_edition, list_editions, open_edition
-from editions.pictures import read_picture
+from derby import samples
+from derby.cli.teach import teach
+from derby.editions.library import BUILT_IN_NAME, default_edition, list_editions, open_edition
+from derby.editions.pictures import read_picture
 from engine import DerbyError
-from referee.cli.teach import teach
 from simulator.deck_photos import photograph_spread
 from vision.board.finder import BoardFinder
 

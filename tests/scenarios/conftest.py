@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 
 from benchmarks import recordings
-from referee.again import referee_again
-from referee.clips.keeping import set_clips_on
-from referee.race import Race
-from referee.record.writer import to_record
+from derby.journal.race import Race
+from derby.record.writer import to_record
+from derby.referee.again import referee_again
+from derby.replay.clips.keeping import set_clips_on
 from simulator.artwork import as_photographed, random_edition
 from simulator.filming import PLAIN, film
 from simulator.race import Pace, StagedRace

@@ -2,10 +2,10 @@
 
 import pytest
 
+from derby.journal.journal import Journal
+from derby.live.pipeline import Referee
+from derby.record.writer import to_record
 from engine import FoulKind
-from referee.journal.journal import Journal
-from referee.pipeline import Referee
-from referee.record.writer import to_record
 from simulator import habits, onlookers, preparation
 from simulator.artwork import as_photographed
 from simulator.filming import film

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from derby.journal.journal import Journal
+from derby.live.pipeline import Referee
 from engine import FoulKind, Horse
-from referee.journal.journal import Journal
-from referee.pipeline import Referee
 from simulator import mishaps
 from simulator.artwork import as_photographed
 from simulator.filming import PLAIN, Recording, film

@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 import pypdfium2
 
-from editions.artwork.cards import CARD_MM
-from editions.artwork.course import BOARD_MM
-from editions.kit import kit_pdf
-from editions.kit.layout import HORSE_BASE, HORSE_FACE, HORSE_LENGTH, HORSE_TAB, TILE_MM, kit_parts
-from editions.library import default_edition
+from derby.editions.library import default_edition
+from derby.kit import kit_pdf
+from derby.kit.artwork.cards import CARD_MM
+from derby.kit.artwork.course import BOARD_MM
+from derby.kit.layout import HORSE_BASE, HORSE_FACE, HORSE_LENGTH, HORSE_TAB, TILE_MM, kit_parts
 from engine import FoulKind
 from simulator.render import PieceSet, folded_card
 

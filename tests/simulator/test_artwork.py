@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from editions.folder import load_edition, save_edition
+from derby.editions.folder import load_edition, save_edition
 from engine import HORSES
 from simulator.artwork import PIXELS_PER_MM, as_photographed, random_edition, random_track
 from simulator.artwork.cards import NUMBER_LOOKS, draw_card, random_card_style, random_deck

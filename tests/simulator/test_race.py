@@ -5,9 +5,10 @@ import cv2
 import numpy as np
 import pytest
 
-import samples
-from editions.folder import load_edition
-from editions.library import default_edition
+from derby import samples
+from derby.capture.video import VideoFile
+from derby.editions.folder import load_edition
+from derby.editions.library import default_edition
 from engine import HORSES, FoulKind, Horse, at_the_start, judge_turn
 from simulator import mishaps
 from simulator.artwork import random_edition
@@ -15,7 +16,6 @@ from simulator.filming import Recording, film, write_race
 from simulator.race import BRISK, StagedRace
 from simulator.render import Renderer
 from simulator.table import lay_table
-from vision.capture.video import VideoFile
 
 
 @pytest.fixture(scope="module")

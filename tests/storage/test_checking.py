@@ -3,9 +3,9 @@ from typing import Annotated
 import pytest
 from pydantic import Field
 
+from derby.storage.checking import ShapeError, checked
+from derby.storage.lenient import BLANK_IS_NONE, TIDY_KEYS, Colour, Lenient, Text, Truth, Whole, between
 from engine import Horse
-from storage.checking import ShapeError, checked
-from storage.lenient import BLANK_IS_NONE, TIDY_KEYS, Colour, Lenient, Text, Truth, Whole, between
 
 
 class Turn(Lenient):

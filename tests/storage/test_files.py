@@ -1,6 +1,6 @@
 import os
 
-from storage.files import write_bytes
+from derby.storage.files import write_bytes
 
 
 def test_what_a_kill_left_is_swept_up_by_a_later_write(tmp_path):

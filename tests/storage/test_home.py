@@ -3,8 +3,8 @@ import stat
 
 import pytest
 
-from referee.cli import main
-from storage.home import make_folder
+from derby.cli import main
+from derby.storage.home import make_folder
 from tests.referee.saved import begun
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")

@@ -23,7 +23,7 @@ class Server:
         self.log = folder / "server.log"
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
-                [sys.executable, "-m", "ui.launch", "--no-browser", "--port", "0", *options],
+                [sys.executable, "-m", "derby.ui.launch", "--no-browser", "--port", "0", *options],
                 cwd=folder,
                 env={**os.environ, "PYTHONPATH": str(PROJECT)},
                 stdout=subprocess.PIPE,

@@ -3,8 +3,8 @@
 import numpy as np
 from playwright.sync_api import expect
 
-from editions.teach.draft_file import load_draft
-from editions.teach.draft_folder import kept_picture
+from derby.teach.draft_file import load_draft
+from derby.teach.draft_folder import kept_picture
 
 
 class Owner:

@@ -1,10 +1,10 @@
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from derby.journal.journal import Journal
+from derby.journal.race import SeenTurn
+from derby.people.regulars import add_regulars, regulars
 from engine import Bet
-from referee.journal.journal import Journal
-from referee.people.regulars import add_regulars, regulars
-from referee.race import SeenTurn
 from tests.referee.saved import BLUE, GREEN, RED, begun, card, table
 
 
@@ -17,9 +17,9 @@ def stopped(players):
 
 
 def form(race_id):
-    from referee.journal.journal import Journal
-    from ui.components.bets import bets_form
-    from ui.components.players import whose_turn_picker
+    from derby.journal.journal import Journal
+    from derby.ui.components.bets import bets_form
+    from derby.ui.components.players import whose_turn_picker
 
     bets_form(Journal.open(race_id), in_dialog=True)
     whose_turn_picker(Journal.open(race_id), 1)
@@ -61,8 +61,8 @@ def test_nobody_is_announced_until_the_winner_is_revealed(show):
 
 def test_a_dialog_of_bets_can_lie_over_a_page_of_bets():
     def page(race_id):
-        from referee.journal.journal import Journal
-        from ui.components import bets
+        from derby.journal.journal import Journal
+        from derby.ui.components import bets
 
         bets.bets_form(Journal.open(race_id))
         bets.open_bets(race_id)

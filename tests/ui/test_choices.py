@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pytest
 
-import samples
-from referee.live.sources import Source
-from ui.race import choices as choices_module
-from ui.race.choices import Choices, choices, remember
-from ui.race.lobby import seat
-from ui.race.source_chooser import camera_list, keep_video, video_at
-from vision.capture.video import SourceError
+from derby import samples
+from derby.capture.video import SourceError
+from derby.live.sources import Source
+from derby.ui.race import choices as choices_module
+from derby.ui.race.choices import Choices, choices, remember
+from derby.ui.race.lobby import seat
+from derby.ui.race.source_chooser import camera_list, keep_video, video_at
 
 
 def after_a_restart():

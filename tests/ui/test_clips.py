@@ -9,14 +9,14 @@ from playwright.sync_api import expect
 from starlette.requests import Request
 from streamlit.testing.v1 import AppTest
 
-from referee.clips import keeping
-from referee.clips.footage import Footage
-from referee.paints import SYMBOL
+from derby.replay.clips import keeping
+from derby.replay.clips.footage import Footage
+from derby.replay.paints import SYMBOL
+from derby.ui import routes
+from derby.ui.components import share
 from tests.referee.clips.filmed import FilmedTable
 from tests.referee.inference.described import B_MOVES, GREEN, RED, A, B
 from tests.referee.saved import whole_race
-from ui import routes
-from ui.components import share
 
 
 @pytest.fixture
@@ -60,7 +60,7 @@ def test_the_live_picture_takes_any_number(monkeypatch, after, meant):
 
 
 def _settings():
-    from ui.components.clip_player import clip_settings
+    from derby.ui.components.clip_player import clip_settings
 
     clip_settings()
 
@@ -77,8 +77,8 @@ def test_clips_are_turned_off_and_deleted(table):
 def _share(race_id):
     import streamlit as st
 
-    from referee.journal.journal import Journal
-    from ui.components.share import share_button
+    from derby.journal.journal import Journal
+    from derby.ui.components.share import share_button
 
     st.session_state["share"] = True
     share_button(Journal.open(race_id), "share")

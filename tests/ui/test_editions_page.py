@@ -5,8 +5,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from editions.library import BUILT_IN_NAME, list_editions
-from ui.race.choices import remember
+from derby.editions.library import BUILT_IN_NAME, list_editions
+from derby.ui.race.choices import remember
 
 NAME = "<b>Á</b> *花子*"
 FAINT_TEXTS = Path(__file__).with_name("faint_texts.js").read_text()

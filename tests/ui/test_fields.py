@@ -2,8 +2,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from derby.ui.components import fields
 from engine import DerbyError
-from ui.components import fields
 
 
 @pytest.fixture

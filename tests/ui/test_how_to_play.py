@@ -4,15 +4,15 @@ from dataclasses import replace
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from editions.library import default_edition, store_edition
+from derby.editions.library import default_edition, store_edition
+from derby.ui.how_to_play.lesson import PLAIN_CARD, Play, settled_bets, teaching_cards
+from derby.ui.how_to_play.walkthrough import walkthrough_html
+from derby.ui.race.choices import remember
 from engine import DEFAULT_RULES, HORSES, Card, FoulKind, Horse, HouseRules, Move
-from ui.how_to_play.lesson import PLAIN_CARD, Play, settled_bets, teaching_cards
-from ui.how_to_play.walkthrough import walkthrough_html
-from ui.race.choices import remember
 
 
 def how_to_play():
-    from ui.how_to_play.page import page
+    from derby.ui.how_to_play.page import page
 
     page()
 

@@ -8,19 +8,19 @@ from playwright.sync_api import expect
 from streamlit.components.v2.bidi_component.state import ComponentResult
 from streamlit.testing.v1 import AppTest
 
-from language import _, speaking
-from language.catalogues import messages
-from referee.live.loop import Live, Snapshot
-from referee.live.sources import Source
-from referee.observe.readiness import CAMERA_MOVES
-from referee.observe.view import TableView
-from referee.race import SeenTurn, about_the_order
-from referee.replay.webpage import html_bytes
+from derby.capture.feeds import Status
+from derby.journal.race import SeenTurn, about_the_order
+from derby.language import _, speaking
+from derby.language.catalogues import messages
+from derby.live.loop import Live, Snapshot
+from derby.live.sources import Source
+from derby.observe.readiness import CAMERA_MOVES
+from derby.observe.view import TableView
+from derby.replay.webpage import html_bytes
+from derby.ui.race.calls import current_call
+from derby.ui.theme import asset
 from tests.referee.saved import GREEN, RED, begun, card, table, whole_race
 from tests.ui.pages import button
-from ui.race.calls import current_call
-from ui.theme import asset
-from vision.capture.feeds import Status
 
 NAMES = "Derby Referee Larkspur Downs plain oval Letter JSON HTML CSV ZIP PDF zip"
 SHOWN = (
@@ -75,8 +75,8 @@ def in_japanese():
 
     import streamlit as st
 
-    from language import speaking
-    from ui.navigation import PAGES
+    from derby.language import speaking
+    from derby.ui.navigation import PAGES
 
     with speaking("ja"):
         import_module(PAGES[st.query_params["page"]][2]).page()
@@ -96,7 +96,7 @@ def shown(monkeypatch):
         return text
 
     monkeypatch.setattr(Live, "preview", lambda *args, **more: None)
-    monkeypatch.setattr("vision.capture.cameras.list_cameras", list)
+    monkeypatch.setattr("derby.capture.cameras.list_cameras", list)
     # Components with scripts of their own need a browser.
     monkeypatch.setattr("streamlit.components.v2.bidi_component.main.BidiComponentMixin._bidi_component", scriptless)
     return visit

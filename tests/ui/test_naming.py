@@ -7,13 +7,13 @@ import cv2
 import numpy as np
 from playwright.sync_api import expect
 
-import samples
-from editions.library import default_edition
+from derby import samples
+from derby.capture.video import VideoFile
+from derby.editions.library import default_edition
+from derby.replay.paints import PAINT
 from engine import Horse
-from referee.paints import PAINT
 from simulator.phone import PhoneStream
 from tests.ui.pages import button, choose
-from vision.capture.video import VideoFile
 
 
 def test_a_tapped_piece_becomes_that_horse_and_is_remembered(server, page):

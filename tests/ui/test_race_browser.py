@@ -9,14 +9,14 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-import samples
-from referee.live.sources import STREAM_FROZEN_S
+from derby import samples
+from derby.capture.video import VideoFile
+from derby.live.sources import STREAM_FROZEN_S
+from derby.ui.race.choices import remember
 from simulator.phone import PhoneStream
 from tests.referee import films
 from tests.referee.saved import saved_races
 from tests.ui.pages import button, choose, lane
-from ui.race.choices import remember
-from vision.capture.video import VideoFile
 
 TRUTH = json.loads(samples.RACE_TRUTH.read_text(encoding="utf-8"))
 FAIR, FOUL = TRUTH["turns"][:2]

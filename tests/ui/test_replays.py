@@ -3,8 +3,8 @@ import re
 
 from playwright.sync_api import expect
 
-from referee.race import SeenTurn
-from referee.replay.webpage import html_bytes
+from derby.journal.race import SeenTurn
+from derby.replay.webpage import html_bytes
 from tests.referee.saved import GREEN, RED, begun, card, short_race, table, whole_race
 
 

@@ -5,12 +5,12 @@ import re
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from derby.journal.journal import Journal, delete_race
+from derby.journal.race import SeenTurn
+from derby.record.writer import record_bytes
+from derby.ui.replays import listing, replay
 from engine import Bet
-from referee.journal.journal import Journal, delete_race
-from referee.race import SeenTurn
-from referee.record.writer import record_bytes
 from tests.referee.saved import GREEN, ORANGE, RED, YELLOW, card, short_race, table
-from ui.replays import listing, replay
 
 AB = ("Ana", "Ben")
 NAME = "Race of <b>champions</b> *=1+1* 花子"
@@ -21,7 +21,7 @@ def show(monkeypatch):
     monkeypatch.setattr(replay, "_clickable", lambda *args, **more: None)
 
     def run(journal=None):
-        app = AppTest.from_string("from ui.replays.page import page; page()", default_timeout=90)
+        app = AppTest.from_string("from derby.ui.replays.page import page; page()", default_timeout=90)
         app.query_params.update({"race": journal.id} if journal else {})
         assert not app.run().exception
         return app

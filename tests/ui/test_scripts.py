@@ -2,7 +2,7 @@
 
 import pytest
 
-from ui.theme import asset
+from derby.ui.theme import asset
 
 MAC = ["Albert", "Bad News", "Bulles", "Daniel", "Eddy (English (UK))", "Samantha", "Zarvox"]
 WAKE_LOCK = """

@@ -4,9 +4,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from derby.ui import launch
+from derby.ui.server import LocalOnly
 from engine import DerbyError
-from ui import launch
-from ui.server import LocalOnly
 
 
 def gets_through(kind, **headers):

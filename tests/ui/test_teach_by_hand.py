@@ -3,10 +3,10 @@
 import cv2
 from playwright.sync_api import expect
 
-from editions.library import open_edition
-from editions.teach.draft_file import load_draft
+from derby.editions.library import open_edition
+from derby.record import to_record
+from derby.teach.draft_file import load_draft
 from engine import HORSES, FoulKind
-from referee.record import to_record
 from simulator.filming import Recording, film
 from simulator.race import StagedRace
 from simulator.refereeing import referee_race

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-import samples
-from editions.library import BUILT_IN_NAME, default_edition, open_edition
-from editions.teach.draft import Draft
-from editions.teach.draft_file import load_draft, save_draft
-from editions.teach.draft_folder import kept_picture
-from ui.race.choices import remember
+from derby import samples
+from derby.editions.library import BUILT_IN_NAME, default_edition, open_edition
+from derby.teach.draft import Draft
+from derby.teach.draft_file import load_draft, save_draft
+from derby.teach.draft_folder import kept_picture
+from derby.ui.race.choices import remember
 
 
 def test_cards_are_corrected_and_cropped_then_tried_live_and_saved(start_server, page, tmp_path):

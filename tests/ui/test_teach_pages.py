@@ -7,11 +7,18 @@ from threading import Event, Thread
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from editions.library import BUILT_IN_NAME, default_edition, delete_edition, find_edition, open_edition, store_edition
-from editions.teach.draft_file import DRAFT_LOCK, changing_draft, load_draft
-from editions.teach.editing import begin_editing
+from derby.editions.library import (
+    BUILT_IN_NAME,
+    default_edition,
+    delete_edition,
+    find_edition,
+    open_edition,
+    store_edition,
+)
+from derby.live.loop import Live
+from derby.teach.draft_file import DRAFT_LOCK, changing_draft, load_draft
+from derby.teach.editing import begin_editing
 from engine import Horse
-from referee.live.loop import Live
 
 
 @pytest.fixture(scope="module")
@@ -24,15 +31,15 @@ def small():
 def previewed(small, monkeypatch):
     store_edition(small)
     sources = []
-    monkeypatch.setattr("vision.capture.cameras.list_cameras", list)
+    monkeypatch.setattr("derby.capture.cameras.list_cameras", list)
     monkeypatch.setattr(Live, "preview", lambda self, source, *_, **__: sources.append(source))
     for step in ("deck_step", "track_step"):  # their scripts need a browser
-        monkeypatch.setattr(f"ui.teach.steps.{step}", lambda *_: None)
+        monkeypatch.setattr(f"derby.ui.teach.steps.{step}", lambda *_: None)
     return sources
 
 
 def show_the_page():
-    from ui.teach import page
+    from derby.ui.teach import page
 
     page()
 
@@ -140,8 +147,8 @@ def test_it_no_longer_says_saved_once_something_else_was_begun(previewed):
 def teach_the_first_card():
     import streamlit as st
 
-    from editions.library import default_edition
-    from ui.teach.missing_card import teach_card
+    from derby.editions.library import default_edition
+    from derby.ui.teach.missing_card import teach_card
 
     edition = default_edition()
     upside_down = edition.card_pictures[edition.cards[0].id][::-1, ::-1].copy()
@@ -169,7 +176,7 @@ def test_a_page_that_opens_while_photos_are_read_shows_a_spinner_and_then_their_
             waited.wait(60)
 
     monkeypatch.setattr("streamlit.spinner", lambda text: nullcontext(waited.set()))
-    monkeypatch.setattr("ui.teach.photos._last_outcome", {"label": ["notes.txt is empty."]})
+    monkeypatch.setattr("derby.ui.teach.photos._last_outcome", {"label": ["notes.txt is empty."]})
     Thread(target=read).start()
     reading.wait()
     app = visit()

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-import samples
-from editions.library import default_edition, open_edition, store_edition
-from editions.teach.draft_file import load_draft
-from editions.teach.draft_folder import kept_picture
+from derby import samples
+from derby.editions.library import default_edition, open_edition, store_edition
+from derby.teach.draft_file import load_draft
+from derby.teach.draft_folder import kept_picture
+from derby.ui.race.choices import remember
 from tests.ui.owner import Owner
-from ui.race.choices import remember
 
 
 @pytest.fixture

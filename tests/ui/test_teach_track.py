@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-import samples
-from editions.library import BUILT_IN_NAME, default_edition, open_edition
-from editions.pictures import read_picture
-from editions.teach.draft import Draft
-from editions.teach.draft_file import load_draft, save_draft
-from referee.observe.still import look
+from derby import samples
+from derby.editions.library import BUILT_IN_NAME, default_edition, open_edition
+from derby.editions.pictures import read_picture
+from derby.observe.still import look
+from derby.teach.draft import Draft
+from derby.teach.draft_file import load_draft, save_draft
 from tests.ui.owner import Owner
 
 MAX_CLICKS = 10

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from editions.edition import Edition, Track
+from derby.editions.edition import Edition, Track
 from engine import HORSES, Card, Horse, Move
 
 CARD_WH, BOARD_WH = (440, 280), (1200, 700)

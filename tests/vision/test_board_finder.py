@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from editions.library import default_edition
+from derby.editions.library import default_edition
 from simulator.artwork import random_edition
 from simulator.render import Flat, PieceSet, Renderer, Room, Scene
 from vision.board.finder import BoardFinder

@@ -2,13 +2,13 @@ import cv2
 import numpy as np
 import pytest
 
-import samples
-from editions.library import default_edition
+from derby import samples
+from derby.capture.video import VideoFile
+from derby.editions.library import default_edition
 from simulator.artwork import random_edition
 from vision.board.finder import BoardFinder
 from vision.board.geometry import project
 from vision.board.watcher import BoardWatcher
-from vision.capture.video import VideoFile
 from vision.motion import Stillness
 from vision.reading import Frame
 from vision.steadying import Steadier

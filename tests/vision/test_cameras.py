@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 import pytest
 
-import vision.capture
+from derby import capture
+from derby.capture import cameras, webcam
+from derby.capture.video import SourceError
 from simulator.phone import PhoneStream
 from tests.vision.back_ends import V4L2, AVFoundation, DirectShow
-from vision.capture import cameras, webcam
-from vision.capture.video import SourceError
 
 each_back_end = pytest.mark.parametrize("kind", [DirectShow, AVFoundation, V4L2])
 
@@ -42,8 +42,8 @@ def mac(monkeypatch):
         cameras, "enumerate_cameras", lambda _: [SimpleNamespace(name=n, index=i) for i, n in enumerate(mac.listed)]
     )
     yield mac
-    sys.modules.pop("vision.capture.macos", None)
-    vars(vision.capture).pop("macos", None)
+    sys.modules.pop("derby.capture.macos", None)
+    vars(capture).pop("macos", None)
 
 
 @pytest.fixture
@@ -136,7 +136,7 @@ def test_macos_permission_is_explained(plug_in, mac, permission, advice):
 
 
 def test_macos_lists_a_camera_that_is_plugged_in_while_the_view_is_served(mac, monkeypatch):
-    from ui import server
+    from derby.ui import server
 
     async def serve():
         async with server._lifespan(None):

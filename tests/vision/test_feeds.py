@@ -6,12 +6,12 @@ import cv2
 import numpy as np
 import pytest
 
-import samples
+from derby import samples
+from derby.capture import cameras, feeds
+from derby.capture.feeds import BrowserFeed, CaptureFeed, FileFeed
+from derby.capture.screen import Screen
+from derby.capture.video import SourceError, VideoFile
 from simulator.phone import PhoneStream
-from vision.capture import cameras, feeds
-from vision.capture.feeds import BrowserFeed, CaptureFeed, FileFeed
-from vision.capture.screen import Screen
-from vision.capture.video import SourceError, VideoFile
 
 
 def grey(level, height=48, width=64):

@@ -2,9 +2,9 @@ import cv2
 import numpy as np
 import pytest
 
-import samples
+from derby import samples
+from derby.capture.video import VideoFile
 from vision.board.geometry import project
-from vision.capture.video import VideoFile
 from vision.motion import Stillness
 from vision.reading import Frame
 from vision.steadying import Steadier

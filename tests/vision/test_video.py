@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 import pytest
 
-import samples
-from vision.capture.video import SourceError, VideoFile
+from derby import samples
+from derby.capture.video import SourceError, VideoFile
 
 
 def write_video(path, times_ms, rate=10):

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from editions.teach.deck.numbers import CLOSE_UP, SURROUND, UNKNOWN, close_up
-from editions.teach.deck.places import GROUP, STRIDE, VIEW_WH, view, view_scale
+from derby.teach.deck.numbers import CLOSE_UP, SURROUND, UNKNOWN, close_up
+from derby.teach.deck.places import GROUP, STRIDE, VIEW_WH, view, view_scale
 from engine import HORSES, Card, Move
 from simulator.artwork.figures import random_figure
 from simulator.artwork.illustrated import Style

@@ -6,8 +6,8 @@ from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn import functional
 
-from editions.teach.deck.numbers import CLOSE_UP, EVEN_ODDS, STEEPNESS, UNKNOWN
-from editions.teach.deck.places import NUMBER, PAINT, SHIFT, SIZE, STRIDE, VIEW_WH
+from derby.teach.deck.numbers import CLOSE_UP, EVEN_ODDS, STEEPNESS, UNKNOWN
+from derby.teach.deck.places import NUMBER, PAINT, SHIFT, SIZE, STRIDE, VIEW_WH
 from training.learning import low_precision
 from training.numbers.examples import WIDER, Example
 

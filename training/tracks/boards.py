@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from editions.teach.track.maps import Map
+from derby.teach.track.maps import Map
 from engine import HORSES
 from simulator.artwork import random_track
 from simulator.artwork.boards.board import Board, illustrated_board

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import interpolate
 
-from editions.teach.track.maps import PLACES, Map
+from derby.teach.track.maps import PLACES, Map
 
 WIDTHS = (32, 48, 64, 96)  # of the levels whose answers are 4, 8, 16 and 32 px apart
 

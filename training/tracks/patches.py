@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from editions.teach.track.maps import BOARD_SIDE, PHOTO_SQUARE, STRIDE, Map
+from derby.teach.track.maps import BOARD_SIDE, PHOTO_SQUARE, STRIDE, Map
 from simulator.artwork.boards.clip_art import mottle
 from simulator.artwork.ink import box_xy, fill, hsv, pick, random_ground, ring_xy, stroke
 from simulator.artwork.scenery import backdrop

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from editions.teach.track.maps import COLOURS, PLACES, Map
+from derby.teach.track.maps import COLOURS, PLACES, Map
 from models.loader import FOLDER
 from training.learning import export, fit, low_precision, start
 from training.tracks.boards import Example, example

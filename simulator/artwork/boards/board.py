@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from editions.edition import Track
+from derby.editions.edition import Track
 from simulator.artwork.boards.clip_art import MM, any_colour, mottle, scatter_cartoons, scatter_features, title
 from simulator.artwork.boards.ends import FINISHES, print_finish, print_ranking, print_stalls
 from simulator.artwork.boards.layouts import ALL_SHAPES, cut_up, random_layout

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from editions.edition import EditionError
-from editions.library import default_edition
-from editions.teach.deck.checking import add_by_hand, check_card, keep_photo, read_cards, remove_photo
-from editions.teach.draft import Draft
-from editions.teach.draft_folder import kept_picture
+from derby.editions.edition import EditionError
+from derby.editions.library import default_edition
+from derby.teach.deck.checking import add_by_hand, check_card, keep_photo, read_cards, remove_photo
+from derby.teach.draft import Draft
+from derby.teach.draft_folder import kept_picture
 from simulator.deck_photos import photograph_spread
 
 

@@ -3,13 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from editions.edition import EditionError
-from editions.library import default_edition
-from editions.teach.deck.checking import check_card, to_check
-from editions.teach.deck.proposal import ASKEW, follow
-from editions.teach.deck.values import Given
-from editions.teach.draft import REPEAT, Draft, DraftCard
-from editions.teach.draft_folder import keep_picture, kept_picture
+from derby.editions.edition import EditionError
+from derby.editions.library import default_edition
+from derby.teach.deck.checking import check_card, to_check
+from derby.teach.deck.proposal import ASKEW, follow
+from derby.teach.deck.values import Given
+from derby.teach.draft import REPEAT, Draft, DraftCard
+from derby.teach.draft_folder import keep_picture, kept_picture
 from simulator.artwork.illustrated import illustrated_deck
 from vision.geometry import cut, rectangle
 

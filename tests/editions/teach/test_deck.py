@@ -5,15 +5,15 @@ import cv2
 import numpy as np
 import pytest
 
-import samples
 from benchmarks.teach import photographed, score, shared_deck
-from editions.edition import EditionError
-from editions.library import default_edition
-from editions.photos import read_photos
-from editions.pictures import read_picture
-from editions.teach.deck.proposal import MAYBE_MIRRORED, count_note, follow, propose_card, read_deck
-from editions.teach.deck.repeats import repeats
-from editions.teach.deck.values import NOT_A_RACE_CARD, Given
+from derby import samples
+from derby.editions.edition import EditionError
+from derby.editions.library import default_edition
+from derby.editions.pictures import read_picture
+from derby.teach.deck.proposal import MAYBE_MIRRORED, count_note, follow, propose_card, read_deck
+from derby.teach.deck.repeats import repeats
+from derby.teach.deck.values import NOT_A_RACE_CARD, Given
+from derby.teach.photos import read_photos
 from engine import HORSES
 from simulator.artwork import random_edition
 from simulator.artwork.cards import betting_card_back, race_card_back

@@ -5,13 +5,13 @@ from dataclasses import asdict, replace
 import numpy as np
 import pytest
 
-from editions.edition import EditionError
-from editions.library import default_edition
-from editions.teach.deck.checking import check_card, keep_photo, read_cards
-from editions.teach.draft import Draft
-from editions.teach.draft_file import changing_draft, load_draft, save_draft
-from editions.teach.draft_folder import kept_picture
-from editions.teach.track.marking import mark_side
+from derby.editions.edition import EditionError
+from derby.editions.library import default_edition
+from derby.teach.deck.checking import check_card, keep_photo, read_cards
+from derby.teach.draft import Draft
+from derby.teach.draft_file import changing_draft, load_draft, save_draft
+from derby.teach.draft_folder import kept_picture
+from derby.teach.track.marking import mark_side
 from engine import HORSES
 from simulator.deck_photos import photograph_spread
 

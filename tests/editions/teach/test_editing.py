@@ -6,15 +6,15 @@ from dataclasses import replace
 
 import pytest
 
-from editions.archive import export_zip, import_zip
-from editions.edition import EditionError
-from editions.horses import remember_horses
-from editions.library import add_card, find_edition, list_editions, open_edition, rename_edition, store_edition
-from editions.teach import editing
-from editions.teach.deck.checking import check_card
-from editions.teach.draft import Side
-from editions.teach.draft_file import changing_draft, load_draft
-from editions.teach.track.marking import mark_side
+from derby.editions.archive import export_zip, import_zip
+from derby.editions.edition import EditionError
+from derby.editions.horses import remember_horses
+from derby.editions.library import add_card, find_edition, list_editions, open_edition, rename_edition, store_edition
+from derby.teach import editing
+from derby.teach.deck.checking import check_card
+from derby.teach.draft import Side
+from derby.teach.draft_file import changing_draft, load_draft
+from derby.teach.track.marking import mark_side
 from engine import Horse
 from vision.horses.appearance import Appearance
 

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from benchmarks.outlines import shares_given
-from editions.edition import Edition
-from editions.teach.draft import Draft
-from editions.teach.track.marking import mark_side
-from editions.teach.track.widening import track_width
+from derby.editions.edition import Edition
+from derby.teach.draft import Draft
+from derby.teach.track.marking import mark_side
+from derby.teach.track.widening import track_width
 from simulator.artwork import random_track
 
 

@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-import samples
-from editions.edition import EditionError
-from editions.library import default_edition
-from editions.pictures import read_picture, shrink
-from editions.teach.draft import Draft, DraftCard
-from editions.teach.draft_folder import kept_picture
-from editions.teach.rephoto import MIRRORED
-from editions.teach.sorting import add_photos, move_to_board, offer_photo, use_offered_photo
-from editions.teach.track.marking import MIRRORED_LIKE_CARDS, mark_side
+from derby import samples
+from derby.editions.edition import EditionError
+from derby.editions.library import default_edition
+from derby.editions.pictures import read_picture, shrink
+from derby.teach.draft import Draft, DraftCard
+from derby.teach.draft_folder import kept_picture
+from derby.teach.rephoto import MIRRORED
+from derby.teach.sorting import add_photos, move_to_board, offer_photo, use_offered_photo
+from derby.teach.track.marking import MIRRORED_LIKE_CARDS, mark_side
 
 
 @pytest.fixture(scope="module")

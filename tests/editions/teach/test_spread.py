@@ -2,13 +2,13 @@ import cv2
 import numpy as np
 import pytest
 
-import samples
 from benchmarks.cards import CROOKED, slip
-from editions.library import default_edition
-from editions.photos import read_photos
-from editions.pictures import read_picture
-from editions.teach.deck.cutting import resized
-from editions.teach.deck.spread import find_spread
+from derby import samples
+from derby.editions.library import default_edition
+from derby.editions.pictures import read_picture
+from derby.teach.deck.cutting import resized
+from derby.teach.deck.spread import find_spread
+from derby.teach.photos import read_photos
 from simulator.artwork import random_edition
 from simulator.artwork.illustrated import illustrated_deck
 from simulator.deck_photos import photograph_spread

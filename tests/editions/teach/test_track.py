@@ -3,13 +3,13 @@ import numpy as np
 import pytest
 
 from benchmarks.outlines import CORNER_SLIP, rough_click, shared_cases, shares_given, simulated_case, teach
-from editions.edition import EditionError
-from editions.library import default_edition
-from editions.teach.track.corners import find_corners
-from editions.teach.track.slots import outline_slots
-from editions.teach.track.spaces import outline_spaces
-from editions.teach.track.squaring import square_board
-from editions.teach.track.stalls import propose_stalls
+from derby.editions.edition import EditionError
+from derby.editions.library import default_edition
+from derby.teach.track.corners import find_corners
+from derby.teach.track.slots import outline_slots
+from derby.teach.track.spaces import outline_spaces
+from derby.teach.track.squaring import square_board
+from derby.teach.track.stalls import propose_stalls
 from simulator.artwork.boards.board import illustrated_board
 
 BLANK = np.full((300, 400, 3), 128, np.uint8)

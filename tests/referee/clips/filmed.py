@@ -8,8 +8,8 @@ import av
 import cv2
 import numpy as np
 
-from referee.clips.clip import clip_of
-from referee.journal.store import Store
+from derby.journal.store import Store
+from derby.replay.clips.clip import clip_of
 from tests.referee.inference.described import DescribedTable
 
 WH = (96, 64)

@@ -3,9 +3,9 @@ from contextlib import closing
 
 import pytest
 
+from derby.journal.journal import Journal, delete_race
+from derby.replay.clips.footage import Footage
 from engine import Horse
-from referee.clips.footage import Footage
-from referee.journal.journal import Journal, delete_race
 from tests.referee.clips.filmed import FilmedTable, played
 from tests.referee.inference.described import B_MOVES, BLUE, C_MOVES, RED, A, B, C, D
 

@@ -6,8 +6,8 @@ import av
 import numpy as np
 import pytest
 
-from referee.clips import encoder, filming, keeping
-from referee.clips.footage import Footage, FootageError
+from derby.replay.clips import encoder, filming, keeping
+from derby.replay.clips.footage import Footage, FootageError
 from tests.referee.clips.filmed import FilmedTable, played
 from tests.referee.inference.described import B_MOVES, C_MOVES, A, B, C
 

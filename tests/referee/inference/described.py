@@ -5,14 +5,14 @@ from itertools import count
 
 import numpy as np
 
-from editions.edition import Edition, Track
+from derby.editions.edition import Edition, Track
+from derby.journal.events import Created
+from derby.journal.journal import Journal
+from derby.journal.store import Store
+from derby.live.pipeline import Referee
+from derby.observe.lineup import Lineup
+from derby.observe.observations import CardGone, Gap, Landing, Look, Sighting
 from engine import DEFAULT_RULES, HORSES, Card, Horse, Move
-from referee.journal.events import Created
-from referee.journal.journal import Journal
-from referee.journal.store import Store
-from referee.observe.lineup import Lineup
-from referee.observe.observations import CardGone, Gap, Landing, Look, Sighting
-from referee.pipeline import Referee
 from vision.reading import Frame
 
 RED, ORANGE, YELLOW, GREEN, BLUE, PURPLE = HORSES

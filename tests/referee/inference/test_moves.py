@@ -5,10 +5,10 @@ import random
 import numpy as np
 import pytest
 
+from derby.referee.cards import CardOdds
+from derby.referee.moves import UNFINISHED, Moves
+from derby.referee.parameters import FITTED
 from engine import HORSES, Card, HouseRules, Move
-from referee.inference.cards import CardOdds
-from referee.inference.moves import UNFINISHED, Moves
-from referee.inference.parameters import FITTED
 
 
 @pytest.mark.parametrize("rules", [HouseRules(), HouseRules(phantom_on_finished=True)])

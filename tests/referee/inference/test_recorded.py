@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks import recordings
-from referee.record.writer import to_record
+from derby.record.writer import to_record
 from simulator.scoring import score_race
 
 FOLDER = Path(__file__).parent / "recorded"

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
+from derby.referee import beam
 from engine import HORSES, Card, Move, legal_outcomes
-from referee.inference import beam
 from tests.referee.inference.described import (
     B_MOVES,
     BLUE,

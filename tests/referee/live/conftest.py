@@ -6,13 +6,13 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from editions.library import default_edition
+from derby.capture import cameras
+from derby.editions.library import default_edition
+from derby.journal.journal import Journal
+from derby.live import watch as live_watch
+from derby.live.loop import Live
+from derby.observe.view import TableView
 from engine import at_the_start
-from referee.journal.journal import Journal
-from referee.live import watch as live_watch
-from referee.live.loop import Live
-from referee.observe.view import TableView
-from vision.capture import cameras
 
 
 @pytest.fixture(scope="module")

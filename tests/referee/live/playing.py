@@ -2,10 +2,10 @@
 
 import time
 
+from derby.journal.journal import Journal
+from derby.journal.race import SeenTurn
+from derby.live.sources import Source
 from engine import Horse, at_the_start
-from referee.journal.journal import Journal
-from referee.live.sources import Source
-from referee.race import SeenTurn
 
 DESK = Source("camera", "Desk")
 

@@ -2,9 +2,9 @@
 
 from contextlib import contextmanager
 
-from referee.journal.journal import Journal
-from referee.live import awake
-from referee.live import watch as live_watch
+from derby.journal.journal import Journal
+from derby.live import awake
+from derby.live import watch as live_watch
 from tests.referee.live.playing import DESK, wait_for
 
 

@@ -9,14 +9,14 @@ from unittest.mock import Mock
 
 import pytest
 
+from derby.journal import buffer, store
+from derby.journal.journal import Journal
+from derby.journal.race import SeenTurn
+from derby.live import loop as live_module
+from derby.live import watch as live_watch
+from derby.live.sources import Source
 from engine import DerbyError, at_the_start
 from models import loader
-from referee.journal import buffer, store
-from referee.journal.journal import Journal
-from referee.live import loop as live_module
-from referee.live import watch as live_watch
-from referee.live.sources import Source
-from referee.race import SeenTurn
 from tests.referee.live.playing import DESK, line_up, play_a_turn, wait_for
 
 

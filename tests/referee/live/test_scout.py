@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-import samples
-from referee.journal.journal import Journal
-from referee.live import scout
-from referee.live.sources import Source
+from derby import samples
+from derby.journal.journal import Journal
+from derby.live import scout
+from derby.live.sources import Source
 from tests.referee.live.playing import wait_for
 from vision.reading import Frame
 

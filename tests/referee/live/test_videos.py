@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
+from derby.capture.screen import Screen
+from derby.journal.journal import Journal
+from derby.journal.race import SeenTurn
+from derby.live import loop as live_module
+from derby.live import watch as live_watch
+from derby.live.sources import Source
 from engine import at_the_start
-from referee.journal.journal import Journal
-from referee.live import loop as live_module
-from referee.live import watch as live_watch
-from referee.live.sources import Source
-from referee.race import SeenTurn
 from tests.referee.live.playing import wait_for
-from vision.capture.screen import Screen
 
 
 def test_a_video_goes_on_after_a_fault_in_its_reader(live, referees, edition, journal, monkeypatch):

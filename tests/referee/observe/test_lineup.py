@@ -6,13 +6,13 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from editions.archive import export_zip, import_zip
-from editions.horses import HORSES_FILE, remember_horses
-from editions.library import default_edition, open_edition, rename_edition, store_edition
+from derby.editions.archive import export_zip, import_zip
+from derby.editions.horses import HORSES_FILE, remember_horses
+from derby.editions.library import default_edition, open_edition, rename_edition, store_edition
+from derby.observe.lineup import Lineup
+from derby.observe.observations import Look, Sighting
+from derby.referee.again import referee_again
 from engine import HORSES
-from referee.again import referee_again
-from referee.observe.lineup import Lineup
-from referee.observe.observations import Look, Sighting
 from tests.referee.inference.described import (
     B_MOVES,
     BLUE,

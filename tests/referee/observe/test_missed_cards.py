@@ -1,6 +1,6 @@
 from types import SimpleNamespace
 
-from referee.observe.missed_cards import MissedCards
+from derby.observe.missed_cards import MissedCards
 
 
 def moved(count, confidence=0.95, readings=1):

@@ -5,14 +5,14 @@ import json
 import cv2
 import numpy as np
 
-import samples
-from editions.edition import Edition, Track
-from editions.library import default_edition
-from referee.journal.journal import Journal
-from referee.observe.observations import Look
-from referee.observe.observer import Observer
-from referee.pipeline import Referee
-from vision.capture.video import VideoFile
+from derby import samples
+from derby.capture.video import VideoFile
+from derby.editions.edition import Edition, Track
+from derby.editions.library import default_edition
+from derby.journal.journal import Journal
+from derby.live.pipeline import Referee
+from derby.observe.observations import Look
+from derby.observe.observer import Observer
 from vision.reading import Frame
 
 

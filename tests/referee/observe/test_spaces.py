@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from editions.edition import Track
-from referee.observe.spaces import space_under, spaces_near
+from derby.editions.edition import Track
+from derby.observe.spaces import space_under, spaces_near
 
 
 def box(left, top):

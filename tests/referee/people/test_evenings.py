@@ -5,12 +5,12 @@ from datetime import date
 
 import pytest
 
+from derby.journal.summaries import summaries
+from derby.live.sources import Source
+from derby.people.evenings import evening_of, evenings, season
+from derby.people.score import place_of, score
+from derby.record.reader import import_record
 from engine import Bet
-from referee.journal.summaries import summaries
-from referee.live.sources import Source
-from referee.people.evenings import evening_of, evenings, season
-from referee.people.score import place_of, score
-from referee.record.reader import import_record
 from tests.referee.saved import BLUE, GREEN, RED, short_race
 
 AB = ("Ana", "Ben")

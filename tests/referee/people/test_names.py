@@ -2,11 +2,11 @@ import json
 
 import pytest
 
+from derby.journal.journal import Journal
+from derby.journal.names import MAX_NAME, person
+from derby.people.regulars import add_regulars, forget_regular, regulars
+from derby.record.reader import judge
 from engine import Bet, DerbyError
-from referee.journal.journal import Journal
-from referee.people.names import MAX_NAME, person
-from referee.people.regulars import add_regulars, forget_regular, regulars
-from referee.record.reader import judge
 from tests.referee.saved import EDITION, RED, table
 
 

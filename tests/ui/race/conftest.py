@@ -3,13 +3,13 @@
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from referee.live import loop as live
+from derby.capture import cameras
+from derby.live import loop as live
+from derby.ui.race import finish, running, start
 from tests.ui.race.showing import (
     new_journal,
     snapshot,
 )
-from ui.race import finish, running, start
-from vision.capture import cameras
 
 
 @pytest.fixture
@@ -20,8 +20,8 @@ def journal():
 @pytest.fixture
 def show(monkeypatch):
     def script():
-        from ui.components.fields import forget_old_widgets
-        from ui.race.page import page
+        from derby.ui.components.fields import forget_old_widgets
+        from derby.ui.race.page import page
 
         page()
         forget_old_widgets()

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from editions.library import default_edition
+from derby.capture.feeds import Status
+from derby.editions.library import default_edition
+from derby.journal.journal import Journal
+from derby.journal.race import SeenTurn
+from derby.live.loop import Snapshot
+from derby.live.sources import Source
+from derby.observe.view import TableView
 from engine import Card, Horse, HouseRules, Move, at_the_start
-from referee.journal.journal import Journal
-from referee.live.loop import Snapshot
-from referee.live.sources import Source
-from referee.observe.view import TableView
-from referee.race import SeenTurn
-from vision.capture.feeds import Status
 
 RED, ORANGE, YELLOW, GREEN, BLUE, PURPLE = Horse
 CARD = Card("a", Move(RED, 3), 2, Move(GREEN, 1))

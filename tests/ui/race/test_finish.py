@@ -3,13 +3,13 @@
 import gc
 import weakref
 
-from editions.library import default_edition
+from derby.editions.library import default_edition
+from derby.journal.journal import Journal
+from derby.live import loop as live
+from derby.ui.components.fields import HEARD_FOR_REDRAWS
 from engine import Bet
-from referee.journal.journal import Journal
-from referee.live import loop as live
 from tests.referee.saved import set_bets
 from tests.ui.race.showing import BLUE, GREEN, PLAYERS, RED, ended, new_journal, pick, tap, text
-from ui.components.fields import HEARD_FOR_REDRAWS
 
 
 def test_nobody_is_announced_until_the_winner_is_revealed_and_then_tonights_score_counts_it(show, journal):

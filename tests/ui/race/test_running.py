@@ -2,15 +2,15 @@
 
 import pytest
 
-import samples
-from editions.library import default_edition
+from derby import samples
+from derby.editions.library import default_edition
+from derby.journal.race import Question, SeenTurn
+from derby.live import loop as live
+from derby.ui.race.calls import current_call, notice
+from derby.ui.race.choices import choices
+from derby.ui.teach import missing_card
 from engine import HouseRules
-from referee.live import loop as live
-from referee.race import Question, SeenTurn
 from tests.ui.race.showing import BLUE, CARD, NEXT_CARD, RED, at, new_journal, snapshot, tap, text
-from ui.race.calls import current_call, notice
-from ui.race.choices import choices
-from ui.teach import missing_card
 
 
 def test_a_foul_gives_reason_and_repair_and_clears_once_repaired(show, journal):

@@ -5,10 +5,12 @@ from pathlib import Path
 
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 
-import samples
-from editions.library import default_edition, delete_edition, rename_edition, store_edition
-from referee.people.regulars import add_regulars
-from referee.race import SeenTurn
+from derby import samples
+from derby.editions.library import default_edition, delete_edition, rename_edition, store_edition
+from derby.journal.race import SeenTurn
+from derby.people.regulars import add_regulars
+from derby.ui.race import lobby
+from derby.ui.race.choices import choices, remember
 from tests.ui.race.showing import (
     CARD,
     at,
@@ -17,8 +19,6 @@ from tests.ui.race.showing import (
     pick,
     tap,
 )
-from ui.race import lobby
-from ui.race.choices import choices, remember
 
 
 def test_resuming_an_old_race_stops_the_running_one_only_once_that_is_confirmed(show, asked, journal, monkeypatch):

@@ -5,9 +5,9 @@ import socket
 import ifaddr
 import pytest
 
+from derby.ui.remote.addresses import SETTING, home_addresses
+from derby.ui.remote.site import Site
 from engine import DerbyError
-from ui.remote.addresses import SETTING, home_addresses
-from ui.remote.site import Site
 
 
 @pytest.fixture

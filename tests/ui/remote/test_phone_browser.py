@@ -11,13 +11,13 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-import samples
-from editions.teach.draft_file import load_draft
-from editions.teach.draft_folder import kept_picture
+from derby import samples
+from derby.capture.video import VideoFile
+from derby.teach.draft_file import load_draft
+from derby.teach.draft_folder import kept_picture
+from derby.ui.remote.camera import MAX_FRAME_BYTES
 from tests.referee.saved import saved_races
 from tests.ui.pages import button, choose, lane, scan
-from ui.remote.camera import MAX_FRAME_BYTES
-from vision.capture.video import VideoFile
 
 TRUTH = json.loads(samples.RACE_TRUTH.read_text(encoding="utf-8"))
 PHONE = {"viewport": {"width": 390, "height": 750}, "is_mobile": True, "has_touch": True, "ignore_https_errors": True}

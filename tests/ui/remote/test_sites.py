@@ -13,21 +13,21 @@ from urllib.parse import urlencode, urlsplit
 import psutil
 import pytest
 
+from derby.capture.feeds import Status
+from derby.capture.phone import PhoneFeed
+from derby.capture.screen import Screen
+from derby.journal.race import Question, SeenTurn
+from derby.live.loop import Live, Snapshot
+from derby.live.sources import Source
+from derby.observe.view import Advice, TableView
+from derby.ui.remote import credentials, guard, pairing, photos
+from derby.ui.remote import site as site_module
+from derby.ui.remote.camera import CAMERA, MAX_FRAME_BYTES, phone_is_connected
+from derby.ui.remote.pairing import Pairing
+from derby.ui.remote.photos import PhotoInbox
+from derby.ui.remote.scoreboard import PAIRING, SCOREBOARD
 from engine import Bet, DerbyError
-from referee.live.loop import Live, Snapshot
-from referee.live.sources import Source
-from referee.observe.view import Advice, TableView
-from referee.race import Question, SeenTurn
 from tests.referee.saved import BLUE, GREEN, RED, begun, card, jpeg, short_race, table
-from ui.remote import credentials, guard, pairing, photos
-from ui.remote import site as site_module
-from ui.remote.camera import CAMERA, MAX_FRAME_BYTES, phone_is_connected
-from ui.remote.pairing import Pairing
-from ui.remote.photos import PhotoInbox
-from ui.remote.scoreboard import PAIRING, SCOREBOARD
-from vision.capture.feeds import Status
-from vision.capture.phone import PhoneFeed
-from vision.capture.screen import Screen
 
 FRAME = jpeg(wh=(320, 180))
 GREEDY = SeenTurn(1, card(RED, GREEN), table(red=5, green=1), open=True)
@@ -158,7 +158,7 @@ def test_only_a_jpeg_of_a_sane_size_is_a_frame(loop):
 
 
 def test_the_phone_hears_the_advice_and_a_second_phone_waits(loop, monkeypatch):
-    monkeypatch.setattr("vision.capture.feeds.SENDER_PATIENCE_S", 1000)
+    monkeypatch.setattr("derby.capture.feeds.SENDER_PATIENCE_S", 1000)
     CAMERA.start()
     loop.view = TableView(advice=(Advice("too_dark", "It is too dark."),))
     first, second = (json.loads(ask(f"{CAMERA.link}frame?sender={phone}", FRAME)[1]) for phone in "ab")

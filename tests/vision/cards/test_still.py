@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from editions.folder import load_edition
+from derby.editions.folder import load_edition
 from simulator.artwork import as_photographed, random_edition
 from simulator.deck_photos import photograph_spread
 from simulator.mishaps import playing_card

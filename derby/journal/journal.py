@@ -1,0 +1,210 @@
+"""A race's journal: what the camera saw and what people said, appended and never erased."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from derby.journal import events as ev
+from derby.journal.commands import MAX_NAME, Commands, standing_fouls
+from derby.journal.corrections import EventIndex
+from derby.journal.folder import JournalError
+from derby.journal.locks import RaceLock
+from derby.journal.names import check_players
+from derby.journal.race import Call, SeenTurn, default_name
+from derby.journal.store import Store
+from derby.journal.summary import Summary
+from derby.language import N_
+from derby.observe.observations import Observation
+from engine import DEFAULT_RULES, Horse, HouseRules, Positions
+
+if TYPE_CHECKING:
+    from derby.editions.edition import Edition, Track
+
+__all__ = ["MAX_NAME", "Journal", "JournalError", "Moment", "delete_race"]
+
+Moment = Literal["before", "after", "card", "foul"]
+_TRACK_PICTURE = "track"
+
+
+class Journal(Commands):
+    """Safe to share between threads.
+
+    The camera's writes raise nothing if the disk refuses them: refereeing goes on from memory, `race().trouble`
+    says what is wrong, and everything is saved once there is room.
+    """
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self._on_show: set[ev.FoulRef] = set()
+
+    @classmethod
+    def create(
+        cls, edition: "Edition", players: Sequence[str] = (), rules: HouseRules = DEFAULT_RULES, source: str = ""
+    ) -> "Journal":
+        """Nothing is saved until the first turn."""
+        now = datetime.now().astimezone()
+        name, players, source = default_name(now), check_players(players), _address_only(source)
+        return cls.of([ev.Created(name, now.isoformat(), edition.name, edition.cards, players, rules, source)])
+
+    @classmethod
+    def of(cls, events: Sequence[ev.Event]) -> "Journal":
+        journal = cls(Store.new())
+        journal.add(events)
+        return journal
+
+    @classmethod
+    def open(cls, race_id: str) -> "Journal":
+        store = Store.open(race_id)
+        journal = cls(store)
+        try:
+            race = journal.race()
+        except (LookupError, ValueError) as error:  # each event can be read, but they don't fit together
+            raise store.damaged(error) from error
+        if not race.begun:
+            raise JournalError(N_("Race {name} is damaged: its beginning is missing.").format(name=race_id))
+        journal._on_show = standing_fouls(race)
+        return journal
+
+    def claim(self) -> None:
+        """This process is about to referee the race. Until `close`, no other may. Raises if another already does."""
+        if self._race_lock:
+            self._race_lock.claim()
+        self.race()  # takes in the last that any other process wrote
+        self._buffer.refereed = self._buffer.store.exclusive = True
+
+    def save(self) -> None:
+        """Raise if anything can't be put on the disk now."""
+        if self.race().begun:
+            if trouble := self._buffer.save():
+                raise JournalError(trouble)
+            self.summarise()
+
+    def close(self) -> bool:
+        """Refereeing is done with for now. Gives whether the race is kept: one with no turns is not.
+
+        If the disk refuses, `race().trouble` says so.
+        """
+        kept = bool(self.race().turns or self.index().removed)
+        with suppress(JournalError):
+            if kept:
+                self.save()
+            else:
+                self._buffer.take_off_the_disk(_TRACK_PICTURE)
+        self._buffer.refereed = self.race().trouble is not None
+        self._buffer.store.exclusive = False
+        if self._race_lock:
+            self._race_lock.release()
+            if not kept:
+                self._race_lock.remove()
+        return kept
+
+    def summarise(self) -> Summary:
+        """It is also kept in the race's file, if that can be written."""
+        with self._buffer.lock:
+            summary = Summary.of(self.race())
+            self._buffer.keep_summary(summary.as_text())
+            return summary
+
+    # Reading
+
+    @property
+    def file(self) -> Path:
+        """Where the race is kept, or will be. If it was copied in, the name is not its id."""
+        return self._buffer.store.path
+
+    @property
+    def revision(self) -> int:
+        """Goes up with everything that people say of the turns, players or bets."""
+        return self._buffer.revision()
+
+    def events(self) -> list[ev.Event]:
+        return self._buffer.events()
+
+    def index(self) -> EventIndex:
+        return self._buffer.index()
+
+    def observations(self) -> list[Observation]:
+        """All that the race can be refereed again from. Races that were saved in format 1 have none."""
+        return self._buffer.observations()
+
+    def jpeg(self, key: int, moment: Moment) -> bytes | None:
+        return self._buffer.picture(f"{key}/{moment}")
+
+    def board(self) -> tuple[ev.TrackOutlines, bytes] | None:
+        """The race's own copy of its track: outlines and a JPEG. An imported race has none."""
+        layout, jpeg = self.index().began.layout, self._buffer.picture(_TRACK_PICTURE)
+        return (layout, jpeg) if layout and jpeg else None
+
+    # What the camera says
+
+    def begin(self, track: "Track", start: Positions, ranking: Sequence[Horse] = ()) -> None:
+        """The board is found. This may be said again before the first turn: the last one counts."""
+        from derby.journal.track_copy import keep_track
+
+        layout, jpeg = keep_track(track)
+        began = ev.Began(track.name, track.finish, dict(start), tuple(ranking), layout)
+        self._buffer.add([began], {_TRACK_PICTURE: jpeg})
+
+    def saw(self, turn: SeenTurn) -> None:
+        self._buffer.add([ev.Saw(replace(turn, positions=dict(turn.positions)))])
+
+    def observed(self, observations: Sequence[Observation], flush: bool = False) -> None:
+        self._buffer.observe(observations, flush)
+
+    def record_calls(self, time: float) -> None:
+        """Notes each foul that is on show now, and was not a moment ago."""
+        race = self.race()
+        standing = {ev.FoulRef.of(turn.key, foul): turn.card for turn in race.turns for foul in turn.standing}
+        new = [(ref, card) for ref, card in standing.items() if ref not in self._on_show]
+        self._on_show = set(standing)
+        if new:
+            self._buffer.add(
+                [ev.Called(ref.key, Call(time, card.id if card else None, ref.kind, ref.horse)) for ref, card in new]
+            )
+
+    def add(self, events: Sequence[ev.Event]) -> None:
+        self._buffer.add(events)
+
+    def lined_up(self) -> None:
+        """The horses are back in their stalls: the race is over, and those that had not finished rank as they stood."""
+        with self._buffer.lock:
+            if not self.race().lined_up:
+                self._buffer.add([ev.LinedUp()])
+
+    def withdraw(self, key: int) -> None:
+        """It was no turn after all."""
+        self._buffer.add([ev.Withdrew(key)])
+
+    def picture(self, key: int, moment: Moment, jpeg: bytes) -> None:
+        self._buffer.add(pictures={f"{key}/{moment}": jpeg})
+
+    def note(self, text: str) -> None:
+        harmless = re.sub(r"\w+://\S+", lambda url: _address_only(url[0]), text)
+        self._buffer.add([ev.Noted(text if harmless == text else harmless)])  # a message keeps its id
+
+
+def delete_race(race_id: str) -> None:
+    """This works on a damaged race too, and on one that is already gone."""
+    try:
+        store = Store.find(race_id)
+    except JournalError:
+        return
+    lock = RaceLock(store.path)
+    with lock.held():
+        store.delete()
+    lock.remove()
+
+
+def _address_only(source: str) -> str:
+    """Of a URL, only the scheme and host: cameras take passwords before the host, in the path and in the query."""
+    scheme, is_url, rest = source.partition("://")
+    if not is_url:
+        return source
+    authority = re.split(r"[/?#]", rest)[0]
+    if rest.count("@") > authority.count("@"):  # a password with a slash in it: the host can't be told from it
+        return f"{scheme}://…"
+    return f"{scheme}://{authority.rpartition('@')[2]}"

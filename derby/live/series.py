@@ -1,0 +1,97 @@
+"""One race after another at one table: when the horses are back in their stalls, the next begins."""
+
+from collections.abc import Callable
+
+from derby.editions.edition import Edition
+from derby.journal.journal import Journal
+from derby.journal.race import Race
+from derby.journal.track_copy import is_on
+from derby.live.pipeline import Referee
+from derby.observe.latest_pieces import LatestPieces
+from derby.observe.observations import Landing
+from derby.observe.observer import Observer
+from vision.reading import Frame
+
+LAST_LOOK_S = 10.0  # of a still table after the last horse is home: time to stand it on the ranking table
+
+
+def is_over(race: Race) -> bool:
+    """Six horses still on the ranking table from the last race don't end a new one."""
+    return race.over and (bool(race.turns) or race.ended_early)
+
+
+def under_way(race: Race) -> bool:
+    """A card alone is not enough: one may show while the cards are gathered and dealt."""
+    return any(turn.moves for turn in race.turns)
+
+
+def next_race(edition: Edition, race: Race) -> Journal:
+    """The same players and rules, and the next player starts."""
+    journal = Journal.create(edition, race.next_players, race.rules, race.source)
+    journal.claim()
+    return journal
+
+
+class RaceSeries:
+    """One observer serves all its races, so the board is never lost between them. One thread calls it."""
+
+    def __init__(
+        self,
+        edition: Edition,
+        journal: Journal,
+        observer: Observer | None = None,
+        following: Callable[[Edition, Race], Journal] = next_race,
+        scanning: bool = False,
+    ) -> None:
+        self.journal = journal  # of the latest race
+        self.observer = observer or Observer(edition, journal.watched_until)
+        self.idle_for = 0.0  # seconds since anything happened on the board, or a card landed
+        self._edition, self._following, self._scanning = edition, following, scanning
+        self._pieces = LatestPieces()
+        self._changed_at: float | None = None
+        self._referee = None if is_over(journal.race()) else Referee(edition, journal, self.observer, scanning)
+
+    @property
+    def between_races(self) -> bool:
+        """The latest race is settled, and the horses are not back in their stalls yet."""
+        return self._referee is None
+
+    def wants(self, time: float) -> bool:
+        return self.observer.wants(time)
+
+    def set_edition(self, edition: Edition) -> None:
+        self._edition = edition
+        (self._referee or self.observer).set_edition(edition)
+
+    def see(self, frame: Frame) -> None:
+        news = self._pieces.see(self.observer.see(frame))
+        landed = [each for each in news if isinstance(each, Landing)]
+        if self._changed_at is None or self._pieces.busy or landed:
+            self._changed_at = frame.time
+        self.idle_for = frame.time - self._changed_at
+        if self._referee:
+            self._referee.take(frame, news)
+        race = self.journal.race()
+        if self._lined_up(race):
+            self.end(cut_short=True)
+            self.journal.lined_up()
+            self.journal.close()
+            self.journal = self._following(self._edition, self.journal.race())
+            self._referee = Referee(self._edition, self.journal, self.observer, self._scanning)
+            self._referee.take(frame, [*self._pieces.first_look(frame.time), *landed])
+        elif is_over(race) and (race.ended_early or self.idle_for >= LAST_LOOK_S):
+            self.end()
+
+    def end(self, cut_short: bool = False) -> None:
+        """Settles the latest race: see `Referee.end`."""
+        if self._referee:
+            self._referee.end(cut_short)
+            self._referee = None
+
+    def _lined_up(self, race: Race) -> bool:
+        """In play, only the referee can tell. Once play has stopped, or the board is turned over, a glance will do."""
+        if self._referee and self._referee.lined_up:
+            return True
+        if not (race.turns and self._pieces.lined_up and (track := self.observer.track)):
+            return False
+        return race.over or not is_on(self.journal.index().began, track, self._edition)

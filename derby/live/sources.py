@@ -1,0 +1,61 @@
+"""Where a live race's pictures come from."""
+
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from derby import samples
+from derby.capture import cameras
+from derby.capture.feeds import BrowserFeed, CaptureFeed, Feed, FileFeed
+from derby.capture.phone import PhoneFeed
+from derby.capture.screen import Screen
+from derby.capture.video import VideoFile, printable
+from derby.journal.race import DEMO
+from derby.language import N_
+
+Kind: TypeAlias = Literal["camera", "browser", "phone", "stream", "video", "demo"]
+
+CAMERA_FROZEN_S = 3.0  # a working sensor's noise makes every frame differ
+STREAM_FROZEN_S = 30.0  # compression hides that noise, but not across several key frames
+
+
+@dataclass(frozen=True)
+class Source:
+    kind: Kind
+    where: str = field(default="", repr=False)  # a camera's name, a stream's address with its password, a video's path
+
+    @property
+    def name(self) -> str:
+        """Safe to show, log and save."""
+        match self.kind:
+            case "camera":
+                return self.where
+            case "browser":
+                return self.where or N_("The browser's camera")
+            case "phone":
+                return N_("The phone")
+            case "stream":
+                return cameras.stream_name(self.where)
+            case "video":
+                return printable(Path(self.where).name)
+            case "demo":
+                return DEMO
+
+    @property
+    def recorded(self) -> bool:
+        return self.kind in ("video", "demo")
+
+    def open(self, screen: Screen, start: float = 0.0, hold: bool = False) -> Feed:
+        """Returns at once; a camera that is slow or missing shows in the feed's status."""
+        match self.kind:
+            case "camera":
+                return CaptureFeed(self.name, partial(cameras.open_camera, self.where), screen, CAMERA_FROZEN_S)
+            case "browser":
+                return BrowserFeed(screen)
+            case "phone":
+                return PhoneFeed(screen)
+            case "stream":
+                return CaptureFeed(self.name, partial(cameras.open_stream, self.where), screen, STREAM_FROZEN_S)
+            case "video" | "demo":
+                return FileFeed(VideoFile(self.where or samples.RACE), screen, start, hold)

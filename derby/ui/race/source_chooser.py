@@ -1,0 +1,186 @@
+"""Choosing where the pictures come from."""
+
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, BinaryIO
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from derby.capture import cameras
+from derby.capture.video import SourceError, VideoFile, printable
+from derby.language import N_, _, sentences, translated
+from derby.live.loop import the_live
+from derby.live.sources import Kind, Source
+from derby.storage.files import cause
+from derby.storage.home import derby_home, make_folder
+from derby.ui.components.fields import field
+from derby.ui.components.text import md
+from derby.ui.components.uploads import release
+from derby.ui.race.choices import Choices, choices, remember
+from derby.ui.remote import panels
+from derby.ui.remote.camera import CAMERA
+from derby.ui.remote.photos import INBOX
+
+KINDS: dict[Kind, str] = {
+    "camera": N_("Camera"),
+    "phone": N_("Use a phone"),
+    "stream": N_("Stream"),
+    "video": N_("Video"),
+    "demo": N_("Demo"),
+}
+ASK_THE_BROWSER = Source("browser")
+_USB_ID = re.compile(r" \([0-9a-f]{4}:[0-9a-f]{4}\)$")  # Chromium adds it to a camera's name
+MAX_FILE_NAME = 60  # characters: within every file system's limit, even at four bytes each
+
+
+def choose_source(demo: bool = True) -> Source | None:
+    """The widgets for choosing a source, and the source once it is complete. The choice is remembered.
+
+    Without `demo`, only the owner's own table is offered.
+    """
+    chosen, found = choices(), cameras.list_cameras()
+    usual = "camera" if found or chosen.browser_cameras or chosen.kind == "browser" else "demo"
+    names: dict[str, str] = {kind: _(name) for kind, name in KINDS.items() if demo or kind != "demo"}
+    kind = next((kind for kind in (chosen.kind, usual) if kind in names), None)
+    tied = field("kind", kind, _change_kind)
+    st.pills(
+        _("Pictures from"), list(names), default=kind, format_func=names.__getitem__, required=True, wrap=True, **tied
+    )
+    INBOX.stop_asking()  # the phone is wanted for the table now, not for photos
+    trouble = st.empty()  # always there: a widget that shifts can leave its twin behind when a redraw is cut short
+    if problem := st.session_state.pop("source-problem", None):
+        trouble.error(md(translated(problem)))
+    match kind:
+        case "camera":
+            return _camera(found)
+        case "phone":
+            return Source("phone") if panels.phone_panel() else None
+        case "stream":
+            return _stream()
+        case "video":
+            return _video()
+        case None:
+            st.caption(_("No camera was found on this computer."))
+            return None
+    no_camera = "" if found or chosen.kind else _("No camera was found on this computer.")
+    st.caption(sentences(no_camera, _("The demo is a short rendered race, refereed just as yours would be.")))
+    return Source("demo")
+
+
+def _change_kind(kind: Kind) -> None:
+    remember(kind=kind)
+    if kind == "phone":
+        panels.start(CAMERA)
+    elif not (the_live().racing or "paused" in st.session_state):  # a paused race may go back to the phone
+        CAMERA.stop()
+
+
+def camera_list(found: Sequence[str], chosen: Choices) -> dict[str, Source]:
+    """Each camera once, by name. Read directly where it can be, since that goes on with the browser closed.
+
+    While the browser's way is chosen it is offered for every camera: the system may forbid the direct one.
+    """
+    listed = {name: Source("camera", name) for name in found}
+    for label in chosen.browser_cameras:
+        name = _USB_ID.sub("", label)
+        if name not in listed:
+            listed[name] = Source("browser", label)
+        elif chosen.kind == "browser":
+            listed[_("{camera}, through the browser").format(camera=label)] = Source("browser", label)
+    return listed | {_("Ask the browser for a camera"): ASK_THE_BROWSER}
+
+
+def _camera(found: list[str]) -> Source:
+    def take(name: str) -> None:
+        source = listed[name]
+        remember(kind=source.kind, **{"camera" if source.kind == "camera" else "browser_camera": source.where})
+
+    chosen = choices()
+    listed = camera_list(found, chosen)
+    last = Source("browser", chosen.browser_camera) if chosen.kind == "browser" else Source("camera", chosen.camera)
+    index = next((index for index, source in enumerate(listed.values()) if source == last), 0)
+    name = list(listed)[index]
+    with st.container(horizontal=True, gap="xsmall"):
+        st.selectbox(_("Camera"), listed, index, label_visibility="collapsed", **field("camera", name, take))
+        st.button(_("Look again"), icon=":material/refresh:")
+    if listed[name].kind == "browser":
+        st.caption(_("This camera works through the browser, so keep this tab open."))
+    return listed[name]
+
+
+def _stream() -> Source | None:
+    def take(typed: str) -> None:
+        try:
+            remember(stream=cameras.stream_address(typed))
+        except SourceError as error:
+            st.session_state["source-problem"] = str(error)
+
+    url = choices().stream
+    hint = _("Type another address") if url else _("The address that the camera or its app shows")
+    # The field is emptied once it is taken, since an address may hold a password.
+    st.text_input(_("Stream address"), autocomplete="off", placeholder=hint, **field("stream-address", "", take))
+    if not url:
+        st.caption(_("It starts with `http://` or `rtsp://` and often ends in `/video`. Press Enter to connect."))
+        return None
+    st.caption(md(_("{name} is chosen.").format(name=translated(cameras.stream_name(url)))))
+    return Source("stream", url)
+
+
+def _video() -> Source | None:
+    def take(find: Callable[[Any], Path], given: Any) -> None:
+        try:
+            remember(video=str(find(given)))
+        except SourceError as error:
+            st.session_state["source-problem"] = str(error)
+
+    def uploaded(upload: UploadedFile) -> None:
+        release(upload)
+        take(partial(keep_video, upload.name), upload)
+
+    st.file_uploader(_("A video of a race"), **field("video-upload", None, uploaded))
+    label, hint = _("The video's path"), _("Or type its path: a long video is then not copied")
+    st.text_input(
+        label, placeholder=hint, label_visibility="collapsed", **field("video-path", "", partial(take, video_at))
+    )
+    path = Path(choices().video)
+    if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises for a very long name)
+        return None
+    st.caption(md(_("{name} is chosen.").format(name=printable(path.name))))
+    return Source("video", str(path))
+
+
+def video_at(typed: str) -> Path:
+    """A path as people paste it: perhaps in quotes, from their home folder, or as a `file:` address."""
+    text = typed.strip().strip("\"'")
+    text = url2pathname(urlsplit(text).path) if text.lower().startswith("file:") else text
+    try:
+        return VideoFile(Path(text).expanduser().absolute()).path
+    except (OSError, ValueError, RuntimeError):  # too long, a null in it, or an unknown user's home
+        raise SourceError(N_("That is not the path of a file on this computer.")) from None
+
+
+def keep_video(name: str, content: BinaryIO) -> Path:
+    """Save an upload, so that its race can be resumed. It replaces the one before only if it is a video."""
+    uploads = derby_home() / "uploads"
+    name = re.sub(r'[<>:"/\\|?*%\x00-\x1f]', "_", name)[-MAX_FILE_NAME:].strip(". ") or "video"
+    try:
+        make_folder(uploads)
+        with tempfile.TemporaryDirectory(dir=uploads) as draft:
+            with (Path(draft) / name).open("wb") as file:
+                shutil.copyfileobj(content, file)
+            VideoFile(Path(draft) / name)
+            path = (Path(draft) / name).replace(Path(tempfile.mkdtemp(dir=uploads)) / name)
+    except OSError as error:
+        raise SourceError(N_("Can't save {name}: {cause}.").format(name=name, cause=cause(error))) from None
+    for older in uploads.iterdir():
+        if older != path.parent:
+            shutil.rmtree(older, ignore_errors=True)
+    return path

@@ -1,0 +1,5 @@
+"""Teach your box: the deck, each side of the board, then a live trial."""
+
+from derby.ui.teach.steps import page
+
+__all__ = ["page"]

@@ -1,1 +1,0 @@
-"""Readings and rules make turns and verdicts; the journal; the command line."""

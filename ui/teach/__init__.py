@@ -1,5 +1,0 @@
-"""Teach your box: the deck, each side of the board, then a live trial."""
-
-from ui.teach.steps import page
-
-__all__ = ["page"]
