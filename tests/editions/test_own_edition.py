@@ -6,7 +6,6 @@ import numpy as np
 import pypdfium2
 import pytest
 
-from benchmarks.deals import race_length
 from derby.editions.edition import EditionError
 from derby.editions.library import default_edition
 from derby.kit import kit_pdf, write_kit
@@ -14,6 +13,7 @@ from derby.kit.artwork.course import BOARD_MM
 from derby.kit.artwork.raster import BOARD_PX_PER_MM, CARD_PX_PER_MM, draw_edition
 from derby.kit.layout import PAPERS, kit_parts, page_size
 from engine import HORSES
+from tools.benchmarks.deals import race_length
 
 PT_PER_MM = 72 / 25.4
 

@@ -5,7 +5,7 @@ from functools import cache
 
 from derby import samples
 from derby.capture.video import VideoFile
-from simulator.video import write_video
+from tools.simulator.video import write_video
 from vision.reading import Frame
 
 TRUTH = json.loads(samples.RACE_TRUTH.read_text(encoding="utf-8"))

@@ -17,9 +17,9 @@ from derby.record.writer import to_record
 from derby.referee.again import referee_again
 from derby.replay.bundle import bundle_bytes, read_bundle
 from engine import DerbyError
-from simulator.scoring import score_race
 from tests.referee import films
 from tests.referee.saved import saved_races
+from tools.simulator.scoring import score_race
 
 
 def test_the_sample_race_is_refereed_right_and_saved_with_pictures_and_observations(tmp_path):

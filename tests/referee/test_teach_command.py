@@ -10,7 +10,7 @@ from derby.cli.teach import teach
 from derby.editions.library import BUILT_IN_NAME, default_edition, list_editions, open_edition
 from derby.editions.pictures import read_picture
 from engine import DerbyError
-from simulator.deck_photos import photograph_spread
+from tools.simulator.deck_photos import photograph_spread
 from vision.board.finder import BoardFinder
 
 NAME = "Családi 花子"

@@ -8,18 +8,18 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks import recordings
 from derby.journal.race import Race
 from derby.record.writer import to_record
 from derby.referee.again import referee_again
 from derby.replay.clips.keeping import set_clips_on
-from simulator.artwork import as_photographed, random_edition
-from simulator.filming import PLAIN, film
-from simulator.race import Pace, StagedRace
-from simulator.random_race import TUNING_SEEDS
-from simulator.refereeing import referee_race
-from simulator.scoring import Score, score_race
-from simulator.table import lay_table
+from tools.benchmarks import recordings
+from tools.simulator.artwork import as_photographed, random_edition
+from tools.simulator.filming import PLAIN, film
+from tools.simulator.race import Pace, StagedRace
+from tools.simulator.random_race import TUNING_SEEDS
+from tools.simulator.refereeing import referee_race
+from tools.simulator.scoring import Score, score_race
+from tools.simulator.table import lay_table
 
 # Quick hands keep the tests short; the pauses between turns are ordinary ones.
 QUICK = Pace(hand_mm_s=1200, dwell_s=(0.08, 0.16), between_turns_s=(1.0, 1.4), stays=0.8)

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from simulator import habits, mishaps
-from simulator.artwork import as_photographed, random_edition
-from simulator.random_race import TUNING_SEEDS
-from simulator.script import Step
-from simulator.table import point
+from tools.simulator import habits, mishaps
+from tools.simulator.artwork import as_photographed, random_edition
+from tools.simulator.random_race import TUNING_SEEDS
+from tools.simulator.script import Step
+from tools.simulator.table import point
 
 
 def test_a_new_deal_is_no_turn_and_its_cards_count_again(stage, recall):

@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 
 from engine import HORSES, Horse, legal_outcomes
-from simulator import habits, mishaps
-from simulator.artwork import random_edition
-from simulator.race import StagedRace
-from simulator.random_race import TUNING_SEEDS
-from simulator.script import Step
+from tools.simulator import habits, mishaps
+from tools.simulator.artwork import random_edition
+from tools.simulator.race import StagedRace
+from tools.simulator.random_race import TUNING_SEEDS
+from tools.simulator.script import Step
 
 SPREAD_OUT = dict(zip(HORSES, (1, 2, 3, 4, 5, 6), strict=True))
 

@@ -6,11 +6,11 @@ from derby.journal.journal import Journal
 from derby.live.pipeline import Referee
 from derby.record.writer import to_record
 from engine import FoulKind
-from simulator import habits, onlookers, preparation
-from simulator.artwork import as_photographed
-from simulator.filming import film
-from simulator.render.shake import Shake
-from simulator.scoring import score_race
+from tools.simulator import habits, onlookers, preparation
+from tools.simulator.artwork import as_photographed
+from tools.simulator.filming import film
+from tools.simulator.render.shake import Shake
+from tools.simulator.scoring import score_race
 
 
 def test_a_camera_in_a_hand_gives_the_same_record(stage, watch):

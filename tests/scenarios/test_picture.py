@@ -8,10 +8,10 @@ import pytest
 from derby.journal.journal import Journal
 from derby.live.pipeline import Referee
 from engine import FoulKind, Horse
-from simulator import mishaps
-from simulator.artwork import as_photographed
-from simulator.filming import PLAIN, Recording, film
-from simulator.race import StagedRace
+from tools.simulator import mishaps
+from tools.simulator.artwork import as_photographed
+from tools.simulator.filming import PLAIN, Recording, film
+from tools.simulator.race import StagedRace
 
 
 def test_horses_never_swap_when_a_lamp_goes_on_the_exposure_swings_and_the_focus_hunts(stage, watch):

@@ -3,8 +3,8 @@
 import pytest
 
 from engine import HORSES, FoulKind
-from simulator import habits, mishaps
-from simulator.script import Step
+from tools.simulator import habits, mishaps
+from tools.simulator.script import Step
 
 
 @pytest.mark.parametrize("unseen", [mishaps.dropout, mishaps.arm_before_lens])

@@ -13,7 +13,7 @@ from derby.kit.artwork.cards import CARD_MM
 from derby.kit.artwork.course import BOARD_MM
 from derby.kit.layout import HORSE_BASE, HORSE_FACE, HORSE_LENGTH, HORSE_TAB, TILE_MM, kit_parts
 from engine import FoulKind
-from simulator.render import PieceSet, folded_card
+from tools.simulator.render import PieceSet, folded_card
 
 PX_PER_MM = 3  # that of the built-in tracks, so that their outlines hold for the joined board too
 # For each tile by (column, row): how far it is joined out of true, in mm, and how far it is turned, in degrees.

@@ -6,10 +6,10 @@ import pytest
 
 from derby.editions.folder import load_edition, save_edition
 from engine import HORSES
-from simulator.artwork import PIXELS_PER_MM, as_photographed, random_edition, random_track
-from simulator.artwork.cards import NUMBER_LOOKS, draw_card, random_card_style, random_deck
-from simulator.artwork.courses import FEWEST_SPACES, MOST_SPACES, SHAPES
-from simulator.artwork.tracks import random_theme
+from tools.simulator.artwork import PIXELS_PER_MM, as_photographed, random_edition, random_track
+from tools.simulator.artwork.cards import NUMBER_LOOKS, draw_card, random_card_style, random_deck
+from tools.simulator.artwork.courses import FEWEST_SPACES, MOST_SPACES, SHAPES
+from tools.simulator.artwork.tracks import random_theme
 
 
 def mask_of(outline, picture):

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 
 from engine import HORSES, at_the_start
-from simulator import habits, onlookers, preparation
-from simulator.artwork import random_edition
-from simulator.filming import film
-from simulator.race import StagedRace
-from simulator.render import Shake
-from simulator.table import lay_table
+from tools.simulator import habits, onlookers, preparation
+from tools.simulator.artwork import random_edition
+from tools.simulator.filming import film
+from tools.simulator.race import StagedRace
+from tools.simulator.render import Shake
+from tools.simulator.table import lay_table
 
 
 @pytest.fixture(scope="module")

@@ -10,12 +10,12 @@ from derby.capture.video import VideoFile
 from derby.editions.folder import load_edition
 from derby.editions.library import default_edition
 from engine import HORSES, FoulKind, Horse, at_the_start, judge_turn
-from simulator import mishaps
-from simulator.artwork import random_edition
-from simulator.filming import Recording, film, write_race
-from simulator.race import BRISK, StagedRace
-from simulator.render import Renderer
-from simulator.table import lay_table
+from tools.simulator import mishaps
+from tools.simulator.artwork import random_edition
+from tools.simulator.filming import Recording, film, write_race
+from tools.simulator.race import BRISK, StagedRace
+from tools.simulator.render import Renderer
+from tools.simulator.table import lay_table
 
 
 @pytest.fixture(scope="module")

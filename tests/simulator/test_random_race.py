@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from engine import HORSES, at_the_start, judge_turn
-from simulator.clearance import depth_in
-from simulator.random_race import has_fouls, random_evening, random_race
+from tools.simulator.clearance import depth_in
+from tools.simulator.random_race import has_fouls, random_evening, random_race
 
 SMALL = {"frame_wh": (320, 180)}
 RACES = [(1, False, False), (3, True, False), (1_000_000, False, True), (1_000_001, False, True), (5, True, True)]

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from simulator.render import (
+from tools.simulator.render import (
     SHAPES,
     Camera,
     Fan,

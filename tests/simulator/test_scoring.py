@@ -2,7 +2,7 @@ from copy import deepcopy
 
 import pytest
 
-from simulator.scoring import Score, score_race
+from tools.simulator.scoring import Score, score_race
 
 FOUL = {"kind": "wrong_distance", "horse": "red", "corrected": False}
 

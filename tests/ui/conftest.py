@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.harness import CHROMIUM_FLAGS, find_chromium
+from tools.benchmarks.harness import CHROMIUM_FLAGS, find_chromium
 
 PATIENCE_MS = 90_000  # tests wait on conditions, so this only matters on a very busy machine
 PROJECT = Path(__file__).resolve().parents[2]

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 from playwright.sync_api import expect
 
-from simulator.phone import PhoneStream
 from tests.ui.pages import button, choose
+from tools.simulator.phone import PhoneStream
 
 FRAME_WH = (1920, 1080)  # the page is sent a smaller picture than this
 CORNERS = np.array([[400, 200], [1500, 230], [1620, 960], [300, 930]])

@@ -12,8 +12,8 @@ from derby.capture.video import VideoFile
 from derby.editions.library import default_edition
 from derby.replay.paints import PAINT
 from engine import Horse
-from simulator.phone import PhoneStream
 from tests.ui.pages import button, choose
+from tools.simulator.phone import PhoneStream
 
 
 def test_a_tapped_piece_becomes_that_horse_and_is_remembered(server, page):

@@ -13,10 +13,10 @@ from derby import samples
 from derby.capture.video import VideoFile
 from derby.live.sources import STREAM_FROZEN_S
 from derby.ui.race.choices import remember
-from simulator.phone import PhoneStream
 from tests.referee import films
 from tests.referee.saved import saved_races
 from tests.ui.pages import button, choose, lane
+from tools.simulator.phone import PhoneStream
 
 TRUTH = json.loads(samples.RACE_TRUTH.read_text(encoding="utf-8"))
 FAIR, FOUL = TRUTH["turns"][:2]

@@ -7,14 +7,14 @@ from derby.editions.library import open_edition
 from derby.record import to_record
 from derby.teach.draft_file import load_draft
 from engine import HORSES, FoulKind
-from simulator.filming import Recording, film
-from simulator.race import StagedRace
-from simulator.refereeing import referee_race
-from simulator.table import lay_table
-from simulator.video import write_video
 from tests.editions.teach.hopping import put_on, stage_hop
 from tests.ui.owner import Owner
 from tests.ui.unreadable_box import board_photo, deck_photo, unreadable_box
+from tools.simulator.filming import Recording, film
+from tools.simulator.race import StagedRace
+from tools.simulator.refereeing import referee_race
+from tools.simulator.table import lay_table
+from tools.simulator.video import write_video
 
 SEED, FPS = 1_000_003, 5
 

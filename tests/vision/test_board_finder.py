@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 
 from derby.editions.library import default_edition
-from simulator.artwork import random_edition
-from simulator.render import Flat, PieceSet, Renderer, Room, Scene
+from tools.simulator.artwork import random_edition
+from tools.simulator.render import Flat, PieceSet, Renderer, Room, Scene
 from vision.board.finder import BoardFinder
 from vision.board.geometry import Board, corners_of, project
 from vision.board.guesses import corner_gap

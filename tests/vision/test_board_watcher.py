@@ -5,7 +5,7 @@ import pytest
 from derby import samples
 from derby.capture.video import VideoFile
 from derby.editions.library import default_edition
-from simulator.artwork import random_edition
+from tools.simulator.artwork import random_edition
 from vision.board.finder import BoardFinder
 from vision.board.geometry import project
 from vision.board.watcher import BoardWatcher

@@ -10,8 +10,8 @@ import pytest
 from derby import capture
 from derby.capture import cameras, webcam
 from derby.capture.video import SourceError
-from simulator.phone import PhoneStream
 from tests.vision.back_ends import V4L2, AVFoundation, DirectShow
+from tools.simulator.phone import PhoneStream
 
 each_back_end = pytest.mark.parametrize("kind", [DirectShow, AVFoundation, V4L2])
 

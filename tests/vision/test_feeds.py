@@ -11,7 +11,7 @@ from derby.capture import cameras, feeds
 from derby.capture.feeds import BrowserFeed, CaptureFeed, FileFeed
 from derby.capture.screen import Screen
 from derby.capture.video import SourceError, VideoFile
-from simulator.phone import PhoneStream
+from tools.simulator.phone import PhoneStream
 
 
 def grey(level, height=48, width=64):

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 import pytest
 
-from simulator.render import Flat, Glare, Hand, HandLook, Shade, random_clutter
-from simulator.stills import random_still
+from tools.simulator.render import Flat, Glare, Hand, HandLook, Shade, random_clutter
+from tools.simulator.stills import random_still
 from vision.board.finder import BoardFinder
 from vision.board.geometry import Board, corners_of
 from vision.horses.detector import CONFIDENT, read_horses

@@ -3,8 +3,8 @@
 import numpy as np
 
 from engine import Horse
-from simulator.race import StagedRace
-from simulator.table import point
+from tools.simulator.race import StagedRace
+from tools.simulator.table import point
 
 HOPPER = Horse.GREEN
 

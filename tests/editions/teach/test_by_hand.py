@@ -8,7 +8,7 @@ from derby.editions.library import default_edition
 from derby.teach.deck.checking import add_by_hand, check_card, keep_photo, read_cards, remove_photo
 from derby.teach.draft import Draft
 from derby.teach.draft_folder import kept_picture
-from simulator.deck_photos import photograph_spread
+from tools.simulator.deck_photos import photograph_spread
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,7 @@ from derby.teach.deck.proposal import ASKEW, follow
 from derby.teach.deck.values import Given
 from derby.teach.draft import REPEAT, Draft, DraftCard
 from derby.teach.draft_folder import keep_picture, kept_picture
-from simulator.artwork.illustrated import illustrated_deck
+from tools.simulator.artwork.illustrated import illustrated_deck
 from vision.geometry import cut, rectangle
 
 

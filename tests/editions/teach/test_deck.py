@@ -5,7 +5,6 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.teach import photographed, score, shared_deck
 from derby import samples
 from derby.editions.edition import EditionError
 from derby.editions.library import default_edition
@@ -15,11 +14,12 @@ from derby.teach.deck.repeats import repeats
 from derby.teach.deck.values import NOT_A_RACE_CARD, Given
 from derby.teach.photos import read_photos
 from engine import HORSES
-from simulator.artwork import random_edition
-from simulator.artwork.cards import betting_card_back, race_card_back
-from simulator.artwork.edition import random_theme
-from simulator.artwork.illustrated import illustrated_deck
-from simulator.deck_photos import photograph_spread
+from tools.benchmarks.teach import photographed, score, shared_deck
+from tools.simulator.artwork import random_edition
+from tools.simulator.artwork.cards import betting_card_back, race_card_back
+from tools.simulator.artwork.edition import random_theme
+from tools.simulator.artwork.illustrated import illustrated_deck
+from tools.simulator.deck_photos import photograph_spread
 from vision.geometry import cut
 
 PLAIN = {"table": "wood", "exposure": 1.0}

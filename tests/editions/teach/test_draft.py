@@ -13,7 +13,7 @@ from derby.teach.draft_file import changing_draft, load_draft, save_draft
 from derby.teach.draft_folder import kept_picture
 from derby.teach.track.marking import mark_side
 from engine import HORSES
-from simulator.deck_photos import photograph_spread
+from tools.simulator.deck_photos import photograph_spread
 
 
 @pytest.fixture(scope="module")

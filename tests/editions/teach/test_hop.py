@@ -5,18 +5,18 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from benchmarks.outlines import shares_given
 from derby.capture.video import VideoFile
 from derby.editions.edition import Edition
 from derby.teach.draft import Draft
 from derby.teach.track.hop import Hop, Move, take_in_move
 from derby.teach.track.marking import mark_side
 from engine import Horse
-from simulator.artwork import as_photographed, random_edition
-from simulator.filming import Recording, film
-from simulator.table import lay_table, point
-from simulator.video import write_video
 from tests.editions.teach.hopping import put_on, stage_hop
+from tools.benchmarks.outlines import shares_given
+from tools.simulator.artwork import as_photographed, random_edition
+from tools.simulator.filming import Recording, film
+from tools.simulator.table import lay_table, point
+from tools.simulator.video import write_video
 
 SEED = 1_000_006  # its track is short
 

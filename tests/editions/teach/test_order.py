@@ -6,12 +6,12 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.outlines import shares_given
 from derby.editions.edition import Edition
 from derby.teach.draft import Draft
 from derby.teach.track.marking import mark_side
 from derby.teach.track.widening import track_width
-from simulator.artwork import random_track
+from tools.benchmarks.outlines import shares_given
+from tools.simulator.artwork import random_track
 
 
 @pytest.fixture(scope="module")

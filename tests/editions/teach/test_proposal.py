@@ -6,17 +6,17 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.outlines import judge_stalls, moved, shared_cases, shares_given
-from benchmarks.proposals import RIGHT_SLOT, RIGHT_SPACE, propose
 from derby import samples
 from derby.editions.library import default_edition
 from derby.editions.pictures import read_picture
 from derby.teach.track.proposal import doubts
 from derby.teach.track.proposal.board import propose_board
 from derby.teach.track.proposal.layout import propose_layout
-from simulator.artwork import random_track
-from simulator.artwork.boards.board import illustrated_board
-from simulator.artwork.paths import random_path_track
+from tools.benchmarks.outlines import judge_stalls, moved, shared_cases, shares_given
+from tools.benchmarks.proposals import RIGHT_SLOT, RIGHT_SPACE, propose
+from tools.simulator.artwork import random_track
+from tools.simulator.artwork.boards.board import illustrated_board
+from tools.simulator.artwork.paths import random_path_track
 
 
 def assert_as_printed(layout, picture, truth):

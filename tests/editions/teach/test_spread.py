@@ -2,16 +2,16 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.cards import CROOKED, slip
 from derby import samples
 from derby.editions.library import default_edition
 from derby.editions.pictures import read_picture
 from derby.teach.deck.cutting import resized
 from derby.teach.deck.spread import find_spread
 from derby.teach.photos import read_photos
-from simulator.artwork import random_edition
-from simulator.artwork.illustrated import illustrated_deck
-from simulator.deck_photos import photograph_spread
+from tools.benchmarks.cards import CROOKED, slip
+from tools.simulator.artwork import random_edition
+from tools.simulator.artwork.illustrated import illustrated_deck
+from tools.simulator.deck_photos import photograph_spread
 from vision.geometry import rectangle
 
 SMALL = {"frame_wh": (1000, 750)}

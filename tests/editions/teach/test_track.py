@@ -2,7 +2,6 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.outlines import CORNER_SLIP, rough_click, shared_cases, shares_given, simulated_case, teach
 from derby.editions.edition import EditionError
 from derby.editions.library import default_edition
 from derby.teach.track.corners import find_corners
@@ -10,7 +9,8 @@ from derby.teach.track.slots import outline_slots
 from derby.teach.track.spaces import outline_spaces
 from derby.teach.track.squaring import square_board
 from derby.teach.track.stalls import propose_stalls
-from simulator.artwork.boards.board import illustrated_board
+from tools.benchmarks.outlines import CORNER_SLIP, rough_click, shared_cases, shares_given, simulated_case, teach
+from tools.simulator.artwork.boards.board import illustrated_board
 
 BLANK = np.full((300, 400, 3), 128, np.uint8)
 

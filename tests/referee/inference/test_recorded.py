@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks import recordings
 from derby.record.writer import to_record
-from simulator.scoring import score_race
+from tools.benchmarks import recordings
+from tools.simulator.scoring import score_race
 
 FOLDER = Path(__file__).parent / "recorded"
 BASELINE = json.loads((FOLDER / "baseline.json").read_text(encoding="utf-8"))

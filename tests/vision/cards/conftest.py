@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 import pytest
 
-from simulator.artwork import as_photographed, random_edition
-from simulator.render import Flat, Hand, HandLook, Renderer, Room, Scene
+from tools.simulator.artwork import as_photographed, random_edition
+from tools.simulator.render import Flat, Hand, HandLook, Renderer, Room, Scene
 from vision.board.geometry import Board
 from vision.cards.deck import Deck
 from vision.cards.watcher import CardWatcher

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from derby.editions.folder import load_edition
-from simulator.artwork import as_photographed, random_edition
-from simulator.deck_photos import photograph_spread
-from simulator.mishaps import playing_card
+from tools.simulator.artwork import as_photographed, random_edition
+from tools.simulator.deck_photos import photograph_spread
+from tools.simulator.mishaps import playing_card
 from vision.cards.deck import Deck
 from vision.cards.still import find_cards
 from vision.geometry import overlap

@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from simulator.artwork import as_photographed, random_edition
-from simulator.mishaps import playing_card
-from simulator.render import Glare, PieceSet, Shade, random_clutter
+from tools.simulator.artwork import as_photographed, random_edition
+from tools.simulator.mishaps import playing_card
+from tools.simulator.render import Glare, PieceSet, Shade, random_clutter
 from vision.cards.deck import Deck
 from vision.reading import Frame
 

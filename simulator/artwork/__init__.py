@@ -1,7 +1,0 @@
-"""Seeded random editions, so that nothing is trained or tuned on one look."""
-
-from simulator.artwork.edition import as_photographed, random_edition
-from simulator.artwork.ink import PIXELS_PER_MM
-from simulator.artwork.tracks import random_track
-
-__all__ = ["PIXELS_PER_MM", "as_photographed", "random_edition", "random_track"]

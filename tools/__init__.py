@@ -1,0 +1,1 @@
+"""For working on Derby Referee. Not installed."""
