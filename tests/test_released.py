@@ -15,7 +15,7 @@ from derby.record.writer import to_record
 from derby.replay.exports import EXPORTS
 from derby.teach.draft_file import load_draft
 from derby.teach.draft_folder import kept_picture
-from tests.referee.saved import saved_races
+from tests.saved import saved_races
 from vision.reading import Frame
 
 CUT_SHORT, LEFT_OPEN = "20261225-113242-0ff7", "20261225-115656-d591"

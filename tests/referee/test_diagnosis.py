@@ -3,7 +3,7 @@ import pytest
 from derby.observe.observations import Landing, Look
 from derby.observe.readiness import Advice
 from derby.referee import diagnosis
-from tests.referee.inference.described import RED, Piece
+from tests.referee.described import RED, Piece
 
 MOVES = 12
 

@@ -5,7 +5,7 @@ import pytest
 
 from derby.cli import main
 from derby.storage.home import make_folder
-from tests.referee.saved import begun
+from tests.saved import begun
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
 

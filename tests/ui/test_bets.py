@@ -5,7 +5,7 @@ from derby.journal.journal import Journal
 from derby.journal.race import SeenTurn
 from derby.people.regulars import add_regulars, regulars
 from engine import Bet
-from tests.referee.saved import BLUE, GREEN, RED, begun, card, table
+from tests.saved import BLUE, GREEN, RED, begun, card, table
 
 
 def stopped(players):

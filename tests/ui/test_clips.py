@@ -14,9 +14,9 @@ from derby.replay.clips.footage import Footage
 from derby.replay.paints import SYMBOL
 from derby.ui import routes
 from derby.ui.components import share
-from tests.referee.clips.filmed import FilmedTable
-from tests.referee.inference.described import B_MOVES, GREEN, RED, A, B
-from tests.referee.saved import whole_race
+from tests.referee.described import B_MOVES, GREEN, RED, A, B
+from tests.replay.clips.filmed import FilmedTable
+from tests.saved import whole_race
 
 
 @pytest.fixture

@@ -19,7 +19,7 @@ from derby.observe.view import TableView
 from derby.replay.webpage import html_bytes
 from derby.ui.race.calls import current_call
 from derby.ui.theme import asset
-from tests.referee.saved import GREEN, RED, begun, card, table, whole_race
+from tests.saved import GREEN, RED, begun, card, table, whole_race
 from tests.ui.pages import button
 
 NAMES = "Derby Referee Larkspur Downs plain oval Letter JSON HTML CSV ZIP PDF zip"

@@ -13,8 +13,8 @@ from derby import samples
 from derby.capture.video import VideoFile
 from derby.live.sources import STREAM_FROZEN_S
 from derby.ui.race.choices import remember
-from tests.referee import films
-from tests.referee.saved import saved_races
+from tests import films
+from tests.saved import saved_races
 from tests.ui.pages import button, choose, lane
 from tools.simulator.phone import PhoneStream
 

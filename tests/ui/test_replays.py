@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from derby.journal.race import SeenTurn
 from derby.replay.webpage import html_bytes
-from tests.referee.saved import GREEN, RED, begun, card, short_race, table, whole_race
+from tests.saved import GREEN, RED, begun, card, short_race, table, whole_race
 
 
 def tap(page, label):

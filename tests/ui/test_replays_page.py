@@ -10,7 +10,7 @@ from derby.journal.race import SeenTurn
 from derby.record.writer import record_bytes
 from derby.ui.replays import listing, replay
 from engine import Bet
-from tests.referee.saved import GREEN, ORANGE, RED, YELLOW, card, short_race, table
+from tests.saved import GREEN, ORANGE, RED, YELLOW, card, short_race, table
 
 AB = ("Ana", "Ben")
 NAME = "Race of <b>champions</b> *=1+1* 花子"

@@ -7,7 +7,7 @@ from derby.editions.library import open_edition
 from derby.record import to_record
 from derby.teach.draft_file import load_draft
 from engine import HORSES, FoulKind
-from tests.editions.teach.hopping import put_on, stage_hop
+from tests.teach.hopping import put_on, stage_hop
 from tests.ui.owner import Owner
 from tests.ui.unreadable_box import board_photo, deck_photo, unreadable_box
 from tools.simulator.filming import Recording, film

@@ -235,7 +235,7 @@ def command(report: Callable[[str, Iterable[Case], Path | None], None], about: s
     @click.option("--each", default=20, help="How many random boards of each kind.")
     @click.option("--only", type=click.Choice(["shared", *KINDS]), multiple=True, help="May be given several times.")
     @click.option("--first-seed", default=5000)
-    @click.option("--shared", type=Path, default=Path(__file__).parents[2] / "shared", help="The shared test material.")
+    @click.option("--shared", type=Path, default=Path(__file__).parents[3] / "shared", help="The shared test material.")
     @click.option("--overlays", type=Path, help="Draw what was found into this folder.")
     def main(each: int, only: tuple[str, ...], first_seed: int, shared: Path, overlays: Path | None) -> None:
         cv2.setNumThreads(1)

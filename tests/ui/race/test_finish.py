@@ -8,7 +8,7 @@ from derby.journal.journal import Journal
 from derby.live import loop as live
 from derby.ui.components.fields import HEARD_FOR_REDRAWS
 from engine import Bet
-from tests.referee.saved import set_bets
+from tests.saved import set_bets
 from tests.ui.race.showing import BLUE, GREEN, PLAYERS, RED, ended, new_journal, pick, tap, text
 
 

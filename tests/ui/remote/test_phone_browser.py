@@ -16,7 +16,7 @@ from derby.capture.video import VideoFile
 from derby.teach.draft_file import load_draft
 from derby.teach.draft_folder import kept_picture
 from derby.ui.remote.camera import MAX_FRAME_BYTES
-from tests.referee.saved import saved_races
+from tests.saved import saved_races
 from tests.ui.pages import button, choose, lane, scan
 
 TRUTH = json.loads(samples.RACE_TRUTH.read_text(encoding="utf-8"))

@@ -27,7 +27,7 @@ from derby.ui.remote.pairing import Pairing
 from derby.ui.remote.photos import PhotoInbox
 from derby.ui.remote.scoreboard import PAIRING, SCOREBOARD
 from engine import Bet, DerbyError
-from tests.referee.saved import BLUE, GREEN, RED, begun, card, jpeg, short_race, table
+from tests.saved import BLUE, GREEN, RED, begun, card, jpeg, short_race, table
 
 FRAME = jpeg(wh=(320, 180))
 GREEDY = SeenTurn(1, card(RED, GREEN), table(red=5, green=1), open=True)
