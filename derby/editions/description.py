@@ -9,7 +9,7 @@ import numpy as np
 from derby.editions.edition import Edition, EditionError, Track
 from derby.editions.pictures import count_pixels, read_picture
 from derby.editions.schema import Description, Name, Named, TrackEntry, place_in
-from derby.language import N_, _
+from derby.language import N_
 from derby.storage.checking import Location, ShapeError, checked, shown
 from derby.storage.lenient import Lenient, Whole
 from engine import HORSES, Card, Move
@@ -118,12 +118,12 @@ def _pictures(files: list[tuple[str, str]], read: FileReader) -> dict[str, Pictu
     pixels = 0
     for path, owner in files:
         if path not in names:
-            names[path] = _("{owner}: its picture {name}").format(owner=owner, name=shown(path))
+            names[path] = N_("{owner}: its picture {name}").format(owner=owner, name=shown(path))
             sizes[path] = count_pixels(read(path, names[path]), names[path])
         pixels += sizes[path]
         if pixels > MAX_EDITION_PIXELS:
             raise EditionError(
-                _("{owner}: the edition's pictures exceed {count} megapixels.").format(
+                N_("{owner}: the edition's pictures exceed {count} megapixels.").format(
                     owner=owner, count=MAX_EDITION_PIXELS // 1_000_000
                 )
             )
@@ -141,7 +141,7 @@ def _refuse_strays(track: TrackEntry, picture: Picture, index: int, place: Calla
         for x, y in points:
             if max(abs(x / width - 0.5), abs(y / height - 0.5)) > 0.5 + MAX_OVERHANG:
                 raise EditionError(
-                    _("{place}: the point {value} is outside the {width} by {height} picture.").format(
+                    N_("{place}: the point {value} is outside the {width} by {height} picture.").format(
                         place=place(("tracks", index, *location)), value=f"[{x:g}, {y:g}]", width=width, height=height
                     )
                 )

@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from derby.language import N_, _
-from derby.storage.checking import Location, place_of, refusal
+from derby.language import N_
+from derby.storage.checking import Location, place_of, refusal, within
 from derby.storage.lenient import TIDY_KEYS, Colour, Lenient, Number, Whole, between, tidy_word
 from engine import HORSES, MAX_STEPS
 
@@ -154,14 +154,14 @@ def place_in(description: Any, location: Location) -> str:
     """Cards and tracks go by their names, and spaces by their numbers in the race."""
     match location:
         case ("name",):
-            return _("The edition's name")
+            return N_("The edition's name")
         case ("cards", int(index), *rest):
             id = _given_name(description, "cards", index, "id")
-            card = _("Card {name}").format(name=id) if id else _("Card number {count}").format(count=index + 1)
-            return ": ".join(map(str, (card, *rest)))
+            card = N_("Card {name}").format(name=id) if id else N_("Card number {count}").format(count=index + 1)
+            return within(card, *rest)
         case ("tracks", int(index), *rest):
             name = _given_name(description, "tracks", index, "name")
-            track = _("Track {name}").format(name=name) if name else _("Track number {count}").format(count=index + 1)
+            track = N_("Track {name}").format(name=name) if name else N_("Track number {count}").format(count=index + 1)
             return _place_on(track, rest)
     return place_of(location)
 
@@ -169,12 +169,12 @@ def place_in(description: Any, location: Location) -> str:
 def _place_on(track: str, location: Location) -> str:
     match location:
         case ("spaces", int(space), *_rest):
-            return _("{track}, space {space}").format(track=track, space=space)
+            return N_("{track}, space {space}").format(track=track, space=space)
         case ("ranking", int(slot), *_rest):
-            return _("{track}, ranking slot {count}").format(track=track, count=slot + 1)
+            return N_("{track}, ranking slot {count}").format(track=track, count=slot + 1)
         case ("stalls", horse, *_rest):
-            return _("{track}, {name} stall").format(track=track, name=horse)
-    return ": ".join(map(str, (track, *location)))
+            return N_("{track}, {name} stall").format(track=track, name=horse)
+    return within(track, *location)
 
 
 def _given_name(description: Any, kind: str, index: int, key: str) -> str:

@@ -56,13 +56,15 @@ NINTHS = (  # of the picture, row by row
 
 
 def to_data(value: Any) -> Any:
-    """A message, or one of its values, for JSON."""
+    """For JSON: a message, one of its values, or lists and dicts that hold them."""
     match value:
         case Message():
-            return {"id": value.id, "values": {name: to_data(each) for name, each in value.values.items()}}
+            return {"id": value.id, "values": to_data(value.values)}
         case Horse():
             return {"horse": value.value}
-        case tuple():
+        case dict():
+            return {name: to_data(each) for name, each in value.items()}
+        case tuple() | list():
             return list(map(to_data, value))
     return value
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails, PydanticCustomError
 
-from derby.language import N_, _
+from derby.language import N_
 from engine import DerbyError
 
 MAX_SHOWN = 60  # characters of a value that an error quotes
@@ -52,10 +52,16 @@ def place_of(location: Location) -> str:
     parts: list[str] = []
     for step in location:
         if isinstance(step, int):
-            parts.append(f"{parts.pop().removesuffix('s') if parts else _('entry')} {step + 1}")
+            numbered = f"{parts.pop().removesuffix('s')} {step + 1}" if parts else ""
+            parts.append(numbered or N_("entry {count}").format(count=step + 1))
         else:
             parts.append(step if step.isidentifier() and len(step) <= MAX_SHOWN else shown(step))
-    return ": ".join(parts) or _("the file")
+    return within(*parts) if parts else N_("the file")
+
+
+def within(outer: str, *inner: object) -> str:
+    """A place in a file, from the outside in."""
+    return N_("{outer}: {inner}").format(outer=outer, inner=within(str(inner[0]), *inner[1:])) if inner else outer
 
 
 def checked(kind: type[T], value: Any, place: Callable[[Location], str] = place_of) -> T:

@@ -9,21 +9,33 @@ from typing import Annotated, Any
 
 import cv2
 import numpy as np
-from pydantic import Field
+from pydantic import Field, PlainValidator
 
 from derby.editions.description import clean_name
 from derby.editions.edition import Edition, EditionError, Track
 from derby.language import N_
+from derby.language.stored import from_data
 from derby.storage.checking import checked
 from derby.storage.lenient import one_of
 from derby.teach.draft_folder import damaged_unless_well_formed, keep_picture, kept_picture
 from engine import MAX_STEPS, Card, Horse, Move
+from engine.messages import Message
 from vision.reading import Array, Picture
 
 SIDES = 2
 VALUES = ("horse-0", "horse-2", "steps-0", "steps-1", "steps-2")  # by place on the card: left, phantom, right
 REPEAT = N_("Photographed twice")  # stored as the reason for leaving a card out
 
+
+def _message(saved: object) -> Message:
+    """A draft's messages have their English template for an id. Formats 1 and 2 kept only that."""
+    message = N_(saved) if type(saved) is str else from_data(saved, N_)
+    if not isinstance(message, Message):
+        raise ValueError("no message")
+    return message
+
+
+Said = Annotated[str, PlainValidator(_message)]
 Xy = Annotated[list[float], Field(min_length=2, max_length=2)]
 Colour = Annotated[str, one_of(Horse)]
 
@@ -34,11 +46,11 @@ class DraftCard:
     picture: str
     horses: Annotated[list[Colour], Field(min_length=2, max_length=2)]  # left and right
     steps: Annotated[list[Annotated[int, Field(ge=0, le=MAX_STEPS)]], Field(min_length=3, max_length=3)]
-    doubts: list[str] = field(default_factory=list)
+    doubts: list[Said] = field(default_factory=list)
     id: str | None = None
     checked: bool = False  # the owner has confirmed or corrected it
     touched: bool = False  # the owner has done anything to it, so reading the photos again leaves it alone
-    left_out: str = ""  # why it is not part of the deck
+    left_out: Said = ""  # why it is not part of the deck
     photo: str = ""  # what its picture was cut from, if that is known
     corners: list[Xy] = field(default_factory=list)  # in the photo, from the card's top left, then its top right
     typed_values: list[str] = field(default_factory=list)  # those of VALUES that the owner has set
@@ -87,7 +99,7 @@ class Side:
     spaces: list[Mark] = field(default_factory=list)
     stalls: dict[Colour, Xy] = field(default_factory=dict)
     slots: list[Mark] = field(default_factory=list)
-    doubts: list[str] = field(default_factory=list)  # about a proposal, until the owner accepts it
+    doubts: list[Said] = field(default_factory=list)  # about a proposal, until the owner accepts it
     left_out: bool = False  # the owner does not want it in the edition
     checked: bool = False  # the owner has marked its spaces, or said that they are right
     width: float = 0.0  # of the spaces, if it was set and not found in the print
@@ -160,7 +172,7 @@ class Draft:
     cropping: str = ""  # the key of the card whose crop is being adjusted
     dragged: list[Xy] = field(default_factory=list)  # that card's corners as they are dragged, in shares of its cut
     open_photo: str = ""  # the photo in which cards are being added by hand
-    notes: list[str] = field(default_factory=list)  # about the deck's photos
+    notes: list[Said] = field(default_factory=list)  # about the deck's photos
     offered: OfferedPhoto | None = None
     hopping: bool = False  # spaces and ranking slots are shown with a horse, as well as clicked
     saved_version: str = ""  # of the edition that it was opened from, when it was last compared with it

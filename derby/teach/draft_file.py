@@ -10,6 +10,7 @@ from typing import Any
 
 from derby.editions.edition import EditionError
 from derby.language import N_
+from derby.language.stored import to_data
 from derby.storage.checking import checked
 from derby.storage.jsonfile import read_json
 from derby.storage.lenient import Lenient, Whole
@@ -64,7 +65,7 @@ def _migrate(draft: Draft, saved: dict[str, Any]) -> None:
 
 def save_draft(draft: Draft) -> None:
     with DRAFT_LOCK:
-        write_file(FILE_NAME, json.dumps({"format": FORMAT, **asdict(draft)}).encode())
+        write_file(FILE_NAME, json.dumps(to_data({"format": FORMAT, **asdict(draft)})).encode())
 
 
 @contextlib.contextmanager

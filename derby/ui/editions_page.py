@@ -141,7 +141,7 @@ def _importer() -> None:
         st.session_state["editions_imported_name"] = import_zip(upload.getvalue()).name
     except DerbyError as error:
         st.session_state["editions_imported"] = count
-        st.error(md(translated(error)))
+        st.error(md(error))
         return
     release(upload)
     st.rerun()
@@ -184,6 +184,6 @@ def _change(change: Callable[[], None]) -> None:
     try:
         change()
     except DerbyError as error:
-        st.error(md(translated(error)))
+        st.error(md(error))
     else:
         st.rerun()

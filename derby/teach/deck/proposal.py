@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from derby.editions.edition import EditionError
-from derby.language import N_
+from derby.language import N_, listing
 from derby.teach.deck.repeats import repeats
 from derby.teach.deck.spread import Spread, find_spread
 from derby.teach.deck.stack import Pose
@@ -69,7 +69,7 @@ class DeckReading:
     def notes(self) -> list[str]:
         """What the owner should know about the deck as a whole."""
         empty = N_("No race card was found in photo {count}.")
-        notes = [f"{empty.format(count=photo + 1)} {HOW_TO_SPREAD}" for photo in self.empty_photos]
+        notes: list[str] = [listing((empty.format(count=photo + 1), HOW_TO_SPREAD), " ") for photo in self.empty_photos]
         notes += self.mirror_notes
         return notes + [note for note in (repeats_note(len(self.repeats)), count_note(len(self.cards))) if note]
 
@@ -97,7 +97,7 @@ def read_deck(photos: Sequence[Picture], spreads: Sequence[Spread | None] | None
     found = dict(enumerate(map(find_spread, photos) if spreads is None else spreads))
     filled = {photo: spread for photo, spread in found.items() if spread}
     if not filled:
-        raise NoCardsError(" ".join((N_("No race card was found."), HOW_TO_SPREAD)))
+        raise NoCardsError(listing((N_("No race card was found."), HOW_TO_SPREAD), " "))
     places = [(photo, place) for photo, spread in filled.items() for place in range(len(spread.quads))]
     in_photo = [photo for photo, _ in places]
     aspect = np.median([filled[photo].aspect for photo in in_photo])

@@ -51,7 +51,7 @@ def _owners(labels: Array, clicks: Array) -> Array:
     owners, nearest = np.zeros_like(labels), np.full(labels.shape, np.inf, np.float32)
     for index, point in enumerate(_straightened(clicks)):
         beside = clicks[max(0, index - 1) : index + 2]
-        away: Array = abs(pixels - np.complex64(point))
+        away = np.abs(pixels - np.complex64(point))
         if clicked[index]:  # with what lies unclicked on the way to its neighbours
             passed = under(np.linspace(clicks[index], beside, 20))
             claim = (labels == clicked[index]) | (np.isin(labels, passed[passed > 0]) & spare)

@@ -126,7 +126,7 @@ def _dialog() -> None:
         race_id = st.session_state["betting"]
         journal = the_live().journal_of(race_id) or Journal.open(race_id)  # before its first turn it is not saved
     except DerbyError as error:
-        st.error(md(translated(error)))
+        st.error(md(error))
     else:
         race = Summary.of(journal.race())
         about = [race.name if race.named else "", moment(race.began) if race.began else ""]

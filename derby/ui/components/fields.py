@@ -14,7 +14,6 @@ from typing import Any
 
 import streamlit as st
 
-from derby.language import translated
 from derby.ui.components.text import md
 from engine import DerbyError
 
@@ -26,7 +25,7 @@ def attempt(change: Callable[..., object], *args: Any, **kwargs: Any) -> None:
     try:
         change(*args, **kwargs)
     except DerbyError as error:
-        st.toast(md(translated(error)), icon=":material/error:")
+        st.toast(md(error), icon=":material/error:")
 
 
 def command(label: str, name: str, action: Callable[..., object], *args: Any, **look: Any) -> None:

@@ -7,7 +7,7 @@ import streamlit as st
 
 from derby.journal.journal import Journal
 from derby.journal.names import as_spelt, check_name
-from derby.language import _, translated
+from derby.language import _
 from derby.people.regulars import add_regulars, forget_regular, regulars
 from derby.ui.components.fields import attempt, command, field
 from derby.ui.components.text import md
@@ -25,7 +25,7 @@ def pick_players(key: str, seated: Sequence[str], on_change: Seat) -> None:
     try:
         known = regulars()
     except DerbyError as error:
-        st.warning(md(translated(error)))
+        st.warning(md(error))
         known = ()
     # A regular who is seated in another spelling keeps their place in the list.
     options = list(dict.fromkeys([*(as_spelt(name, seated) or name for name in known), *seated]))

@@ -222,10 +222,10 @@ def _insert(journal: Journal, race: Race, turn: Turn | None) -> None:
 
 def _verdict(turn: Turn) -> str:
     if turn.question:
-        return html(translated(turn.question.text))
+        return html(turn.question.text)
     if turn.waits_for:
         return html(_("This waits for the answer about turn {turn}.").format(turn=turn.waits_for))
     if turn.standing:
         reasons = sentences(*(foul.reason for foul in turn.standing))
         return f'<b class="dr-bad">{html(_("Foul."))}</b> {html(reasons)}'
-    return html(translated(turn.owed.sentence)) or f'<b class="dr-good">{html(_("Fair move."))}</b>'
+    return html(turn.owed.sentence) or f'<b class="dr-good">{html(_("Fair move."))}</b>'

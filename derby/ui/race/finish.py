@@ -32,7 +32,7 @@ def finish_page(journal: Journal) -> None:
         elif not (race.ended_early or race.lined_up) and (call := current_call(race)):
             banners.foul_banner(journal, race, call)
         if race.trouble:
-            st.error(md(translated(race.trouble)))
+            st.error(md(race.trouble))
     _next_race(journal, race)
     result, bets = st.container(key="finish").columns([4, 7])
     with result, st.container(gap="xsmall"):

@@ -5,7 +5,7 @@ import streamlit as st
 from derby.capture.feeds import FileFeed
 from derby.journal.journal import Journal
 from derby.journal.race import Race
-from derby.language import _, translated
+from derby.language import _
 from derby.live.loop import Snapshot, the_live
 from derby.ui.components.bets import open_bets
 from derby.ui.components.fields import command, field
@@ -45,7 +45,7 @@ def _dashboard(journal: Journal, awaiting: dict[str, int]) -> None:
         if not call and (word.pressing or not (race.turns and race.turns[-1].question)):
             banners.notice_banner(word)
         if race.trouble:
-            st.error(md(translated(race.trouble)))
+            st.error(md(race.trouble))
     table, side = st.container(key="race").columns([3, 2])
     with table:
         live_picture("race-picture", now, choices().muted)

@@ -57,7 +57,7 @@ def choose_source(demo: bool = True) -> Source | None:
     INBOX.stop_asking()  # the phone is wanted for the table now, not for photos
     trouble = st.empty()  # always there: a widget that shifts can leave its twin behind when a redraw is cut short
     if problem := st.session_state.pop("source-problem", None):
-        trouble.error(md(translated(problem)))
+        trouble.error(md(problem))
     match kind:
         case "camera":
             return _camera(found)

@@ -55,11 +55,11 @@ def start_page() -> None:
 
 def _warnings() -> None:
     if choices().problem:
-        st.warning(md(translated(choices().problem)))
+        st.warning(md(choices().problem))
     try:
         check_home()
     except DerbyError as error:
-        st.warning(md(translated(error)))
+        st.warning(md(error))
 
 
 def _race_to_resume() -> Journal | None:
@@ -70,7 +70,7 @@ def _race_to_resume() -> Journal | None:
         return st.session_state["paused"][1] if "paused" in st.session_state else Journal.open(race_id)
     except DerbyError as error:
         del st.session_state["resuming"]
-        st.error(md(translated(error)))
+        st.error(md(error))
         return None
 
 
@@ -78,7 +78,7 @@ def _edition(name: str) -> Edition | None:
     try:
         edition = lobby.edition_called(name)
     except DerbyError as error:
-        st.error(md(translated(error)))
+        st.error(md(error))
         return None
     return None if offer_to_finish(edition) else edition
 

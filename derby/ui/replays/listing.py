@@ -109,4 +109,4 @@ def _importer() -> None:
 
     st.file_uploader(_("A race's JSON record"), type="json", key=key, on_change=take)
     if cause := st.session_state.get("record-refused"):
-        st.error(md(translated(cause)))
+        st.error(md(cause))

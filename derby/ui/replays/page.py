@@ -3,7 +3,6 @@
 import streamlit as st
 
 from derby.journal.journal import Journal, JournalError
-from derby.language import translated
 from derby.replay.charts import asset as chart_asset
 from derby.ui.components.text import md
 from derby.ui.replays import actions
@@ -27,6 +26,6 @@ def _asked_for() -> Journal | None:
     try:
         return Journal.open(race_id) if (race_id := st.query_params.get("race")) else None
     except JournalError as error:
-        st.warning(md(translated(error)))
+        st.warning(md(error))
         actions.show(None)
         return None

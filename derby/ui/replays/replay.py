@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from derby.journal.journal import Journal
 from derby.journal.race import Race, Turn
-from derby.language import _, pgettext, translated
+from derby.language import _, pgettext
 from derby.people.evenings import evening_of
 from derby.replay import words
 from derby.replay.charts import chances_chart, positions_chart
@@ -98,7 +98,7 @@ def _notes(journal: Journal, race: Race) -> None:
                 if race.can_reopen:
                     command(_("It is not over"), f"reopen-{race.id}", journal.reopen)
         for note in race.notes:
-            st.warning(md(translated(note)))
+            st.warning(md(note))
 
 
 @st.fragment(run_every=TICK_S)

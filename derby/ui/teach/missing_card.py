@@ -8,7 +8,7 @@ import streamlit as st
 from derby.editions.edition import Edition
 from derby.editions.library import add_card, open_edition
 from derby.editions.pictures import encode_jpeg
-from derby.language import _, sentences, translated
+from derby.language import _, sentences
 from derby.teach.deck.proposal import Proposal, propose_card
 from derby.teach.deck.values import Given
 from derby.ui.components.drawings import horse_label, picture_html
@@ -31,7 +31,7 @@ def _form(
     edition_name: str, known: tuple[Card, ...], proposal: Proposal, on_taught: Callable[[Edition, Card], None]
 ) -> None:
     st.html(picture_html(encode_jpeg(proposal.picture), _("The card that the edition lacks")))
-    st.caption(sentences(*map(translated, proposal.doubts)) or _("Correct anything that is misread."))
+    st.caption(sentences(*proposal.doubts) or _("Correct anything that is misread."))
     left, right = proposal.card.left, proposal.card.right
     left = Move(_horse(_("Left horse"), left.horse), _steps(_("Left steps"), left.steps, "collapsed"))
     phantom = _steps(_("Phantom"), proposal.card.phantom, "visible")

@@ -41,7 +41,7 @@ def ask_for_photos(
 ) -> None:
     """Calls `take` with new photos and a list to add problems to, then reruns the page."""
     for problem in problems_with(label):
-        st.error(md(translated(problem)))
+        st.error(md(problem))
     way, names = st.session_state.get("teach-photos-from", "files"), {way: _(name) for way, name in WAYS.items()}
     st.pills(
         _("Photos from"),

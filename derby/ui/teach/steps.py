@@ -7,7 +7,7 @@ import streamlit as st
 
 from derby.editions.edition import EditionError
 from derby.editions.library import Listed, follow_edition
-from derby.language import _, translated
+from derby.language import _
 from derby.teach.draft import Draft
 from derby.teach.draft_file import discard_draft, unless_replaced
 from derby.teach.editing import begin_editing, current_draft, has_work
@@ -30,7 +30,7 @@ def page() -> None:
         take_in_taps()
         draft = current_draft()
     except EditionError as error:
-        st.error(md(translated(error)))
+        st.error(md(error))
         command(_("Throw it away and start again"), "discard-damaged", _throw_away_if_damaged)
         return
     if not draft.begun and saved_notice():
