@@ -1,15 +1,9 @@
 """Homographies, and the four corners of a card or a board."""
 
-from typing import TypeAlias
-
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-from vision.reading import Array, Picture
-
-# (4, 2): corners in px, in order round the outline. The first side is the top.
-Quad: TypeAlias = NDArray[np.floating]
+from vision.reading import Array, Picture, Quad
 
 # Focal length as a share of the picture's long side: a 64 degree lens, usual for webcams and phones.
 USUAL_FOCAL = 0.8
@@ -28,6 +22,10 @@ def homography(source: Quad, target: Quad) -> Array:
 def rectangle(width: float, height: float, *, centred: bool = False) -> Quad:
     """Clockwise from the top left. That corner is at the origin, or else the centre is."""
     return (np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) - 0.5 * centred) * (width, height)
+
+
+def corners_of(picture: Picture) -> Quad:
+    return rectangle(picture.shape[1], picture.shape[0])
 
 
 def sides(quads: Array) -> Array:

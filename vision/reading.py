@@ -3,12 +3,15 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
+import numpy as np
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
 Picture: TypeAlias = NDArray[Any]  # (height, width, 3), BGR, uint8
+# Corners in order round an outline. The first side is the top. `vision.geometry` has the functions on it.
+Quad: TypeAlias = np.ndarray[tuple[Literal[4], Literal[2]], np.dtype[np.floating]]
 Point: TypeAlias = tuple[float, float]
 Window: TypeAlias = tuple[slice, slice]  # rows and columns
 
@@ -83,7 +86,7 @@ class CardSeen:
     """A face-up card."""
 
     id: str | None  # None: it matches nothing in the deck, or can't be told from another card
-    corners_xy: Array  # (4, 2) in the frame, from the top left of the card's picture, clockwise on the card
+    corners_xy: Quad  # in the frame, from the top left of the card's picture, clockwise on the card
     likely: tuple[str, ...] = ()  # the best matches, best first
     glare: bool = False  # glare wipes out part of it
     leads: tuple[float, ...] = ()  # for each of `likely`, how far it is behind the best: 0 is level, 1 beyond doubt

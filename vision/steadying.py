@@ -5,7 +5,7 @@ from functools import cached_property, partial
 import cv2
 import numpy as np
 
-from vision.board.geometry import corners_of, project
+from vision.geometry import corners_of, project
 from vision.motion import fine_detail, halved, twice_small
 from vision.reading import Array, Frame, LazyFrame, Picture, Window
 
@@ -79,8 +79,7 @@ class Steadier:
         return np.linalg.inv(to_small) @ self._shift @ to_small
 
     def _set_shift(self, shift: Array) -> None:
-        height, width = self._key.shape
-        corners = np.array([[0, 0], [width, 0], [width, height], [0, height]], float)
+        corners = corners_of(self._key)
         self._shift, self._off_px = shift, float(np.abs(project(shift, corners) - corners).max())
 
     def _hold(self, detail: Array, time: float) -> None:

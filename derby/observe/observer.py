@@ -17,13 +17,13 @@ from derby.observe.spaces import board_size, space_cells, spaces_near
 from derby.observe.view import TableView, Viewfinder
 from engine import Horse
 from vision.board.finder import BoardFinder
-from vision.board.geometry import Board, project
+from vision.board.geometry import Board
 from vision.board.watcher import BoardWatcher
 from vision.cards.deck import Deck
 from vision.cards.plane import Plane
 from vision.cards.still import find_cards
 from vision.cards.watcher import CardWatcher
-from vision.geometry import cut
+from vision.geometry import cut, project
 from vision.horses.watcher import PieceWatcher, Standing
 from vision.motion import Motion, Stillness
 from vision.reading import Array, CardSeen, Frame, Picture, Piece

@@ -12,7 +12,8 @@ from derby.observe.observations import Sighting
 from derby.observe.readiness import Advice, horse_advice, picture_advice
 from derby.observe.spaces import space_under, spaces_near
 from engine import HORSES, Card, Horse
-from vision.board.geometry import Board, project
+from vision.board.geometry import Board
+from vision.geometry import project
 from vision.horses.watcher import PieceWatcher, Standing
 from vision.reading import Array, Frame, Picture, Point
 

@@ -20,6 +20,7 @@ from derby.storage.lenient import one_of
 from derby.teach.draft_folder import damaged_unless_well_formed, keep_picture, kept_picture
 from engine import MAX_STEPS, Card, Horse, Move
 from engine.messages import Message
+from vision.geometry import corners_of
 from vision.reading import Array, Picture
 
 SIDES = 2
@@ -281,8 +282,7 @@ def _side_of(track: Track) -> Side:
         deepest = np.argwhere(depth >= 0.9 * depth.max())[:, ::-1] + (x - 1, y - 1)
         return Mark(points(deepest[((deepest - deepest.mean(0)) ** 2).sum(1).argmin()]), points(outline), fixed=True)
 
-    height, width = track.picture.shape[:2]
-    picture, corners = keep_picture(track.picture), points(np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * (width, height))
+    picture, corners = keep_picture(track.picture), points(corners_of(track.picture))
     stalls = {str(horse): list(xy) for horse, xy in track.stalls.items()}
     spaces, slots = list(map(mark, track.spaces)), list(map(mark, track.ranking))
     return Side(track.name, "outlines", picture, corners, picture, list(corners), spaces, stalls, slots, checked=True)

@@ -15,7 +15,7 @@ from tools.simulator.artwork.boards.board import illustrated_board
 BLANK = np.full((300, 400, 3), 128, np.uint8)
 
 
-def overlap(outline, other):
+def iou(outline, other):
     masks = [cv2.fillPoly(np.zeros((1200, 1600), np.uint8), [np.int32(one)], 1) for one in (outline, other)]
     return (masks[0] & masks[1]).sum() / (masks[0] | masks[1]).sum()
 
@@ -47,7 +47,7 @@ def test_a_board_photographed_sideways():
     spaces = outline_spaces(picture, [rough_click(turned(space), rng) for space in track.spaces])
     slots = outline_slots(picture, [rough_click(turned(slot), rng) for slot in track.ranking])
     for found, true in zip(spaces + slots, track.spaces + track.ranking, strict=True):
-        assert overlap(found[:, ::-1], turned(true)[:, ::-1]) > 0.8
+        assert iou(found[:, ::-1], turned(true)[:, ::-1]) > 0.8
 
 
 def test_square_spaces_round_a_sharp_corner():
@@ -56,7 +56,7 @@ def test_square_spaces_round_a_sharp_corner():
     picture = cv2.fillPoly(np.full((800, 1200, 3), (90, 150, 90), np.uint8), squares, (170, 200, 220))
     cv2.polylines(picture, squares, True, (30, 30, 30), 2)
     outlines = outline_spaces(picture, [square.mean(axis=0) + 15 for square in squares])
-    assert min(map(overlap, outlines, squares)) > 0.88
+    assert min(map(iou, outlines, squares)) > 0.88
 
 
 @pytest.mark.parametrize(
@@ -72,7 +72,7 @@ def test_every_click_gets_an_outline_even_with_no_print(clicks):
 def test_with_no_print_the_borders_are_midway_and_square_to_the_course_however_the_clicks_zigzag():
     clicks = [(60 + 30 * space, 150 + 12 * (-1) ** space) for space in range(10)]
     for outline, (x, _) in zip(outline_spaces(BLANK, clicks)[1:-1], clicks[1:-1], strict=True):
-        assert overlap(outline, np.array([(x - 15, 104), (x + 15, 104), (x + 15, 196), (x - 15, 196)])) > 0.75
+        assert iou(outline, np.array([(x - 15, 104), (x + 15, 104), (x + 15, 196), (x - 15, 196)])) > 0.75
 
 
 def test_a_click_on_one_spot_gets_the_spots_of_all_six_horses():

@@ -6,8 +6,9 @@ from derby.editions.library import default_edition
 from tools.simulator.artwork import random_edition
 from tools.simulator.render import Flat, PieceSet, Renderer, Room, Scene
 from vision.board.finder import BoardFinder
-from vision.board.geometry import Board, corners_of, project
+from vision.board.geometry import Board
 from vision.board.guesses import corner_gap
+from vision.geometry import corners_of, project
 
 VIEW = [(-260, -200), (340, -200), (340, 200), (-260, 200)]
 

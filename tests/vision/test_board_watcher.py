@@ -7,8 +7,8 @@ from derby.capture.video import VideoFile
 from derby.editions.library import default_edition
 from tools.simulator.artwork import random_edition
 from vision.board.finder import BoardFinder
-from vision.board.geometry import project
 from vision.board.watcher import BoardWatcher
+from vision.geometry import project
 from vision.motion import Stillness
 from vision.reading import Frame
 from vision.steadying import Steadier

@@ -9,7 +9,8 @@ import pytest
 from tools.simulator.render import Flat, Glare, Hand, HandLook, Shade, random_clutter
 from tools.simulator.stills import random_still
 from vision.board.finder import BoardFinder
-from vision.board.geometry import Board, corners_of
+from vision.board.geometry import Board
+from vision.geometry import corners_of
 from vision.horses.detector import CONFIDENT, read_horses
 from vision.horses.overhead import CELL_PX, blank_view, overhead
 from vision.reading import COLOURS

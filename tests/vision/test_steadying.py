@@ -4,7 +4,7 @@ import pytest
 
 from derby import samples
 from derby.capture.video import VideoFile
-from vision.board.geometry import project
+from vision.geometry import project
 from vision.motion import Stillness
 from vision.reading import Frame
 from vision.steadying import Steadier

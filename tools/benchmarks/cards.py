@@ -31,9 +31,9 @@ from tools.simulator.scoring import Record
 from vision.board.finder import BoardFinder
 from vision.board.geometry import Board
 from vision.cards.watcher import CardWatcher
-from vision.geometry import Quad, sides
+from vision.geometry import sides
 from vision.motion import Stillness
-from vision.reading import CardSeen, Frame
+from vision.reading import CardSeen, Frame, Quad
 
 SAMPLES_PER_S = 7.5
 FOLLOW_EVERY_S = 4.0

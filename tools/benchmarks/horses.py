@@ -18,7 +18,7 @@ from tools.simulator.render.surfaces import from_hsv
 from tools.simulator.stills import Still, random_still
 from tools.training.horses.crowds import OTHER
 from tools.training.horses.patches import HIDDEN, SHOWING
-from tools.training.horses.prints import warm_lamp
+from tools.training.horses.photos import warm_lamp
 from tools.training.horses.scenes import example
 from tools.training.horses.sets import DARK_PAINTS
 from vision.board.geometry import Board

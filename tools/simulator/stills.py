@@ -11,6 +11,7 @@ from derby.editions.edition import Track
 from tools.simulator.artwork import PIXELS_PER_MM, as_photographed, random_edition
 from tools.simulator.render import Flat, Glare, PieceSet, Renderer, Room, Scene, Shade
 from vision.board.geometry import Board
+from vision.geometry import project
 from vision.reading import COLOURS, Array, Picture
 
 
@@ -75,7 +76,7 @@ def random_still(seed: int, shape: str | None = None, in_stalls: bool | None = N
     photo_warp, _ = cv2.findHomography(np.vstack(printed.spaces), np.vstack(track.spaces), cv2.LMEDS)
     points = rng.random((80, 2)) * printed.picture.shape[1::-1]
     seen = renderer.camera.to_frame(flat.to_table(points)) + rng.normal(0, 0.5, points.shape)
-    in_photo = cv2.perspectiveTransform(points[None], photo_warp)[0]
+    in_photo = project(photo_warp, points)
     board = Board.fit(track.name, track.picture, in_photo, seen, renderer.room.frame_wh)
     return Still(renderer, scene, flat, track, board, outlines)
 

@@ -6,27 +6,14 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from vision.reading import Array, Picture, Point, Window
+from vision.geometry import USUAL_FOCAL, area, corners_of, project
+from vision.reading import Array, Picture, Point, Quad, Window
 
 BEND_TERMS = 12
 # Ridge weight, in point pairs: where the print gives few points, the board is taken to be flat.
 BEND_STIFFNESS = 0.02
-# Focal length as a share of the frame's long side: a 64 degree lens, usual for webcams and phones.
-USUAL_FOCAL = 0.8
 # Flattened pixels between exactly mapped points. The mapping is smooth, so the rest are interpolated.
 MAP_STEP_PX = 8
-
-
-def project(homography: Array, xy: Array) -> Array:
-    """Points (n, 2) through a homography."""
-    xyw = np.asarray(xy, np.float64).reshape(-1, 2) @ homography[:, :2].T + homography[:, 2]
-    return xyw[:, :2] / xyw[:, 2:]
-
-
-def corners_of(picture: Picture) -> Array:
-    """(4, 2), from the top left, clockwise."""
-    height, width = picture.shape[:2]
-    return np.array([[0, 0], [width, 0], [width, height], [0, height]], np.float64)
 
 
 def _bend_terms(picture: Picture, xy: Array) -> Array:
@@ -65,14 +52,14 @@ class Board:
         return project(self.homography, xy + _bend_terms(self.picture, xy) @ self.bend)
 
     def to_picture(self, xy: Array) -> Array:
-        bent = flat = project(np.linalg.inv(self.homography), xy)
+        bent = flat = project(np.linalg.inv(self.homography), np.reshape(xy, (-1, 2)))
         for _ in range(3):  # the bend is slight, so this converges at once
             flat = bent - _bend_terms(self.picture, flat) @ self.bend
         return flat
 
     @cached_property
-    def corners_xy(self) -> Array:
-        """(4, 2): the picture's corners in the frame, from its top left, clockwise on the print."""
+    def corners_xy(self) -> Quad:
+        """The picture's corners in the frame, from its top left, clockwise on the print."""
         return self.to_frame(corners_of(self.picture))
 
     @cached_property
@@ -83,7 +70,7 @@ class Board:
     def magnification(self) -> float:
         """Frame px for each picture px, over the whole board."""
         height, width = self.picture.shape[:2]
-        return float(np.sqrt(cv2.contourArea(self.corners_xy.astype(np.float32)) / (width * height)))
+        return float(np.sqrt(area(self.corners_xy) / (width * height)))
 
     @cached_property
     def _camera_xyz(self) -> Array:

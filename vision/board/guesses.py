@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.board.geometry import corners_of
 from vision.board.landmarks import Template
+from vision.geometry import corners_of, homography
 from vision.reading import Array, Picture
 
 MOST_FEATURES = 2500
@@ -105,10 +105,9 @@ def corner_gap(quad: Array, other: Array) -> float:
 
 def onto(picture: Picture, quad: Array) -> Iterator[Array]:
     """The eight ways to lay a picture on a four-sided shape."""
-    corners = corners_of(picture).astype(np.float32)
     for ring in (quad, quad[::-1]):
         for turn in range(4):
-            yield cv2.getPerspectiveTransform(corners, np.roll(ring, turn, axis=0).astype(np.float32))
+            yield homography(corners_of(picture), np.roll(ring, turn, axis=0))
 
 
 def look_alikes(printed: Template) -> list[Array]:

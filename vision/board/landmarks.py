@@ -6,7 +6,8 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from vision.board.geometry import Board, project
+from vision.board.geometry import Board
+from vision.geometry import project
 from vision.reading import Array, Picture
 
 # The print is compared at this size (root of its area), about what a 540p camera resolves.

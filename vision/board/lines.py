@@ -11,9 +11,10 @@ from itertools import combinations, product
 import cv2
 import numpy as np
 
-from vision.board.geometry import USUAL_FOCAL, Board, project
+from vision.board.geometry import Board
 from vision.board.guesses import corner_gap
 from vision.board.landmarks import plausible
+from vision.geometry import USUAL_FOCAL, project
 from vision.reading import Array, Picture
 
 FRAME_PX = 800  # the long side of the frame in which lines are sought
@@ -86,7 +87,7 @@ def _squarings(grey: Array) -> Iterator[Array]:
         return
     focal, (height, width) = USUAL_FOCAL * FRAME_PX, grey.shape
     to_rays = np.array([[1, 0, -width / 2], [0, 1, -height / 2], [0, 0, focal]]) / focal
-    ends = project(to_rays, found).reshape(-1, 2, 2)
+    ends = project(to_rays, found.reshape(-1, 2, 2))
     lengths = np.linalg.norm(ends[:, 0] - ends[:, 1], axis=1)
     longest = np.argsort(-lengths)[: min(MOST_LINES, (lengths * focal > SHORTEST_LINE_PX).sum())]
     ends, lengths = ends[longest], lengths[longest]

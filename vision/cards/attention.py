@@ -7,9 +7,9 @@ import numpy as np
 
 from vision.cards.changes import Change
 from vision.cards.plane import Plane
-from vision.geometry import Quad, filled, grown
+from vision.geometry import filled, grown
 from vision.motion import Motion
-from vision.reading import Array, Frame
+from vision.reading import Array, Frame, Quad
 
 # Seconds of stillness before a card is read: one quiet sample.
 QUIET_S = 0.1
@@ -25,8 +25,8 @@ PRINTED_FAINTLY = 0.08
 
 
 @dataclass(frozen=True, eq=False)
-class Look:
-    """One moment, as the watcher sees it."""
+class Moment:
+    """One frame, with what the watcher knows of it."""
 
     frame: Frame
     motion: Motion
@@ -75,13 +75,13 @@ class Attention:
         self._tried = np.zeros(shape, np.uint8)  # lately, though something still moves nearby
         self._tried_since = -np.inf
 
-    def come_to_rest(self, look: Look, stirred: Array) -> Array:
+    def come_to_rest(self, moment: Moment, stirred: Array) -> Array:
         """The places to look at now, given what has `stirred` since the last look."""
-        wide, narrow = (np.ones(look.window(lengths), np.uint8) for lengths in (WIDE, NARROW))
-        moving = cv2.compare(look.motion.still_for, QUIET_S, cv2.CMP_LT)
+        wide, narrow = (np.ones(moment.window(lengths), np.uint8) for lengths in (WIDE, NARROW))
+        moving = cv2.compare(moment.motion.still_for, QUIET_S, cv2.CMP_LT)
         restless = cv2.dilate(moving, wide)
-        if look.frame.time - self._tried_since > FIDGET_RETRY_S:
-            self._tried, self._tried_since = np.zeros_like(self._tried), look.frame.time
+        if moment.frame.time - self._tried_since > FIDGET_RETRY_S:
+            self._tried, self._tried_since = np.zeros_like(self._tried), moment.frame.time
         due = self._due | cv2.dilate(stirred, wide)
         ready = due & ~cv2.dilate(moving, narrow) & ~(self._tried & restless)
         self._due, self._tried = due & restless, self._tried | ready

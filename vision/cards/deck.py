@@ -9,8 +9,8 @@ import numpy as np
 from vision.cards.align import Aligner
 from vision.cards.face import CUTOUT_ZOOM, LENGTH_PX, Cutout, FaceGrid, rough, unit
 from vision.cards.sweep import Sweeper
-from vision.geometry import Quad, rectangle
-from vision.reading import Array, Picture
+from vision.geometry import rectangle
+from vision.reading import Array, Picture, Quad
 
 USUAL_ASPECT = 0.65
 # A deck is pale if half of a card is at least this share as bright as its brightest parts.

@@ -6,8 +6,8 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from vision.geometry import Quad, homography, project, rectangle, size
-from vision.reading import Array, Picture
+from vision.geometry import homography, project, rectangle, size
+from vision.reading import Array, Picture, Quad
 
 # Face px along a card: enough for a pip or a corner index, and near the size of the smallest card in a frame.
 LENGTH_PX = 76

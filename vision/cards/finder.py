@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from models.loader import load
-from vision.geometry import Quad, cut, in_photo, meet, rectangle, size
-from vision.reading import Array, Picture
+from vision.geometry import cut, in_photo, meet, rectangle, size
+from vision.reading import Array, Picture, Quad
 
 # The model knows cards of these lengths in px. A picture is resized to make them about USUAL_PX.
 LENGTHS_PX, USUAL_PX = (42, 72), 56

@@ -7,8 +7,8 @@ import numpy as np
 from vision.cards import compare
 from vision.cards.deck import Deck, Face
 from vision.cards.face import Cutout, sample, unit
-from vision.geometry import Quad, gap
-from vision.reading import Array, CardSeen, Picture
+from vision.geometry import gap
+from vision.reading import Array, CardSeen, Picture, Quad
 
 # Correlations below which it is no card of this deck: as guessed, after the rough fit, and after the fine one.
 LEAST_RANKED, LEAST_ROUGH, LEAST_FINE = 0.5, 0.68, 0.62

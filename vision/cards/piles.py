@@ -9,8 +9,8 @@ import numpy as np
 from vision.cards.changes import Change, texture
 from vision.cards.deck import Face
 from vision.cards.naming import Match
-from vision.geometry import Quad, filled, gap, grown, overlap
-from vision.reading import Array, Picture
+from vision.geometry import filled, gap, grown, overlap
+from vision.reading import Array, Picture, Quad
 
 # Card lengths within which a card is where it was, or has only been nudged.
 SAME_POSE, NUDGE = 0.07, 0.2

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from vision.board.geometry import Board
-from vision.geometry import Quad, project, size
-from vision.reading import Array
+from vision.geometry import project, size
+from vision.reading import Array, Quad
 
 # The table may seem this many times nearer or farther than the board's centre. Beyond lies the horizon.
 MOST_DEPTH_RATIO = 2.0

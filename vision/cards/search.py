@@ -10,8 +10,8 @@ from vision.cards.finder import Outline
 from vision.cards.naming import Match, fit_roughly, name_card
 from vision.cards.plane import Plane
 from vision.cards.sweep import STEP
-from vision.geometry import Quad, gap, overlap, size
-from vision.reading import Array, Frame, Picture
+from vision.geometry import gap, overlap, size
+from vision.reading import Array, Frame, Picture, Quad
 
 # The lengths that a card may have, in board lengths, likeliest first and close enough for the sweep to bridge.
 LENGTHS = (0.18, 0.21, 0.155, 0.245, 0.133, 0.285, 0.114, 0.33, 0.098, 0.39, 0.084, 0.46)

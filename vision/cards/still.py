@@ -10,9 +10,9 @@ from vision.cards.finder import LENGTHS_PX, Outline, find_outlines
 from vision.cards.naming import Match
 from vision.cards.plane import Plane
 from vision.cards.search import LENGTHS, best_of, read_outline, read_places
-from vision.geometry import Quad, area, filled, gap, overlap, size
+from vision.geometry import area, filled, gap, overlap, size
 from vision.motion import shrink
-from vision.reading import CardSeen, Frame, Picture
+from vision.reading import CardSeen, Frame, Picture, Quad
 
 # The shortest card that is looked for, as a share of the picture's long side, if that is more than the finder's least.
 LEAST_LENGTH = 1 / 32

@@ -3,12 +3,12 @@
 import cv2
 import numpy as np
 
-from vision.cards.attention import Look
+from vision.cards.attention import Moment
 from vision.cards.changes import LEVELS, Change, texture
 from vision.cards.deck import USUAL_ASPECT, Deck
 from vision.cards.plane import Plane
-from vision.geometry import Quad, filled, grown, size
-from vision.reading import Array, Picture
+from vision.geometry import filled, grown, size
+from vision.reading import Array, Picture, Quad
 
 # Share of its enclosing rectangle that a card's outline fills. A mug's fills 0.79.
 LEAST_FILL = 0.86
@@ -74,17 +74,17 @@ def has_a_face(small_xy: Quad, now: Picture, deck: Deck) -> bool:
     return bool(np.ptp(np.median(now[inside], axis=0) - paper) <= MOST_TINT)
 
 
-def under_glare(look: Look, settling: Array) -> Array | None:
+def under_glare(moment: Moment, settling: Array) -> Array | None:
     """The corners of a card that has landed in a patch of glare, and shows only by a few new edges round that."""
-    burnt = cv2.inRange(cv2.min(look.change.before, look.change.after), (int(LEVELS[BURNT_LEVEL]),) * 3, (255,) * 3)
-    core = cv2.erode(cv2.medianBlur(burnt, 3), np.ones(look.window(BURNT_SIDE), np.uint8))
-    if not 0 < cv2.countNonZero(core) < look.window(1.5)[0] ** 2:  # any larger, and it is a white table
+    burnt = cv2.inRange(cv2.min(moment.change.before, moment.change.after), (int(LEVELS[BURNT_LEVEL]),) * 3, (255,) * 3)
+    core = cv2.erode(cv2.medianBlur(burnt, 3), np.ones(moment.window(BURNT_SIDE), np.uint8))
+    if not 0 < cv2.countNonZero(core) < moment.window(1.5)[0] ** 2:  # any larger, and it is a white table
         return None
-    near = cv2.dilate(core, np.ones(look.window(1.1), np.uint8)) > 0
+    near = cv2.dilate(core, np.ones(moment.window(1.1), np.uint8)) > 0
     fringe = settling & near
-    if fringe.sum() < LEAST_FRINGE * look.window(1)[0] ** 2 or look.change.reaches(near):
+    if fringe.sum() < LEAST_FRINGE * moment.window(1)[0] ** 2 or moment.change.reaches(near):
         return None
-    box_xy, _ = enclose(fringe, look.motion.scale, look.table)
-    spans = 1 / MOST_STRETCH**2 < look.table.size(box_xy)[0] / look.length < MOST_STRETCH
+    box_xy, _ = enclose(fringe, moment.motion.scale, moment.table)
+    spans = 1 / MOST_STRETCH**2 < moment.table.size(box_xy)[0] / moment.length < MOST_STRETCH
     # On the board, two horses either side of the glare would look the same.
-    return box_xy if spans and not look.table.on_board(box_xy.mean(axis=0)) else None
+    return box_xy if spans and not moment.table.on_board(box_xy.mean(axis=0)) else None

@@ -9,16 +9,16 @@ import numpy as np
 
 from vision.board.geometry import Board
 from vision.cards import unknown
-from vision.cards.attention import LEAST_REPRINTED, MIDDLING, QUIET_S, Attention, Look
+from vision.cards.attention import LEAST_REPRINTED, MIDDLING, QUIET_S, Attention, Moment
 from vision.cards.changes import Change, snapshot
 from vision.cards.deck import Deck
 from vision.cards.naming import Match
 from vision.cards.piles import Arrival, Piles
 from vision.cards.plane import Plane
 from vision.cards.search import LENGTHS, read_places
-from vision.geometry import Quad, overlap
+from vision.geometry import overlap
 from vision.motion import Motion
-from vision.reading import Array, CardSeen, Frame, Picture
+from vision.reading import Array, CardSeen, Frame, Picture, Quad
 
 # Seconds between looks while anything stirs.
 LOOK_EVERY_S = 0.2
@@ -92,39 +92,39 @@ class CardWatcher:
         elif not self._attention.waiting and frame.time < min(self._settle_at, self._retry_at):
             self._as_before_at[self._as_before] = frame.time
             return []
-        look = self._look(frame, motion, board, self._settled)
-        before, after = (cv2.extractChannel(each, 1) for each in (self._settled, look.change.after))
+        moment = self._moment(frame, motion, board, self._settled)
+        before, after = (cv2.extractChannel(each, 1) for each in (self._settled, moment.change.after))
         self._as_before = cv2.compare(cv2.absdiff(before, after), AS_BEFORE, cv2.CMP_LT) > 0
         self._handled[:], self._board_xy = False, board.corners_xy
         self._as_before_at[self._as_before] = frame.time
-        at_rest = self._attention.come_to_rest(look, stirred)
+        at_rest = self._attention.come_to_rest(moment, stirred)
         self._rested |= at_rest
         landed = []
         if (on_pile := at_rest & self._piles.area(at_rest.shape)).any():
-            landed = self._search(look, look.new_on_pile(on_pile), LEAST_ON_PILE)
-            self._check(look, on_pile)
+            landed = self._search(moment, moment.new_on_pile(on_pile), LEAST_ON_PILE)
+            self._check(moment, on_pile)
         if frame.time >= self._settle_at:
-            landed += self._settle(self._since_settled(look))
+            landed += self._settle(self._since_settled(moment))
         if frame.time >= self._retry_at:
-            landed += self._retry(self._since_settled(look))
+            landed += self._retry(self._since_settled(moment))
         return landed
 
     def look_again(self, frame: Frame, motion: Motion, board: Board, most_age_s: float) -> list[CardSeen]:
         """A card seems to have been missed. Searches whatever is still, and has changed since the last time."""
-        look = self._look(frame, motion, board, self._searched)
-        still = ~look.covers((motion.still_for < QUIET_S).view(np.uint8), 0)
-        on_pile = look.covers(self._piles.area(still.shape).view(np.uint8), 0, MIDDLING)
-        among_horses = look.mask(board.corners_xy, 0.8) & ~on_pile
-        where = look.new_on_pile(still & on_pile) | look.new_however_faint(still & ~among_horses)
-        where |= look.new_elsewhere(still & among_horses)
-        sizes = [look.length] if self._lengths else LENGTHS[:MISSED_SIZES]
-        landed = self._report_new(look, self._read(look, where, sizes, LEAST_IF_MISSED))
-        self._searched = look.change.absorbed(still & ~look.covers((~still).view(np.uint8), 0, MIDDLING))
+        moment = self._moment(frame, motion, board, self._searched)
+        still = ~moment.covers((motion.still_for < QUIET_S).view(np.uint8), 0)
+        on_pile = moment.covers(self._piles.area(still.shape).view(np.uint8), 0, MIDDLING)
+        among_horses = moment.mask(board.corners_xy, 0.8) & ~on_pile
+        where = moment.new_on_pile(still & on_pile) | moment.new_however_faint(still & ~among_horses)
+        where |= moment.new_elsewhere(still & among_horses)
+        sizes = [moment.length] if self._lengths else LENGTHS[:MISSED_SIZES]
+        landed = self._report_new(moment, self._read(moment, where, sizes, LEAST_IF_MISSED))
+        self._searched = moment.change.absorbed(still & ~moment.covers((~still).view(np.uint8), 0, MIDDLING))
         return [replace(card, age_s=min(most_age_s, OLDEST_S)) for card in landed]
 
-    def _look(self, frame: Frame, motion: Motion, board: Board, before: Picture) -> Look:
+    def _moment(self, frame: Frame, motion: Motion, board: Board, before: Picture) -> Moment:
         length = sorted(self._lengths)[len(self._lengths) // 2] if self._lengths else LENGTHS[0]
-        return Look(frame, motion, Plane.under(board), Change(before, snapshot(motion.small)), length)
+        return Moment(frame, motion, Plane.under(board), Change(before, snapshot(motion.small)), length)
 
     def _begin(self, frame: Frame, motion: Motion) -> None:
         self._first_frame = Frame(frame.time, frame.image.copy())
@@ -141,86 +141,88 @@ class CardWatcher:
         self._settle_at = self._retry_at = np.inf
         self._taken_at = self._unnamed_at = -np.inf
 
-    def _since_settled(self, look: Look) -> Look:
-        unchanged = look.change.before is self._settled
-        return look if unchanged else replace(look, change=Change(self._settled, look.change.after))
+    def _since_settled(self, moment: Moment) -> Moment:
+        unchanged = moment.change.before is self._settled
+        return moment if unchanged else replace(moment, change=Change(self._settled, moment.change.after))
 
-    def _absorb(self, look: Look, mask: Array) -> None:
-        self._settled = Change(self._settled, look.change.after).absorbed(mask)
+    def _absorb(self, moment: Moment, mask: Array) -> None:
+        self._settled = Change(self._settled, moment.change.after).absorbed(mask)
 
-    def _check(self, look: Look, where: Array) -> None:
-        if self._piles.check(look.change, where, look.frame.time):
-            self._taken_at = look.frame.time
+    def _check(self, moment: Moment, where: Array) -> None:
+        if self._piles.check(moment.change, where, moment.frame.time):
+            self._taken_at = moment.frame.time
 
-    def _read(self, look: Look, where: Array, lengths: Sequence[float], least: float) -> list[Match]:
-        return read_places(look.frame, where, look.table, lengths, self._deck, least)
+    def _read(self, moment: Moment, where: Array, lengths: Sequence[float], least: float) -> list[Match]:
+        return read_places(moment.frame, where, moment.table, lengths, self._deck, least)
 
-    def _sizes(self, look: Look) -> Sequence[float]:
-        return [look.length] if self._lengths else LENGTHS[:USUAL_SIZES]
+    def _sizes(self, moment: Moment) -> Sequence[float]:
+        return [moment.length] if self._lengths else LENGTHS[:USUAL_SIZES]
 
-    def _search(self, look: Look, where: Array, least: float) -> list[CardSeen]:
-        matches = self._read(look, where, self._sizes(look), least)
-        landed = self._report_new(look, matches)
+    def _search(self, moment: Moment, where: Array, least: float) -> list[CardSeen]:
+        matches = self._read(moment, where, self._sizes(moment), least)
+        landed = self._report_new(moment, matches)
         # In brisk play the table may not settle before the next card lands, which would then be reported first.
         for match in matches:
-            if match.whole and not match.named and look.rest_of(match.corners_xy) >= QUIET_S:
-                landed += self._report_alike(look, match)
+            if match.whole and not match.named and moment.rest_of(match.corners_xy) >= QUIET_S:
+                landed += self._report_alike(moment, match)
         return landed
 
-    def _report_new(self, look: Look, matches: list[Match]) -> list[CardSeen]:
+    def _report_new(self, moment: Moment, matches: list[Match]) -> list[CardSeen]:
         """Of the named cards, report those that are new."""
-        named = [(look.rest_of(match.corners_xy), match) for match in matches if match.named]
+        named = [(moment.rest_of(match.corners_xy), match) for match in matches if match.named]
         landed = []
         for rest, match in sorted(named, key=lambda pair: -pair[0]):
             if rest < QUIET_S:
-                self._try_again(look, match)
+                self._try_again(moment, match)
                 continue
-            self._lengths.append(look.table.size(match.corners_xy)[0])
-            self._find_old_cards(replace(look, length=self._lengths[-1]), match)
+            self._lengths.append(moment.table.size(match.corners_xy)[0])
+            self._find_old_cards(replace(moment, length=self._lengths[-1]), match)
             face = self._piles.unplayed_twin(match)
-            arrival = self._piles.arrive(face, look.to_small(match.corners_xy), look.change, look.frame.time)
-            age_s = self._age_s(look, match.corners_xy)
+            arrival = self._piles.arrive(face, moment.to_small(match.corners_xy), moment.change, moment.frame.time)
+            age_s = self._age_s(moment, match.corners_xy)
             if arrival is not Arrival.UNCLEAR:
-                self._absorb(look, card := look.mask(match.corners_xy, 1.2))
-                self._searched = Change(self._searched, look.change.after).absorbed(card)
+                self._absorb(moment, card := moment.mask(match.corners_xy, 1.2))
+                self._searched = Change(self._searched, moment.change.after).absorbed(card)
             else:
-                self._try_again(look, match)
+                self._try_again(moment, match)
             if arrival is Arrival.LANDED:
                 landed.append(replace(match.seen(), id=face.id, age_s=age_s))
         return landed
 
-    def _try_again(self, look: Look, match: Match) -> None:
+    def _try_again(self, moment: Moment, match: Match) -> None:
         """A card with a hand still on it must not settle into the table unreported."""
-        self._rested |= look.mask(match.corners_xy, 0.3)
-        self._handled |= look.mask(match.corners_xy, 1.2)
-        self._settle_at = min(self._settle_at, look.frame.time + SETTLED_S)
+        self._rested |= moment.mask(match.corners_xy, 0.3)
+        self._handled |= moment.mask(match.corners_xy, 1.2)
+        self._settle_at = min(self._settle_at, moment.frame.time + SETTLED_S)
 
-    def _age_s(self, look: Look, corners_xy: Quad) -> float:
+    def _age_s(self, moment: Moment, corners_xy: Quad) -> float:
         """An arm that lays a card often lies over it for the whole turn."""
-        new = look.mask(corners_xy) & ~self._as_before
-        since = float(np.median(self._as_before_at[new])) if new.any() else look.frame.time
-        return min(look.frame.time - since, OLDEST_S)
+        new = moment.mask(corners_xy) & ~self._as_before
+        since = float(np.median(self._as_before_at[new])) if new.any() else moment.frame.time
+        return min(moment.frame.time - since, OLDEST_S)
 
-    def _find_old_cards(self, look: Look, match: Match) -> None:
+    def _find_old_cards(self, moment: Moment, match: Match) -> None:
         """Find the cards that lay near this one in the first frame. That can't be done until their size is known."""
-        changed = look.covers(Change(self._first_snapshot, look.change.after).reprinted, LEAST_REPRINTED)
-        where = (changed & look.mask(match.corners_xy, 2 * OLD_CARDS_REACH)) | look.mask(match.corners_xy, 0.3)
+        changed = moment.covers(Change(self._first_snapshot, moment.change.after).reprinted, LEAST_REPRINTED)
+        where = (changed & moment.mask(match.corners_xy, 2 * OLD_CARDS_REACH)) | moment.mask(match.corners_xy, 0.3)
         where &= ~self._old_searched
         self._old_searched |= where
-        for old in self._read(replace(look, frame=self._first_frame), where, [look.length], LEAST_ON_PILE):
-            small_xy = look.to_small(old.corners_xy)
+        for old in self._read(replace(moment, frame=self._first_frame), where, [moment.length], LEAST_ON_PILE):
+            small_xy = moment.to_small(old.corners_xy)
             if old.named and not any(card.under is None for card in self._piles.at(small_xy)):
-                self._piles.add_old(old.faces[0], small_xy, self._first_snapshot, look.frame.time)
+                self._piles.add_old(old.faces[0], small_xy, self._first_snapshot, moment.frame.time)
 
-    def _settle(self, look: Look) -> list[CardSeen]:
+    def _settle(self, moment: Moment) -> list[CardSeen]:
         """Take what has lain still for a while as part of the table, after a last look for a card in it."""
-        change, still_for = look.change, look.motion.still_for
+        change, still_for = moment.change, moment.motion.still_for
         # The first card teaches the size of all, so it is worth a wider search.
-        new = look.new_elsewhere if self._lengths else look.new_however_faint
-        held = look.covers((still_for < QUIET_S).view(np.uint8), 0) | self._backed_off(look)
-        where = new(self._rested & ~held) | look.new_however_faint(self._rested & ~held & ~look.mask(self._board_xy))
+        new = moment.new_elsewhere if self._lengths else moment.new_however_faint
+        held = moment.covers((still_for < QUIET_S).view(np.uint8), 0) | self._backed_off(moment)
+        where = new(self._rested & ~held) | moment.new_however_faint(
+            self._rested & ~held & ~moment.mask(self._board_xy)
+        )
         self._rested &= held
-        landed = self._search(look, where, LEAST_SCORE)
+        landed = self._search(moment, where, LEAST_SCORE)
         self._failures[where] = 0 if landed else self._failures[where] + 1
         changed = np.flatnonzero(change.blobs)
         blobs, rests = change.blobs.ravel()[changed], still_for.ravel()[changed]
@@ -229,40 +231,40 @@ class CardWatcher:
         # An island settles whole, and an arm or a shadow bit by bit.
         restless = np.where(in_arm, rests < arms_rest_s, np.isin(blobs, blobs[rests < SETTLED_S]))
         waiting = restless.any() or self._attention.waiting or self._rested.any()
-        self._settle_at = look.frame.time + SETTLED_S if waiting else np.inf
+        self._settle_at = moment.frame.time + SETTLED_S if waiting else np.inf
         if restless.all():
             return landed
-        least_area = LEAST_BLOB * look.window(1)[0] ** 2
+        least_area = LEAST_BLOB * moment.window(1)[0] ** 2
         large = np.flatnonzero(np.bincount(blobs[~restless & ~in_arm]) >= least_area)
         for blob in large:
-            landed += self._inspect(self._since_settled(look), change.blobs == blob)
+            landed += self._inspect(self._since_settled(moment), change.blobs == blob)
         settling, specks = np.zeros((2, *still_for.shape), bool)
         settling.flat[changed[~restless]] = specks.flat[changed[~restless & ~np.isin(blobs, large)]] = True
-        if specks.sum() >= LEAST_REPRINTED * look.window(1)[0] ** 2:
-            landed += self._inspect_specks(self._since_settled(look), specks)
-        if self._lengths and not landed and look.frame.time - self._taken_at > GAP_S:
-            box_xy = unknown.under_glare(look, settling)
-            if box_xy is not None and not self._piles.in_view(look.to_small(box_xy), change):
-                landed = self._report_unnamed(look, CardSeen(None, box_xy, glare=True))
-        self._absorb(look, (settling | ((change.blobs == 0) & (still_for >= ARM_SETTLED_S))) & ~self._handled)
-        self._check(self._since_settled(look), settling)
+        if specks.sum() >= LEAST_REPRINTED * moment.window(1)[0] ** 2:
+            landed += self._inspect_specks(self._since_settled(moment), specks)
+        if self._lengths and not landed and moment.frame.time - self._taken_at > GAP_S:
+            box_xy = unknown.under_glare(moment, settling)
+            if box_xy is not None and not self._piles.in_view(moment.to_small(box_xy), change):
+                landed = self._report_unnamed(moment, CardSeen(None, box_xy, glare=True))
+        self._absorb(moment, (settling | ((change.blobs == 0) & (still_for >= ARM_SETTLED_S))) & ~self._handled)
+        self._check(self._since_settled(moment), settling)
         return landed
 
-    def _backed_off(self, look: Look) -> Array:
+    def _backed_off(self, moment: Moment) -> Array:
         """Places that are searched in vain again and again, as where a player holds their cards, and not calm yet."""
         backed_off = np.zeros(self._failures.shape, bool)
         for searches, calm_s in BACK_OFF:
             if (failed := self._failures >= searches).any():
-                backed_off |= failed & look.covers((look.motion.still_for < calm_s).view(np.uint8), 0, MIDDLING)
+                backed_off |= failed & moment.covers((moment.motion.still_for < calm_s).view(np.uint8), 0, MIDDLING)
         return backed_off
 
-    def _inspect(self, look: Look, blob: Array) -> list[CardSeen]:
+    def _inspect(self, moment: Moment, blob: Array) -> list[CardSeen]:
         """A change that no named card explains: a card of a size not yet known, one that can't be named, or no card."""
-        box_xy, fill = unknown.enclose(blob, look.motion.scale, look.table)
-        extent, height = look.table.size(box_xy)
-        length = look.length if self._lengths else float(np.clip(extent, min(LENGTHS), max(LENGTHS)))
-        sized = unknown.card_sized(box_xy, fill, look.table, length, self._deck)
-        on_pile = bool(self._piles.beneath(look.to_small(box_xy)))
+        box_xy, fill = unknown.enclose(blob, moment.motion.scale, moment.table)
+        extent, height = moment.table.size(box_xy)
+        length = moment.length if self._lengths else float(np.clip(extent, min(LENGTHS), max(LENGTHS)))
+        sized = unknown.card_sized(box_xy, fill, moment.table, length, self._deck)
+        on_pile = bool(self._piles.beneath(moment.to_small(box_xy)))
         if not self._lengths:
             lengths = [extent * factor for factor in BLOB_TO_CARD if min(LENGTHS) <= extent * factor <= max(LENGTHS)]
         elif sized:  # far from the board, the lens changes a card's size
@@ -270,74 +272,76 @@ class CardWatcher:
         else:
             large = extent > PART_OF_CARD[0] * length and height > PART_OF_CARD[1] * length
             lengths = [length] if on_pile or large else []
-        where = look.mask(box_xy, 1.3 if on_pile and not sized else 0.55)
+        where = moment.mask(box_xy, 1.3 if on_pile and not sized else 0.55)
         least = LEAST_IF_EXPECTED if sized or on_pile or not self._lengths else LEAST_ON_PILE
-        matches = self._read(look, where, lengths, least)
+        matches = self._read(moment, where, lengths, least)
         if any(match.named for match in matches):
             partly_buried = [match for match in matches if match.resembles and not match.named]
-            return [card for match in partly_buried for card in self._report_alike(look, match)] + self._report_new(
-                look, matches
+            return [card for match in partly_buried for card in self._report_alike(moment, match)] + self._report_new(
+                moment, matches
             )
         if matches and matches[0].resembles:
-            return self._report_alike(look, matches[0])
-        small_xy = look.to_small(box_xy)
+            return self._report_alike(moment, matches[0])
+        small_xy = moment.to_small(box_xy)
         # On the board, a bunch of horses can have a card's shape.
-        clear = not look.table.on_board(box_xy.mean(axis=0))
-        arrived = sized and (on_pile or (clear and unknown.has_arrived(small_xy, look.change)))
-        if arrived and look.frame.time - self._taken_at > GAP_S:
+        clear = not moment.table.on_board(box_xy.mean(axis=0))
+        arrived = sized and (on_pile or (clear and unknown.has_arrived(small_xy, moment.change)))
+        if arrived and moment.frame.time - self._taken_at > GAP_S:
             if matches and matches[0].glare:
-                return self._report_unnamed(look, matches[0].seen())
-            if unknown.under_glare(look, blob) is not None:
-                return self._report_unnamed(look, CardSeen(None, box_xy, glare=True))
-            if unknown.has_a_face(small_xy, look.change.after, self._deck):
-                return self._report_unnamed(look, CardSeen(None, box_xy))
+                return self._report_unnamed(moment, matches[0].seen())
+            if unknown.under_glare(moment, blob) is not None:
+                return self._report_unnamed(moment, CardSeen(None, box_xy, glare=True))
+            if unknown.has_a_face(small_xy, moment.change.after, self._deck):
+                return self._report_unnamed(moment, CardSeen(None, box_xy))
         return []
 
-    def _inspect_specks(self, look: Look, specks: Array) -> list[CardSeen]:
+    def _inspect_specks(self, moment: Moment, specks: Array) -> list[CardSeen]:
         """A faint card on a pile makes no blob of its own, nor does one in a shadow or by a resting hand."""
-        near = look.covers(specks.view(np.uint8), LEAST_REPRINTED, MIDDLING)
-        where = look.new_on_pile(near & self._piles.area(near.shape))
-        matches = self._read(look, where, self._sizes(look), LEAST_IF_EXPECTED)
+        near = moment.covers(specks.view(np.uint8), LEAST_REPRINTED, MIDDLING)
+        where = moment.new_on_pile(near & self._piles.area(near.shape))
+        matches = self._read(moment, where, self._sizes(moment), LEAST_IF_EXPECTED)
         matches += self._read(
-            look,
-            look.new_however_faint(near & ~where & ~self._backed_off(look)),
-            self._sizes(look),
+            moment,
+            moment.new_however_faint(near & ~where & ~self._backed_off(moment)),
+            self._sizes(moment),
             LEAST_SCORE,
         )
-        landed = self._report_new(look, matches)
+        landed = self._report_new(moment, matches)
         for match in matches:
             if match.resembles and not match.named:
-                landed += self._report_alike(look, match)
+                landed += self._report_alike(moment, match)
         return landed
 
-    def _report_alike(self, look: Look, match: Match) -> list[CardSeen]:
+    def _report_alike(self, moment: Moment, match: Match) -> list[CardSeen]:
         """A card in the deck's style that can't be named, unless it is an old one with glare or a finger on it."""
         seen = match.seen()
-        if look.change.reprinted[look.mask(match.corners_xy)].mean() < LEAST_REPRINTED:
+        if moment.change.reprinted[moment.mask(match.corners_xy)].mean() < LEAST_REPRINTED:
             return []
-        for card in self._piles.at(look.to_small(match.corners_xy)):
+        for card in self._piles.at(moment.to_small(match.corners_xy)):
             if card.face.id in seen.likely[: 3 if match.glare else 1] if card.face else card in self._piles.tops:
                 return []
-        return self._report_unnamed(look, seen)
+        return self._report_unnamed(moment, seen)
 
-    def _report_unnamed(self, look: Look, seen: CardSeen) -> list[CardSeen]:
-        small_xy = look.to_small(seen.corners_xy)
-        if self._piles.disturbed(small_xy, look.change):
+    def _report_unnamed(self, moment: Moment, seen: CardSeen) -> list[CardSeen]:
+        small_xy = moment.to_small(seen.corners_xy)
+        if self._piles.disturbed(small_xy, moment.change):
             return []
-        self._piles.lay(None, small_xy, look.change)
-        self._unnamed_at = look.frame.time
-        self._retry_at = look.frame.time + RETRY_S[0]
-        return [replace(seen, age_s=self._age_s(look, seen.corners_xy))]
+        self._piles.lay(None, small_xy, moment.change)
+        self._unnamed_at = moment.frame.time
+        self._retry_at = moment.frame.time + RETRY_S[0]
+        return [replace(seen, age_s=self._age_s(moment, seen.corners_xy))]
 
-    def _retry(self, look: Look) -> list[CardSeen]:
+    def _retry(self, moment: Moment) -> list[CardSeen]:
         """Glare and focus change without any movement, so read the unnamed top cards again, ever less often."""
         unnamed = [card for card in self._piles.tops if card.face is None]
-        pause = float(np.clip(look.frame.time - self._unnamed_at, *RETRY_S))
-        self._retry_at = look.frame.time + pause if unnamed else np.inf
+        pause = float(np.clip(moment.frame.time - self._unnamed_at, *RETRY_S))
+        self._retry_at = moment.frame.time + pause if unnamed else np.inf
         landed = []
         for card in unnamed:
-            length = look.table.size(card.corners_xy / look.motion.scale)[0]
-            matches = self._read(look, card.mask(0.3), [look.length if self._lengths else length], LEAST_IF_EXPECTED)
-            on_top = [match for match in matches if overlap(look.to_small(match.corners_xy), card.corners_xy) > 0.8]
-            landed += self._report_new(look, on_top)
+            length = moment.table.size(card.corners_xy / moment.motion.scale)[0]
+            matches = self._read(
+                moment, card.mask(0.3), [moment.length if self._lengths else length], LEAST_IF_EXPECTED
+            )
+            on_top = [match for match in matches if overlap(moment.to_small(match.corners_xy), card.corners_xy) > 0.8]
+            landed += self._report_new(moment, on_top)
         return landed

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from vision.geometry import USUAL_FOCAL, Quad, cut, in_photo, meet, project, rectangle, sides
-from vision.reading import Array, Picture
+from vision.geometry import USUAL_FOCAL, cut, in_photo, meet, project, rectangle, sides
+from vision.reading import Array, Picture, Quad
 
 # The weights that pull the camera's two tilts and its focal length toward the usual, against one corner's error.
 CAMERA_PRIOR = (0.01, 0.01, 0.03)

@@ -7,8 +7,8 @@ import numpy as np
 
 from derby.teach.deck.cutting import off_shape, resized, snapped, table_plane
 from vision.cards.finder import LENGTHS_PX, Outline, find_outlines
-from vision.geometry import Quad, area, cut, grown, overlap, project, sides
-from vision.reading import Array, Picture
+from vision.geometry import area, cut, grown, overlap, project, sides
+from vision.reading import Array, Picture, Quad
 
 LEAST_LENGTH = 1 / 20  # of the photo's long side: each of 30 cards is about twice as long
 # The finder's scores for a card that is like no other in the photo, for one of several, and for one more of their size.

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from vision.geometry import corners_of, project
 from vision.reading import Array, Picture
 
 PRINT_LENGTH = 112  # px: a card's long side while it is compared with the others
@@ -107,13 +108,13 @@ def _fit(shared: Array, one: Array) -> tuple[Array, float]:
     """The homography from the shared print to this one, and their correlation under it."""
     inset = np.array([[1, 0, EDGE], [0, 1, EDGE], [0, 0, 1]], np.float32)
     inner, stop = shared[EDGE:-EDGE, EDGE:-EDGE].copy(), (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 20, 1e-3)
-    corners = np.array([[(0, 0), (1, 0), (1, 1), (0, 1)]]) * np.array(shared.shape[::-1], float)
+    corners = corners_of(shared)
     try:
         likeness, found = cv2.findTransformECC(inner, one, inset.copy(), cv2.MOTION_HOMOGRAPHY, stop, None, 3)
     except cv2.error:  # nothing in common
         return np.eye(3), 0.0
     warp = found @ np.linalg.inv(inset)
-    if not np.abs(cv2.perspectiveTransform(corners, warp) - corners).max() < MAX_SLIP * PRINT_LENGTH:
+    if not np.abs(project(warp, corners) - corners).max() < MAX_SLIP * PRINT_LENGTH:
         return np.eye(3), max(0.0, float(_unit(shared) @ _unit(one)))
     return warp, likeness
 

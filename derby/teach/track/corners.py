@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from derby.editions.pictures import shrink
-from derby.teach.track.edges import as_complex, as_xy, unit
+from derby.teach.track.complex_points import as_complex, as_xy, unit
 from derby.teach.track.maps import PHOTO_SQUARE, board_in_photo
 from vision.reading import Array, Picture
 

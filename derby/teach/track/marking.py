@@ -28,7 +28,7 @@ from derby.teach.track.slots import outline_slots
 from derby.teach.track.squaring import square_board
 from derby.teach.track.widening import set_width, track_width, widen_to_stalls
 from engine import HORSES
-from vision.geometry import homography, project, rectangle
+from vision.geometry import corners_of, homography, project
 from vision.reading import Picture
 
 STAGES = ("photo", "corners", "spaces", "outlines", "stalls", "ranking", "course")
@@ -163,9 +163,8 @@ def _square(side: Side) -> None:
     corners = np.array(side.corners, np.float32)
     picture = square_board(kept_picture(side.photo), corners)
     if side.picture:
-        was = rectangle(*kept_picture(side.picture).shape[1::-1])
-        to_photo = cv2.getPerspectiveTransform(was, np.array(side.squared_from, np.float32))
-        shift = homography(corners, rectangle(*picture.shape[1::-1])) @ to_photo
+        to_photo = homography(corners_of(kept_picture(side.picture)), np.array(side.squared_from))
+        shift = homography(corners, corners_of(picture)) @ to_photo
         side.move_marks(lambda xy: np.clip(project(shift, xy), 0, picture.shape[1::-1]))
     side.picture, side.squared_from = keep_picture(picture), list(side.corners)
 

@@ -8,7 +8,7 @@ from derby.editions.schema import MAX_SPACES
 from derby.language import N_
 from derby.teach.draft import Mark, Side, points
 from derby.teach.draft_folder import kept_picture
-from derby.teach.track.edges import as_complex, as_xy, unit
+from derby.teach.track.complex_points import as_complex, as_xy, unit
 from derby.teach.track.spaces import outline_spaces
 from derby.teach.track.stalls import propose_stalls
 from derby.teach.track.widening import set_width

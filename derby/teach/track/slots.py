@@ -7,7 +7,7 @@ import numpy as np
 
 from derby.editions.edition import EditionError
 from derby.language import N_
-from derby.teach.track.edges import as_complex, as_xy
+from derby.teach.track.complex_points import as_complex, as_xy
 from derby.teach.track.maps import PLACES, Map, Maps, read_board
 from derby.teach.track.regions import grown, means, middle, outline, split
 from engine import HORSES

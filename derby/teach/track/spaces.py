@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from derby.teach.track.edges import as_complex, as_xy
+from derby.teach.track.complex_points import as_complex, as_xy
 from derby.teach.track.maps import Map, Maps, read_board
 from derby.teach.track.regions import grown, outline, split
 from vision.reading import Array, Picture, Point

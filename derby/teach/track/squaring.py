@@ -6,20 +6,14 @@ import numpy as np
 from derby.editions.edition import EditionError
 from derby.editions.pictures import shrink
 from derby.language import N_
+from vision.geometry import USUAL_FOCAL, homography, rectangle, sides
 from vision.reading import Array, Picture
 
 SQUARED_SIDE = 1600  # px; more than a camera sees of the board during a race
 MIN_SQUARED = 0.005  # of the photo: corners that enclose less are a slip of the hand
 MAX_ASPECT = 10  # a board's long side over its short one; no track fits on a slimmer one
-PHONE_FOCAL_LENGTH = 0.8  # of the photo's long side
-ZOOM_RANGE, USUAL_ZOOM = (-0.7, 1.2), 0.3  # the logarithm of a lens's focal length over that
+ZOOM_RANGE, USUAL_ZOOM = (-0.7, 1.2), 0.3  # the logarithm of a lens's focal length over the usual one
 USUAL_SKEW = 0.005  # the cosine by which carefully placed corners miss a right angle
-
-_RECTANGLE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
-
-
-def corners_of(picture: Picture) -> Array:
-    return _RECTANGLE * (np.array(picture.shape[1::-1], np.float32) - 1)
 
 
 def square_board(photo: Picture, corners: Array) -> Picture:
@@ -31,11 +25,11 @@ def square_board(photo: Picture, corners: Array) -> Picture:
     if area < 0:  # anticlockwise, which would mirror the board
         corners = corners[[0, 3, 2, 1]]
     aspect = _aspect(corners, photo.shape[1::-1])
-    longest = float(np.linalg.norm(corners - np.roll(corners, 1, axis=0), axis=1).max())
+    longest = float(sides(corners).max())
     size = np.array([aspect, 1]) / max(aspect, 1) * longest
     # Warping can't average pixels, so warp at the photo's own size and shrink afterwards.
     size = np.round(size * min(1, 2 * SQUARED_SIDE / longest)).astype(int)
-    warp = cv2.getPerspectiveTransform(corners, (_RECTANGLE * size - 0.5).astype(np.float32))
+    warp = homography(corners, rectangle(*size) - 0.5)
     squared = cv2.warpPerspective(photo, warp, size, flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
     return shrink(squared, SQUARED_SIDE)
 
@@ -43,9 +37,9 @@ def square_board(photo: Picture, corners: Array) -> Picture:
 def _aspect(corners: Array, photo_wh: tuple[int, ...]) -> float:
     """Width over height, for the likeliest lens through which the corners are right angles."""
     centred = (corners - np.array(photo_wh) / 2) / max(photo_wh)
-    across, down, _ = cv2.getPerspectiveTransform(_RECTANGLE, centred.astype(np.float32)).T
+    across, down, _ = homography(rectangle(1, 1), centred).T
     zooms = np.linspace(*ZOOM_RANGE, 96)
-    lenses = np.column_stack([np.ones((len(zooms), 2)), PHONE_FOCAL_LENGTH * np.exp(zooms)])
+    lenses = np.column_stack([np.ones((len(zooms), 2)), USUAL_FOCAL * np.exp(zooms)])
     widths, heights = np.linalg.norm(across * lenses, axis=1), np.linalg.norm(down * lenses, axis=1)
     skew = (across * down * lenses**2).sum(axis=1) / widths / heights
     # Tilted about one axis only, every lens gives right angles: then the usual lens decides.

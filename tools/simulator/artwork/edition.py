@@ -9,8 +9,9 @@ from numpy.random import Generator
 from derby.editions.edition import Edition, Track
 from tools.simulator.artwork.cards import draw_card, random_card_style, random_deck
 from tools.simulator.artwork.courses import SHAPES
-from tools.simulator.artwork.ink import box_xy, hsv
+from tools.simulator.artwork.ink import hsv
 from tools.simulator.artwork.tracks import random_theme, random_track
+from vision.geometry import corners_of, homography, project
 from vision.reading import Array, Picture
 
 
@@ -63,7 +64,7 @@ def _photographed_track(track: Track, rng: Generator, cast: Array) -> Track:
     picture, warp = _photograph(track.picture, rng, cast, 0.003)
 
     def moved(xy: Array) -> Array:
-        placed = cv2.perspectiveTransform(np.asarray(xy, float).reshape(1, -1, 2), warp)[0]
+        placed = project(warp, np.reshape(xy, (-1, 2)))
         return np.clip(placed, 0, np.subtract(picture.shape[1::-1], 1))
 
     return replace(
@@ -78,9 +79,9 @@ def _photographed_track(track: Track, rng: Generator, cast: Array) -> Track:
 def _photograph(picture: Picture, rng: Generator, cast: Array, slip: float) -> tuple[Picture, Array]:
     """The photo, and the homography from the print to it. Corners are off by about `slip` of the long side."""
     height, width = picture.shape[:2]
-    corners = box_xy(0, 0, width, height).astype(np.float32)
+    corners = corners_of(picture).astype(np.float32)
     cropped = corners + rng.normal(0, slip * max(width, height), (4, 2)).astype(np.float32)
-    warp = cv2.getPerspectiveTransform(corners, cropped)
+    warp = homography(corners, cropped)
     photo = cv2.warpPerspective(picture, warp, (width, height), borderValue=hsv(28, 0.45, 0.45))
     photo = cv2.GaussianBlur(photo, (5, 5), rng.uniform(0.5, 1.1))
     light = cv2.resize((cast * rng.uniform(0.9, 1.05, (2, 3, 1))).astype(np.float32), (width, height))

@@ -23,10 +23,13 @@ from tools.simulator.artwork.ink import (
     stamp,
     stroke,
 )
+from tools.simulator.artwork.other_boards import print_spot
 from tools.simulator.artwork.scenery import backdrop, decorate
+from tools.simulator.render.surfaces import from_hsv
 from vision.reading import Array, Picture
 
 LENGTH_PX = 192
+OFF_WHITE = (238, 238, 238)
 _MARKS = ("figure", "figure", "letter", "letter", "shape", "shape", "hollow", "badge", "words")
 
 
@@ -130,3 +133,30 @@ def _mark(picture: Picture, rng: Generator, theme: Theme, mark: str, xy: Array, 
             fill(picture, shape, ink)
         if mark == "badge":
             _mark(picture, rng, theme, "letter", xy, size * 0.7, pick(rng, (WHITE, BLACK)))
+
+
+def random_emblem(rng: Generator) -> Array:
+    """A disc or a ragged figure, round the middle of a back."""
+    angles = np.linspace(0, 2 * np.pi, 16, endpoint=False)
+    radii = rng.uniform(14, 34) * (1 + rng.choice([0, 0.6]) * rng.uniform(-1, 0.5, 16))
+    return (np.c_[np.cos(angles), np.sin(angles)] * radii[:, None] + (50, 75)).astype(np.int32)
+
+
+def card_back(ink: Array, rim_px: int, emblem: Array) -> Picture:
+    card = np.full((150, 100, 3), np.clip(ink, 0, 255), np.uint8)
+    cv2.fillPoly(card, [emblem], OFF_WHITE, cv2.LINE_AA)
+    if rim_px:
+        cv2.rectangle(card, (0, 0), (99, 149), OFF_WHITE, rim_px)
+    return card
+
+
+def blotted_card(rng: Generator, artwork: Picture) -> Picture:
+    """A plain or pictured card with blots in strong colours, which must not pass for horses."""
+    ground = 255 * from_hsv(rng.uniform(0, 360), rng.random() ** 2, rng.uniform(0.2, 1) ** 0.5)
+    card = np.full((150, 100, 3), ground, np.uint8) if rng.random() < 0.8 else artwork[-150:, :100, ::-1].copy()
+    for _ in range(rng.integers(0, 8)):
+        ink = (255 * from_hsv(rng.uniform(0, 360), rng.random() ** 0.3, rng.uniform(0.4, 1))).tolist()
+        print_spot(card, rng, rng.uniform(20, (80, 130)), rng.uniform(8, 24), ink)
+    if rng.random() < 0.5:
+        cv2.rectangle(card, (0, 0), (99, 149), OFF_WHITE, 10)
+    return card

@@ -6,6 +6,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from vision.geometry import homography, rectangle
 from vision.reading import Array, Picture
 
 WAVES = 3  # each coordinate wanders as the sum of this many sine waves
@@ -33,11 +34,11 @@ class Shake:
         """From the pixels of a steady camera to those of this one."""
         hertz, phase = self._waves
         tremble, drift, hand, breath = np.split(np.sin(2 * np.pi * (hertz * time + phase)).mean(1), [2, 4, 12])
-        corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * frame_wh
+        corners = rectangle(*frame_wh)
         outwards = (2 * corners - frame_wh) / max(frame_wh)
         moved = corners + self.tremble_px * tremble + self.drift_px * drift + self.hand_px * hand.reshape(4, 2)
         moved += self.breathing_px * breath * outwards
-        return cv2.getPerspectiveTransform(corners.astype(np.float32), moved.astype(np.float32))
+        return homography(corners, moved)
 
     def apply(self, image: Picture, time: float) -> Picture:
         frame_wh = image.shape[1], image.shape[0]

@@ -11,8 +11,8 @@ from tools.simulator.artwork.other_cards import any_colour
 from tools.simulator.render.surfaces import clouds
 from tools.training.cards.stock import CARD_PX, Stock
 from vision.cards.finder import EDGE_PX, LENGTHS_PX
-from vision.geometry import Quad, project, rectangle
-from vision.reading import Array, Picture
+from vision.geometry import corners_of, homography, project, rectangle
+from vision.reading import Array, Picture, Quad
 
 SCENE_PX = 160
 FINER = 2  # a scene is drawn this many times larger and then shrunk, as the finder shrinks a frame
@@ -117,8 +117,7 @@ def _lay(
     if min(right - left, bottom - top) < 12:
         return 0
     window, size = np.s_[top:bottom, left:right], (right - left, bottom - top)
-    corners = (rectangle(*card.shape[1::-1]) - 0.5, quad - (left, top))
-    to_window = cv2.getPerspectiveTransform(*(xy.astype(np.float32) for xy in corners))
+    to_window = homography(corners_of(card) - 0.5, quad - (left, top))
     warped = cv2.warpPerspective(card, to_window, size, borderMode=cv2.BORDER_REPLICATE)
     alpha = cv2.warpPerspective(np.ascontiguousarray(card[..., 3]), to_window, size)
     darkness, (x, y) = edge

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from tools.simulator.artwork.other_boards import print_spot, print_stall
 from tools.simulator.render import Figure, Flat, PieceSet, random_clutter
 from tools.simulator.render.camera import rotation
-from tools.training.horses.prints import print_spot, print_stall
 from tools.training.horses.sets import no_horses_paint, random_set, stray
 from vision.reading import COLOURS, Array
 

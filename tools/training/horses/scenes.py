@@ -7,12 +7,13 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from tools.simulator.artwork.other_boards import random_print
 from tools.simulator.render import Figure, Flat, Glare, Hand, HandLook, Renderer, Room, Scene, Shade
 from tools.simulator.render.camera import rotation
 from tools.training.horses.bodies import leaning_in, paint_over, pointing
 from tools.training.horses.cards import at_edge, bets, fan, loose_card
 from tools.training.horses.crowds import CLUTTER, crowd
-from tools.training.horses.prints import owners_photo, random_print, warm_lamp
+from tools.training.horses.photos import owners_photo, warm_lamp
 from vision.board.geometry import Board
 from vision.horses.overhead import CELL_PX, flatten, overhead
 from vision.reading import Array, Picture

@@ -10,6 +10,7 @@ from tools.simulator.artwork.ink import box_xy, fill, hsv, pick, random_ground, 
 from tools.simulator.artwork.scenery import backdrop
 from tools.simulator.render.surfaces import TABLE_PX, TABLES, table_top
 from tools.training.tracks.boards import MAP_STEP, STORED_SIDE, Example
+from vision.geometry import corners_of, homography, project
 from vision.reading import Array, Picture
 
 SIDE = PHOTO_SQUARE
@@ -36,8 +37,7 @@ def patch(board: Example, tables: list[Picture], rng: Generator) -> dict[str, Ar
     is_photo = rng.random() < PHOTOS
     warp = _as_photo(board, rng) if is_photo else _as_squared(board, rng)
     picture = _table(tables, rng, is_photo)
-    height, width = board.picture.shape[:2]
-    corners = cv2.perspectiveTransform(box_xy(0, 0, width, height)[None] - 0.5, warp)[0]
+    corners = project(warp, corners_of(board.picture) - 0.5)
     if rng.random() < 0.5:  # the board's shadow, or its cut edge
         fill(picture, corners + rng.normal(0, 0.8, 2), hsv(30, 0.2, rng.uniform(0.05, 0.6)))
     source, from_source = board.picture, warp
@@ -85,8 +85,7 @@ def _as_squared(board: Example, rng: Generator) -> Array:
 
 
 def _as_photo(board: Example, rng: Generator) -> Array:
-    height, width = board.picture.shape[:2]
-    own = box_xy(0, 0, width, height) - 0.5
+    own = corners_of(board.picture) - 0.5
     if rng.random() < 0.08:  # a scan, which is all board or nearly so
         margins = pick(rng, (0, 0, 8)) * rng.random(4) * (1, 1, -1, -1)
         corners = np.roll(box_xy(*np.add(margins, (0, 0, SIDE, SIDE))) - 0.5, pick(rng, (0, 0, 1, 2, 3)), axis=0)
@@ -96,7 +95,7 @@ def _as_photo(board: Example, rng: Generator) -> Array:
         corners *= pick(rng, ((3, 4), (3, 4), (3, 4), (9, 16), (4, 3), (1, 1)))
         corners = (corners - corners.min(axis=0)) * SIDE * rng.uniform(0.25, 1) ** 0.5 / np.ptp(corners, axis=0).max()
         corners += rng.beta(2, 2, 2) * (SIDE - corners.max(axis=0))
-    return cv2.getPerspectiveTransform(own.astype(np.float32), corners.astype(np.float32))
+    return homography(own, corners)
 
 
 def _table(tables: list[Picture], rng: Generator, is_photo: bool) -> Picture:

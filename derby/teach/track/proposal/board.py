@@ -8,7 +8,8 @@ from derby.editions.pictures import shrink
 from derby.teach.track.corners import find_corners
 from derby.teach.track.proposal import doubts
 from derby.teach.track.proposal.layout import Layout, propose_layout
-from derby.teach.track.squaring import corners_of, square_board
+from derby.teach.track.squaring import square_board
+from vision.geometry import rectangle
 from vision.reading import Array, Picture
 
 PHOTO_SIDE = 2400  # px, which leaves the squared board all its detail
@@ -32,7 +33,7 @@ class BoardProposal:
 
 def propose_board(photo: Picture) -> BoardProposal:
     photo = shrink(photo, PHOTO_SIDE)
-    found, whole = find_corners(photo), corners_of(photo)
+    found, whole = find_corners(photo), rectangle(photo.shape[1] - 1, photo.shape[0] - 1)
     board = None
     if found and (abs(found.xy - whole) / whole[2]).max() > ALL_BOARD:
         with suppress(EditionError):  # the corners make no four-sided board

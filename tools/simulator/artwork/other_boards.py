@@ -1,10 +1,10 @@
-"""Boards for the horse model to learn on, and their pictures as an owner would take them."""
+"""Boards of no game in particular, so that the horse model learns pieces and not a race track's print."""
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
-from tools.simulator.artwork import random_track
+from tools.simulator.artwork.tracks import random_track
 from tools.simulator.render.surfaces import clouds, from_hsv
 from vision.reading import Array, Picture
 
@@ -30,7 +30,7 @@ def random_print(rng: Generator) -> Picture:
     return picture
 
 
-def _ink(rng: Generator) -> list[float]:
+def any_ink(rng: Generator) -> list[float]:
     hue = rng.uniform(0, 360) if rng.random() < 0.6 else rng.uniform(15, 110)  # earth, sand and grass are common
     return (255 * from_hsv(hue, rng.random() ** 0.9, rng.uniform(0.02, 1) ** 0.45)).tolist()
 
@@ -39,7 +39,7 @@ def _grid(rng: Generator, wh: tuple[int, int]) -> Picture:
     """Lines on pale paper, with some squares filled in."""
     paper = 255 * from_hsv(rng.uniform(20, 60), rng.uniform(0, 0.25), rng.uniform(0.75, 1))
     picture, side, filled = np.full((*wh[::-1], 3), paper, np.uint8), int(rng.integers(35, 100)), rng.random() / 2
-    ink = _ink(rng) if rng.random() < 0.5 else [rng.uniform(20, 150)] * 3
+    ink = any_ink(rng) if rng.random() < 0.5 else [rng.uniform(20, 150)] * 3
     for x in range(side // 2, wh[0] - side, side):
         for y in range(side // 2, wh[1] - side, side):
             cv2.rectangle(picture, (x, y), (x + side, y + side), ink, -1 if rng.random() < filled else 2)
@@ -48,8 +48,8 @@ def _grid(rng: Generator, wh: tuple[int, int]) -> Picture:
 
 
 def _painting(rng: Generator, wh: tuple[int, int]) -> Picture:
-    base = np.array(_ink(rng))
-    inks = np.array([base + rng.random() * (_ink(rng) - base) for _ in range(5)]) * rng.uniform(0.6, 1.1, (5, 1))
+    base = np.array(any_ink(rng))
+    inks = np.array([base + rng.random() * (any_ink(rng) - base) for _ in range(5)]) * rng.uniform(0.6, 1.1, (5, 1))
     palette = cv2.resize(np.clip(inks, 0, 255).astype(np.uint8)[None], (256, 1))
     mix = sum(rng.uniform(3, 32) * clouds(rng, wh, tuple(grain * rng.uniform(0.6, 1.6, 2))) for grain in (4, 12, 50))
     return cv2.LUT(cv2.cvtColor(cv2.convertScaleAbs(mix + 128), cv2.COLOR_GRAY2BGR), palette)
@@ -57,13 +57,13 @@ def _painting(rng: Generator, wh: tuple[int, int]) -> Picture:
 
 def _pattern(rng: Generator, wh: tuple[int, int]) -> Picture:
     side = int(rng.integers(14, 110))
-    tile = np.full((side, side, 3), _ink(rng), np.uint8)
+    tile = np.full((side, side, 3), any_ink(rng), np.uint8)
     if rng.random() < 0.4:
-        tile[: side // 2, : side // 2] = tile[side // 2 :, side // 2 :] = _ink(rng)
+        tile[: side // 2, : side // 2] = tile[side // 2 :, side // 2 :] = any_ink(rng)
     else:
-        cv2.circle(tile, (side // 2, side // 2), int(side * rng.uniform(0.15, 0.48)), _ink(rng), -1, cv2.LINE_AA)
+        cv2.circle(tile, (side // 2, side // 2), int(side * rng.uniform(0.15, 0.48)), any_ink(rng), -1, cv2.LINE_AA)
     if rng.random() < 0.5:
-        cv2.rectangle(tile, (0, 0), (side, side), _ink(rng), int(rng.integers(1, 5)))
+        cv2.rectangle(tile, (0, 0), (side, side), any_ink(rng), int(rng.integers(1, 5)))
     turn = cv2.getRotationMatrix2D((0, 0), float(rng.choice([0, 0, 45, rng.uniform(0, 90)])), 1)
     return cv2.warpAffine(tile, turn, wh, borderMode=cv2.BORDER_WRAP)
 
@@ -72,13 +72,13 @@ def _marks(picture: Picture, rng: Generator, count: int) -> None:
     for _ in range(count):
         xy, kind = (rng.random(2) * picture.shape[1::-1]).astype(int), rng.integers(4)
         if kind == 0:
-            cv2.line(picture, xy, xy + rng.integers(-150, 150, 2), _ink(rng), int(rng.integers(1, 7)), cv2.LINE_AA)
+            cv2.line(picture, xy, xy + rng.integers(-150, 150, 2), any_ink(rng), int(rng.integers(1, 7)), cv2.LINE_AA)
         elif kind == 1:
             cv2.putText(
-                picture, str(rng.integers(99)), xy, cv2.FONT_HERSHEY_DUPLEX, rng.uniform(0.4, 1.3), _ink(rng), 2
+                picture, str(rng.integers(99)), xy, cv2.FONT_HERSHEY_DUPLEX, rng.uniform(0.4, 1.3), any_ink(rng), 2
             )
         else:
-            print_spot(picture, rng, xy, rng.uniform(4, 26), _ink(rng))
+            print_spot(picture, rng, xy, rng.uniform(4, 26), any_ink(rng))
 
 
 def print_spot(picture: Picture, rng: Generator, xy: Array, radius: float, ink: list[float]) -> None:
@@ -100,46 +100,3 @@ def print_stall(picture: Picture, xy: Array, radius: float, ink: list[float], ri
     """A disc with a rim of the grey `rim`."""
     for colour, size in (((rim,) * 3, radius + rim_px), (ink, radius)):
         cv2.circle(picture, np.round(xy * 8).astype(int), round(size * 8), colour, -1, cv2.LINE_AA, 3)
-
-
-def warm_lamp(rng: Generator) -> Array:
-    """The gain on each channel that a camera leaves of a household bulb."""
-    return np.exp(-rng.uniform(0.1, 0.7) * np.array([1, rng.uniform(0.25, 0.5), 0]))
-
-
-def owners_photo(picture: Picture, rng: Generator) -> Picture:
-    """The print in other light, softer, a little warped, and sometimes with a glare or a thing of its own."""
-    wh = picture.shape[1::-1]
-    slip = min(rng.exponential(0.55), 2.0)
-    grain = (rng.uniform(60, 400),) * 2
-    where = np.dstack(np.meshgrid(*(np.arange(side, dtype=np.float32) for side in wh)))
-    where += np.dstack([clouds(rng, wh, grain), clouds(rng, wh, grain)]) * np.float32(slip)
-    photo = cv2.remap(picture, where, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-    if rng.random() < 0.3:  # something was left on the board, or a loose tile has moved since
-        for _ in range(rng.integers(2, 12)):
-            print_spot(photo, rng, rng.random(2) * wh, rng.uniform(6, 20), _ink(rng))
-            x, y = (rng.random(2) * np.subtract(wh, 70) + 5).astype(int)
-            dx, dy = rng.integers(-5, 6, 2)
-            photo[y : y + 60, x : x + 60] = photo[y + dy : y + dy + 60, x + dx : x + dx + 60].copy()
-    if rng.random() < 0.3:  # spots that caught the light, or lay in shade, only then
-        spotted = photo.copy()
-        for _ in range(rng.integers(4, 20)):
-            print_spot(spotted, rng, rng.random(2) * wh, rng.uniform(6, 24), [float(rng.choice([20, 255]))] * 3)
-        share = rng.uniform(0.1, 0.4)
-        photo = cv2.addWeighted(photo, 1 - share, cv2.blur(spotted, (5, 5)), share, 0)
-    if rng.random() < 0.4:  # the crop took in a sliver of the owner's table
-        crop = np.array([(0, 0), (wh[0], 0), wh, (0, wh[1])]) + rng.normal(0, 4, (4, 2))
-        cv2.polylines(photo, [crop.astype(np.int32)], True, _ink(rng), 8, cv2.LINE_AA)
-    photo = cv2.GaussianBlur(photo, (0, 0), 0.3 + min(rng.exponential(0.5), 1.6))
-    saturation = rng.uniform(0.78, 1.2)
-    photo = cv2.transform(photo, saturation * np.eye(3) + (1 - saturation) / 3)
-    photo = cv2.LUT(photo, (255 * np.linspace(0, 1, 256) ** np.exp(rng.normal(0, 0.13))).astype(np.uint8))
-    cast = rng.uniform(0.72, 1.08) * np.exp(rng.normal(0, 0.045, 3))
-    if rng.random() < 0.3:
-        cast *= warm_lamp(rng) * rng.uniform(0.75, 1)
-    light = cast * np.exp(rng.normal(0, rng.uniform(0, 0.1), (3, 4, 1)))
-    photo = cv2.multiply(photo, cv2.resize(light.astype(np.float32), wh), dtype=cv2.CV_8U)
-    sheen = np.maximum(rng.normal(0, 1, (4, 5, 1)), 0) * (rng.uniform(0, 35) if rng.random() < 0.3 else 0)
-    haze = np.repeat(sheen + rng.uniform(0, 10), 3, axis=2).astype(np.uint8)
-    photo = cv2.add(cv2.multiply(photo, 255 - cv2.resize(haze, wh), scale=1 / 255), cv2.resize(haze, wh))
-    return cv2.imdecode(cv2.imencode(".jpg", photo, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(60, 95))])[1], 1)
