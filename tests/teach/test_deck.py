@@ -14,7 +14,7 @@ from derby.teach.deck.repeats import repeats
 from derby.teach.deck.values import NOT_A_RACE_CARD, Given
 from derby.teach.photos import read_photos
 from engine import HORSES
-from tools.benchmarks.teach import photographed, score, shared_deck
+from tools.benchmarks.decks import photographed, score, shared_deck
 from tools.simulator.artwork import random_edition
 from tools.simulator.artwork.cards import betting_card_back, race_card_back
 from tools.simulator.artwork.edition import random_theme

@@ -12,7 +12,7 @@ from derby.teach.track.hop import Hop, Move, take_in_move
 from derby.teach.track.marking import mark_side
 from engine import Horse
 from tests.teach.hopping import put_on, stage_hop
-from tools.benchmarks.outlines import shares_given
+from tools.benchmarks.boards import shares_given
 from tools.simulator.artwork import as_photographed, random_edition
 from tools.simulator.filming import Recording, film
 from tools.simulator.table import lay_table, point

@@ -10,7 +10,7 @@ from derby.editions.edition import Edition
 from derby.teach.draft import Draft
 from derby.teach.track.marking import mark_side
 from derby.teach.track.widening import track_width
-from tools.benchmarks.outlines import shares_given
+from tools.benchmarks.boards import shares_given
 from tools.simulator.artwork import random_track
 
 

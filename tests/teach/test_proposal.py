@@ -12,8 +12,8 @@ from derby.editions.pictures import read_picture
 from derby.teach.track.proposal import doubts
 from derby.teach.track.proposal.board import propose_board
 from derby.teach.track.proposal.layout import propose_layout
-from tools.benchmarks.outlines import judge_stalls, moved, shared_cases, shares_given
-from tools.benchmarks.proposals import RIGHT_SLOT, RIGHT_SPACE, propose
+from tools.benchmarks.boards import moved, shared_cases, shares_given, stalls_right
+from tools.benchmarks.tracks import RIGHT_SLOT, RIGHT_SPACE, wrong_parts
 from tools.simulator.artwork import random_track
 from tools.simulator.artwork.boards.board import illustrated_board
 from tools.simulator.artwork.paths import random_path_track
@@ -23,7 +23,7 @@ def assert_as_printed(layout, picture, truth):
     assert len(layout.spaces) == len(truth.spaces)
     assert shares_given(picture, layout.spaces, truth.spaces).min() > RIGHT_SPACE
     assert shares_given(picture, layout.slots, truth.ranking).min() > RIGHT_SLOT
-    assert judge_stalls(layout.stalls, truth) == "right"
+    assert stalls_right(layout.stalls, truth)
 
 
 def painted_over(track, outline):
@@ -40,8 +40,8 @@ def painted_over(track, outline):
 )
 def test_a_shared_board_is_proposed_from_its_photo(shared, photo):
     (case,) = shared_cases(shared, photo)
-    result = propose(case)
-    assert (result.wrong, result.proposal.layout.doubts) == ([], [])
+    proposal = propose_board(case.photo)
+    assert (wrong_parts(case, proposal), proposal.layout.doubts) == ([], [])
 
 
 @pytest.mark.parametrize(

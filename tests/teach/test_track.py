@@ -9,7 +9,8 @@ from derby.teach.track.slots import outline_slots
 from derby.teach.track.spaces import outline_spaces
 from derby.teach.track.squaring import square_board
 from derby.teach.track.stalls import propose_stalls
-from tools.benchmarks.outlines import CORNER_SLIP, rough_click, shared_cases, shares_given, simulated_case, teach
+from tools.benchmarks.boards import painted, rough_click, shared_cases, shares_given, simulated_case, stalls_right
+from tools.benchmarks.tracks import CORNER_SLIP, clicked
 from tools.simulator.artwork.boards.board import illustrated_board
 
 BLANK = np.full((300, 400, 3), 128, np.uint8)
@@ -21,10 +22,16 @@ def iou(outline, other):
 
 
 def check(case):
-    result = teach(case, np.random.default_rng(0))
-    assert result.corner_error < CORNER_SLIP and result.aspect_error < 0.03, case.name
-    assert result.spaces.min() > 0.9 and result.misplaced < 0.015, case.name
-    assert result.slots.mean() > 0.8 and result.stalls == "right", case.name
+    corners = find_corners(case.photo).xy
+    height, width = square_board(case.photo, corners).shape[:2]
+    assert case.corner_error(corners) < CORNER_SLIP
+    assert width / height == pytest.approx(case.track.picture.shape[1] / case.track.picture.shape[0], rel=0.03)
+    board = clicked(case)
+    layout, truth = board.layout, case.squared(board.corners, board.picture)
+    found, true = painted(board.picture, layout.spaces), painted(board.picture, truth.spaces)
+    assert shares_given(board.picture, layout.spaces, truth.spaces).min() > 0.9
+    assert ((found != true) & (found > 0))[true > 0].mean() < 0.015
+    assert np.mean(list(map(iou, layout.slots, truth.ranking))) > 0.8 and stalls_right(layout.stalls, truth)
 
 
 def test_a_shared_board_with_rainbow_lanes_is_outlined_from_clicks(shared):

@@ -9,7 +9,7 @@ import click
 from derby.cli import use_one_thread
 
 # Each is the `main` of the module of that name.
-BENCHMARKS = ("cards", "deals", "distorted", "fit", "horses", "live", "phone", "races", "saved_races", "speed", "view")
+BENCHMARKS = "cards deals decks distorted fit horses live phone races saved_races speed taught_races tracks view"
 
 
 @click.group(help=__doc__)
@@ -20,7 +20,7 @@ def benchmarks(context: click.Context) -> None:
 
 if __name__ == "__main__":
     use_one_thread()  # before NumPy and OpenCV are imported
-    for name in BENCHMARKS:
+    for name in BENCHMARKS.split():
         module = import_module(f"{__package__}.{name}")
         module.main.help = module.main.help or module.__doc__
         benchmarks.add_command(module.main, name.replace("_", "-"))

@@ -1,9 +1,4 @@
-"""Cards alone: how many the watcher names, misnames, misses or invents, and what that costs.
-
-python -m tools.benchmarks.cards recorded ../shared/tables/races [--mirrored] [--turned] [--noise 8] [--only TEXT]
-python -m tools.benchmarks.cards staged 10 [--hard] [--seed N]
-python -m tools.benchmarks.cards spreads 20 [--table checks] [--seed N]
-"""
+"""Cards alone: how many the watcher names, misnames, misses or invents, and what that costs."""
 
 import json
 import time
@@ -13,15 +8,14 @@ from pathlib import Path
 from typing import Any
 
 import click
-import cv2
 import numpy as np
 
 from derby.capture.video import VideoFile
 from derby.editions.edition import Edition
-from derby.editions.folder import load_edition
-from derby.editions.library import default_edition
 from derby.observe.observer import deck_of
 from derby.teach.deck.spread import find_spread
+from tools.benchmarks.distorted import DISTORTIONS
+from tools.benchmarks.harness import FOLDER, edition_of, labelled_races, only_option
 from tools.simulator.artwork.illustrated import illustrated_deck
 from tools.simulator.deck_photos import photograph_spread
 from tools.simulator.filming import Recording, film
@@ -103,44 +97,22 @@ class _Sampler:
         return True
 
 
-def _spoiled(frames: Iterable[Frame], mirrored: bool, turned: bool, noise: float) -> Iterator[Frame]:
-    grain = np.random.default_rng(0).normal(0, noise, (2000, 2000, 3)).astype(np.int8) if noise else None
-    for number, frame in enumerate(frames):
-        image = cv2.flip(frame.image, 1) if mirrored else frame.image
-        image = cv2.rotate(image, cv2.ROTATE_90_CLOCKWISE) if turned else image
-        if grain is not None:
-            top, left = number * 7 % 79, number * 13 % 73
-            image = cv2.add(image, grain[top : top + image.shape[0], left : left + image.shape[1]], dtype=cv2.CV_8U)
-        yield Frame(frame.time, image)
-
-
-@click.group(help=__doc__)
+@click.group()
 def main() -> None:
-    cv2.setNumThreads(1)
+    pass
 
 
 @main.command()
-@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--mirrored", is_flag=True)
-@click.option("--turned", is_flag=True, help="A quarter turn.")
-@click.option("--noise", default=0.0, help="Sensor noise to add, in grey levels.")
-@click.option("--only", default="", help="Only races whose name contains this.")
-def recorded(folder: Path, mirrored: bool, turned: bool, noise: float, only: str) -> None:
+@click.argument("folder", type=FOLDER)
+@click.option("--kind", type=click.Choice(list(DISTORTIONS)), help="As another camera would deliver them.")
+@only_option
+def recorded(folder: Path, kind: str | None, only: str) -> None:
     """Videos with their true records in FOLDER, in the editions of FOLDER/../editions."""
-
-    def races() -> Iterator[tuple[str, Iterable[Frame], Record, Edition]]:
-        for label in sorted(folder.glob(f"*{only}*.json" if only else "*.json")):
-            truth = json.loads(label.read_text(encoding="utf-8"))
-            frames = _spoiled(VideoFile(label.with_suffix(".mp4")).frames(_Sampler()), mirrored, turned, noise)
-            name = truth["edition"]
-            yield (
-                label.stem,
-                frames,
-                truth,
-                load_edition(folder.parent / "editions" / name) if name else default_edition(),
-            )
-
-    _report(races())
+    distort = DISTORTIONS[kind] if kind else iter
+    _report(
+        (video.stem, distort(VideoFile(video).frames(_Sampler())), truth, edition_of(video, truth))
+        for video, truth in labelled_races(folder, only)
+    )
 
 
 @main.command()
@@ -180,7 +152,3 @@ def spreads(count: int, table: str | None, seed: int) -> None:
         for quad, askew in cuts:
             tally[("crooked" if slip(quad, true) > CROOKED else "straight") + " and marked" * int(askew)] += 1
     click.echo(json.dumps(tally))
-
-
-if __name__ == "__main__":
-    main()

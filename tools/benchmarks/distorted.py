@@ -8,11 +8,10 @@ import cv2
 import numpy as np
 
 from derby.capture.video import VideoFile
-from derby.editions.folder import load_edition
 from derby.journal.journal import Journal
 from derby.live.pipeline import Referee
 from derby.record.writer import to_record
-from tools.benchmarks.harness import FOLDER, labelled_races, only_option
+from tools.benchmarks.harness import FOLDER, edition_of, labelled_races, only_option
 from tools.simulator.render import Shake
 from tools.simulator.scoring import Record, Score, score_race
 from vision.reading import Frame
@@ -71,7 +70,7 @@ DISTORTIONS: dict[str, Callable[[Frames], Frames]] = {
 
 
 def _score(video: Path, truth: Record, kind: str) -> Score:
-    edition = load_edition(video.parents[1] / "editions" / truth["edition"])
+    edition = edition_of(video, truth)
     journal = Journal.create(edition)
     referee = Referee(edition, journal)
     for frame in DISTORTIONS[kind](VideoFile(video).frames(referee.wants)):

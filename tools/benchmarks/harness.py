@@ -14,9 +14,13 @@ from pathlib import Path
 import av
 import click
 
+from derby.editions.edition import Edition
+from derby.editions.folder import load_edition
+from derby.editions.library import default_edition
 from tools.simulator.scoring import Record
 
 DERBY = "from derby.cli import main; main()"
+SHARED = Path(__file__).parents[3] / "shared"  # the test material, beside the repository
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 CHROMIUM_FLAGS = [
@@ -56,6 +60,10 @@ def labelled_races(folder: Path, only: str = "") -> Iterator[tuple[Path, Record]
     for label in sorted(folder.glob("*.json")):
         if only in label.stem:
             yield label.with_suffix(".mp4"), json.loads(label.read_bytes())
+
+
+def edition_of(video: Path, truth: Record) -> Edition:
+    return load_edition(video.parents[1] / "editions" / truth["edition"]) if truth["edition"] else default_edition()
 
 
 def repeat(video: Path, times: int, target: Path) -> Path:

@@ -1,11 +1,7 @@
-"""The horse model against a plain method, on simulated tables that it was not trained on.
-
-python -m tools.benchmarks.horses [--tables N] [--crowded | --dark]
-"""
+"""The horse model on simulated tables that it was not trained on."""
 
 import time
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
 
@@ -23,45 +19,18 @@ from tools.training.horses.scenes import example
 from tools.training.horses.sets import DARK_PAINTS
 from vision.board.geometry import Board
 from vision.horses.detector import CONFIDENT, COVER, HAND, decode, read_horses
-from vision.horses.overhead import HEADROOM, Overhead, overhead
+from vision.horses.overhead import Overhead, overhead
 from vision.reading import COLOURS, Array, Picture
 
 Found = list[tuple[str, Array]]  # each piece's colour, and its foot in the track's picture
 
 FIRST_SEED = 2_000_000  # far beyond training's seeds
 REACH = 0.02  # of the board's diagonal: a foot further than this from a horse is not that horse's
-PLAIN_HUES = np.array([355, 26, 52, 130, 215, 285])  # degrees, in the order of COLOURS
-PLAIN_CHANGE = 35  # grey levels of difference from the empty board
-PLAIN_CHROMA = 0.13  # change in a channel's share of the colour; a shadow makes less
-PLAIN_AREA_PX = (40, 1500)
 
 
 def with_model(image: Picture, board: Board) -> Found:
     pieces = read_horses(image, board).pieces
     return [(p.colour, np.array(p.foot_xy)) for p in pieces if p.confidence >= CONFIDENT and p.colour_odds.sum() > 0.5]
-
-
-def plainly(image: Picture, board: Board) -> Found:
-    """Differences from the empty board, split by nearest hue. It gets the model's alignment, light and lean."""
-    view = overhead(image, board)
-    live, empty = (cv2.blur(picture, (3, 3)).astype(np.float32) for picture in (view.live, view.empty))
-    shares = [(picture + 8) / (picture + 8).sum(axis=2, keepdims=True) for picture in (live, empty)]
-    changed = np.abs(live - empty).max(axis=2) > PLAIN_CHANGE * HEADROOM
-    changed &= np.abs(shares[0] - shares[1]).sum(axis=2) > PLAIN_CHROMA
-    changed &= cv2.resize(view.layout[2], changed.shape[::-1]) == 1
-    hue, saturation, _ = cv2.split(cv2.cvtColor(live / 255, cv2.COLOR_BGR2HSV))
-    nearest = np.abs((hue[..., None] - PLAIN_HUES + 180) % 360 - 180).argmin(axis=2)
-    found = []
-    for index, colour in enumerate(COLOURS):
-        mask = (changed & (nearest == index) & (saturation > 0.35)).astype(np.uint8)
-        _, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((3, 3))))
-        areas = stats[:, cv2.CC_STAT_AREA]
-        areas = areas * ((areas >= PLAIN_AREA_PX[0]) & (areas <= PLAIN_AREA_PX[1]))
-        if areas.any():  # there is one horse of each colour: the largest blob, whose lower half is its base
-            xy = view.to_picture(np.argwhere(labels == areas.argmax())[:, ::-1])
-            up = xy @ board.lean(xy.mean(axis=0))[0]
-            found.append((colour, xy[up <= np.median(up)].mean(axis=0)))
-    return found
 
 
 def score(still: Still, found: Found) -> tuple[Counter[str], list[float]]:
@@ -131,43 +100,30 @@ def darkened(still: Still, seed: int) -> Still:
 
 
 def calm(tables: int, dark: bool) -> None:
-    """Six horses and nothing else, by the model and by the plain method."""
-    methods: dict[str, Callable[[Picture, Board], Found]] = {"plain": plainly, "model": with_model}
-    counts: dict[str, Counter[str]] = {name: Counter() for name in methods}
-    errors: dict[str, list[float]] = {name: [] for name in methods}
-    seconds: dict[str, list[float]] = {name: [] for name in methods}
+    """Six horses and nothing else."""
+    n: Counter[str] = Counter()
+    errors, seconds = [], []
     for seed in range(FIRST_SEED, FIRST_SEED + tables):
         still = darkened(random_still(seed), seed) if dark else random_still(seed)
         overhead(still.image, still.board)  # what is worked out once for each board is not timed
-        for name, method in methods.items():
-            start = time.process_time()
-            found = method(still.image, still.board)
-            seconds[name].append(time.process_time() - start)
-            more_counts, more_errors = score(still, found)
-            counts[name].update(more_counts)
-            errors[name] += more_errors
-    click.echo(f"{tables} tables, {counts['model']['horses']} horses")
-    click.echo("method  found  right space  invented  tables all right  foot error (median, 95%)  CPU")
-    for name, n in counts.items():
-        found_share, placed, invented = (n[key] / n["horses"] for key in ("found", "placed", "invented"))
-        median, worst = np.percentile(errors[name], [50, 95])
-        click.echo(
-            f"{name:6} {found_share:6.1%} {placed:12.1%} {invented:9.1%} {n['perfect'] / tables:17.1%}"
-            f" {median:10.0%}, {worst:.0%} of a base {1000 * np.median(seconds[name]):4.0f} ms"
-        )
+        start = time.process_time()
+        found = with_model(still.image, still.board)
+        seconds.append(time.process_time() - start)
+        counts, more_errors = score(still, found)
+        n.update(counts)
+        errors += more_errors
+    median, worst = np.percentile(errors, [50, 95])
+    click.echo(", ".join(f"{name} {count}" for name, count in n.items()))
+    click.echo(f"Feet are off by {median:.0%} of a base, and {worst:.0%} at the 95th percentile")
+    click.echo(f"{1000 * np.median(seconds):.0f} ms of CPU a table")
 
 
-@click.command(help=__doc__)
+@click.command()
 @click.option("--tables", default=200, show_default=True)
 @click.option("--crowded", "is_crowded", is_flag=True, help="Tables with dozens of pieces, hands, bets and clutter.")
 @click.option("--dark", is_flag=True, help="Calm tables with dark paints and warm lamps.")
 def main(tables: int, is_crowded: bool, dark: bool) -> None:
-    cv2.setNumThreads(1)
     if is_crowded:
         crowded(tables)
     else:
         calm(tables, dark)
-
-
-if __name__ == "__main__":
-    main()

@@ -41,11 +41,8 @@ def bets(rng: Generator, board: Flat) -> list[Flat]:
 def fan(rng: Generator, grip_xy: Array, outwards: Array) -> list[Flat]:
     """The backs of a player's cards, held at `grip_xy`."""
     ink = 255 * from_hsv(rng.uniform(0, 360), rng.random() ** 0.5, rng.uniform(0.1, 0.9))
-    back, width, lift = (
-        card_back(ink, int(rng.choice([0, 8, 14])), random_emblem(rng)),
-        rng.uniform(42, 62),
-        rng.uniform(10, 50),
-    )
+    back = card_back(ink, int(rng.choice([0, 8, 14])), random_emblem(rng))
+    width, lift = rng.uniform(42, 62), rng.uniform(10, 50)
     count, step = int(rng.integers(2, 8)), rng.uniform(8, 22)
     cards = []
     for turn in (np.arange(count) - count / 2) * step:

@@ -1,21 +1,16 @@
 """How many cards of a deck are proposed entirely right from photos, and whether the wrong ones are marked doubtful.
 
-python -m tools.benchmarks.teach shared ../shared
-python -m tools.benchmarks.teach plain --decks 20         (three horses in a row)
-python -m tools.benchmarks.teach illustrated --decks 20   (any layout)
-python -m tools.benchmarks.teach held-out FONTS           (any layout, in other fonts and with other horses)
-
-Training sees none of these fonts. With --outlines, the cards' true outlines are given, to measure the reading alone.
+Plain decks have three horses in a row, and illustrated ones any layout. Held-out ones also have other horses, and need
+the folder of fonts. Training sees none of these fonts.
 """
 
-import argparse
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import cv2
+import click
 import numpy as np
 
 from derby.editions.edition import EditionError
@@ -24,10 +19,12 @@ from derby.editions.pictures import read_picture
 from derby.teach.deck.proposal import Proposal, read_deck
 from derby.teach.deck.spread import Spread
 from engine import Card
+from tools.benchmarks.harness import SHARED
 from tools.simulator.artwork import random_edition
 from tools.simulator.artwork.illustrated import illustrated_deck
 from tools.simulator.artwork.ink import pick
 from tools.simulator.deck_photos import photograph_spread
+from tools.simulator.random_race import FINAL_SEEDS
 from tools.training.numbers import fonts
 from vision.reading import Picture
 
@@ -120,18 +117,11 @@ def report(decks: Iterator[Deck], outlines: bool) -> None:
     )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("artwork", choices=("shared", "plain", "illustrated", "held-out"))
-    parser.add_argument("folder", type=Path, nargs="?", default=Path("../shared"))
-    parser.add_argument("--decks", type=int, default=20)
-    parser.add_argument("--seed", type=int, default=2_000_000)
-    parser.add_argument("--outlines", action="store_true")
-    arguments = parser.parse_args()
-    cv2.setNumThreads(1)
-    seeds = range(arguments.seed, arguments.seed + arguments.decks)
-    report(decks(arguments.artwork, arguments.folder, seeds), arguments.outlines)
-
-
-if __name__ == "__main__":
-    main()
+@click.command()
+@click.argument("artwork", type=click.Choice(["shared", "plain", "illustrated", "held-out"]))
+@click.argument("folder", type=Path, default=SHARED)
+@click.option("--count", default=20, show_default=True)
+@click.option("--seed", default=FINAL_SEEDS, show_default=True, help="The first deck's.")
+@click.option("--outlines", is_flag=True, help="Give the cards' true outlines, to measure the reading alone.")
+def main(artwork: str, folder: Path, count: int, seed: int, outlines: bool) -> None:
+    report(decks(artwork, folder, range(seed, seed + count)), outlines)
