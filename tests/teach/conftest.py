@@ -1,0 +1,1 @@
+from tests.editions.conftest import tiny  # noqa: F401  (a fixture)
