@@ -1,6 +1,6 @@
 """Every number of the model. A cost is minus the natural logarithm of odds: 2.3 is one in ten, 4.6 one in a hundred.
 
-`python -m tools.benchmarks.fit` fits `piece` and `unseen_card` on recorded simulator races, and writes them
+`python -m tools.benchmarks fit` fits `piece` and `unseen_card` on recorded simulator races, and writes them
 here. The rest were set by reasoning, and by studying the faults in such races.
 """
 

@@ -2,7 +2,7 @@
 
     python -m tools.training.numbers.train FONTS
 
-FONTS is a folder of unpacked font packages: see docs/deck-reader.md.
+FONTS is a folder of unpacked font packages: see docs/developers/deck-reader.md.
 """
 
 from pathlib import Path
