@@ -4,7 +4,7 @@ import cv2
 from playwright.sync_api import expect
 
 from derby.editions.library import open_edition
-from derby.record import to_record
+from derby.record.writer import to_record
 from derby.teach.draft_file import load_draft
 from engine import HORSES, FoulKind
 from tests.teach.hopping import put_on, stage_hop
