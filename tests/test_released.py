@@ -22,6 +22,7 @@ from derby.teach.draft_folder import kept_picture
 from derby.ui.race.choices import choices
 from tests.conftest import SHARED
 from tests.saved import saved_races
+from tools.simulator.scoring import standing_fouls
 from vision.reading import Frame
 
 FIRST, LAST = "9eebf47", "8e0a4fc"
@@ -108,4 +109,4 @@ def test_an_unfinished_race_resumes(release, race_id, in_mid_turn):
     referee.end()
     turns = to_record(Journal.open(race_id).race())["turns"]
     assert [(t["card"]["id"], t["positions"]) for t in turns] == [(t["card"]["id"], t["positions"]) for t in truth]
-    assert [bool(turn["fouls"]) for turn in turns] == [bool(turn["fouls"]) for turn in truth]
+    assert list(map(standing_fouls, turns)) == list(map(standing_fouls, truth))

@@ -87,7 +87,7 @@ class Lineup:
         if self._unweighed and not look.busy:
             self._learn([each for each in before.values() if _is_clear(each)])
             self._unweighed = False
-        self._known = tuple(_typical(samples, horse) for horse, samples in enumerate(self._samples))
+        self._known = tuple(self._typical(samples, horse) for horse, samples in enumerate(self._samples))
         self._pieces = before if self._known == was else {n: each.named(self._known) for n, each in before.items()}
         changes = (np.subtract(each.colours, before[n].colours) for n, each in self._pieces.items())
         renamed = self._known != was and any(np.abs(change).max() > RENAMED for change in changes)
@@ -167,7 +167,7 @@ class Lineup:
         if said and _same_spot(said, piece) and paint_likeness(said.appearance, look) > SAME_PAINT:
             return SAID
         # A piece can't vouch for itself: a die would then stay the horse that it was once taken for.
-        others = _typical([each for each in samples if not _same_spot(each, piece) or each is said], horse)
+        others = self._typical([each for each in samples if not _same_spot(each, piece) or each is said], horse)
         known = likeness(look, horse, others) if others else 0.0
         if said or any(paint_likeness(each.appearance, look) > SAME_PAINT for each, _ in self._said):
             return known + MISNAMED * (not said)
@@ -182,6 +182,18 @@ class Lineup:
         if self._is_astray(piece):
             return ASTRAY * look.colours[horse]
         return max(known, guess * (ASTRAY if on_start >= LINED_UP and not _on_start(piece) else 1))
+
+    def _typical(self, samples: Sequence[Sighting], horse: int) -> Appearance | None:
+        """In the stalls a horse takes on the colour of the one in front, so other samples go first."""
+        said = [piece for piece, _ in self._said]
+        if trusted := tuple(each.appearance for each in samples if not _on_start(each) or each in said):
+            return typical(trusted)
+        if not samples:
+            return None
+        seen = typical(tuple(each.appearance for each in samples))
+        colours = [odds * STALL_TRUST for odds in seen.colours]
+        colours[horse] += sum(seen.colours) - sum(colours)
+        return replace(seen, colours=tuple(round(min(odds, 1), 3) for odds in colours))
 
     def _is_astray(self, piece: Sighting) -> bool:
         return any(_same_spot(each, piece) and _surest_name(each) == _surest_name(piece) for each in self._astray)
@@ -199,18 +211,6 @@ class Lineup:
 def _sample(appearance: Appearance) -> Sighting:
     """Of a piece that stood nowhere in particular."""
     return Sighting(-1, (math.inf, math.inf), (), (), 1.0, appearance.colours, appearance.paint)
-
-
-def _typical(samples: Sequence[Sighting], horse: int) -> Appearance | None:
-    """In the stalls a horse takes on the colour of the one in front, so samples from elsewhere go first."""
-    if elsewhere := tuple(each.appearance for each in samples if not _on_start(each)):
-        return typical(elsewhere)
-    if not samples:
-        return None
-    seen = typical(tuple(each.appearance for each in samples))
-    colours = [odds * STALL_TRUST for odds in seen.colours]
-    colours[horse] += sum(seen.colours) - sum(colours)
-    return replace(seen, colours=tuple(round(min(odds, 1), 3) for odds in colours))
 
 
 def _is_clear(piece: Sighting) -> bool:

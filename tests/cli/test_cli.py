@@ -189,7 +189,7 @@ def test_a_video_that_breaks_off_between_two_races_says_so(derby, monkeypatch):
     played, following = whole_race(), begun()
     following.note("The video breaks off.")
     scanner = SimpleNamespace(
-        evening=SimpleNamespace(journal=played), watch=lambda on_progress: [following], concluded=Journal.race
+        series=SimpleNamespace(journal=played), watch=lambda on_progress: [following], concluded=Journal.race
     )
     monkeypatch.setattr("derby.live.scan._Scanner", lambda *setting: scanner)
     (record,) = derby("scan", "evening.mp4", "--all", "--json").json()

@@ -10,7 +10,7 @@ from derby.language.extract import PACKAGES, ROOT, TEXT_ARGUMENTS
 # What only the command line says, the printed artwork and what is for developers stay English.
 ENGLISH_FILES = (
     *("derby/cli/", "derby/live/scan.py", "derby/referee/again.py", "derby/kit/layout.py", "derby/ui/launch.py"),
-    *("derby/kit/artwork/", "derby/ui/server.py", "language/", "models/"),
+    *("derby/kit/artwork/", "derby/ui/server.py", "derby/language/"),
     "derby/journal/commands.py",  # a correction's label in the journal; players read `Undo.sentence`
     "derby/journal/migration.py",
 )
@@ -60,7 +60,7 @@ def test_every_sentence_in_the_source_is_marked():
         if path.suffix == ".html":
             found[name] = unmarked_in_template(path.read_text(encoding="utf-8"))
         elif path.suffix == ".py" and not name.startswith(ENGLISH_FILES):
-            found[name] = list(unmarked_in_python(ast.parse(path.read_bytes()), name.startswith("ui/")))
+            found[name] = list(unmarked_in_python(ast.parse(path.read_bytes()), name.startswith("derby/ui/")))
     assert {name: texts for name, texts in found.items() if texts} == {}
 
 

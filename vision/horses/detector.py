@@ -19,6 +19,7 @@ PAINT = slice(12, 15)
 WIDTH = 15  # the logarithm of its width, against USUAL_WIDTH_PX
 CHANNELS = 16
 USUAL_WIDTH_PX = 17
+GLARE_ADDS = 15  # levels at least, in every channel
 UNREAD = 12.0  # minus this is the logit of everything in a part that is not read
 
 FAINTEST = 0.2  # weaker answers are not reported at all
@@ -87,7 +88,9 @@ def decode(answer: Array, view: Overhead) -> HorseReading:
     on_board = view.layout[2] > 0
     hand = hand * view.in_frame
     hidden = np.maximum(np.minimum(hand + cover, 1), ~view.in_frame)
-    hand = hand * ~_islands_of_glare(hidden > 0.5, cover > hand, on_board)
+    middles = np.s_[CELL_PX // 2 :: CELL_PX, CELL_PX // 2 :: CELL_PX]
+    lit = cv2.inRange(cv2.subtract(view.live[middles], view.empty[middles]), (GLARE_ADDS,) * 3, (255,) * 3) > 0
+    hand = hand * ~_islands_of_glare(hidden > 0.5, (cover > hand) | lit, on_board)
     # A base is wider than two cells, so what seems to stand in the outermost ones is the table showing at the edge.
     inside = cv2.erode(on_board.astype(np.uint8), np.ones((3, 3), np.uint8))
     pieces = _pieces(answer, foot * (1 - hand) * inside * view.in_frame, view)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from engine import HORSES
+from tools.simulator.artwork.boards.board import illustrated_board
 from tools.simulator.artwork.cards import betting_card_back, draw_card, race_card_back, random_card_style, random_deck
 from tools.simulator.artwork.ink import BLACK, WHITE, mix, pick
 from tools.simulator.artwork.other_cards import any_colour, collage, other_deck
@@ -16,7 +17,7 @@ from vision.reading import Array, Picture
 
 CARD_PX = 144  # along a stored card
 DECK_CARDS = 3
-SCENES_PER_DECK, SCENES_PER_BOARD, SCENES_PER_TABLE = 12, 120, 20
+SCENES_PER_DECK, SCENES_PER_BOARD, SCENES_PER_TABLE = 12, 50, 20
 
 
 @dataclass(frozen=True)
@@ -29,9 +30,14 @@ class Stock:
 def make_stock(rng: Generator, scenes: int) -> Stock:
     return Stock(
         [_deck(rng) for _ in range(scenes // SCENES_PER_DECK + 1)],
-        [cv2.pyrDown(random_track(rng).picture) for _ in range(scenes // SCENES_PER_BOARD + 1)],
+        [cv2.pyrDown(_board(rng)) for _ in range(scenes // SCENES_PER_BOARD + 1)],
         [_table(rng) for _ in range(scenes // SCENES_PER_TABLE + 1)],
     )
+
+
+def _board(rng: Generator) -> Picture:
+    """Its spaces, gates and podiums are no cards."""
+    return (illustrated_board(rng).track if rng.random() < 0.6 else random_track(rng)).picture
 
 
 def _deck(rng: Generator) -> list[Array]:

@@ -19,7 +19,7 @@ from vision.cards.finder import ANGLES, CELL_PX, EDGE_PX, LENGTHS_PX, OFFSET_PX,
 from vision.geometry import sides
 from vision.reading import Array
 
-SCENES, STEPS, BATCH = 9000, 6500, 12
+SCENES, STEPS, BATCH = 9000, 7000, 12
 PATCH_PX = 144
 RATE = 0.008
 SHOWN = (0.55, 0.95)  # shares of a card in view over which its score rises from 0 to 1
