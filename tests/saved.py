@@ -9,10 +9,10 @@ import numpy as np
 from PIL import Image
 
 from derby.editions.edition import Edition, Track
-from derby.journal import events as ev
 from derby.journal.journal import Journal, JournalError
-from derby.journal.race import SeenTurn, default_name
 from derby.journal.summaries import summaries
+from derby.referee import events as ev
+from derby.referee.race import SeenTurn, default_name
 from engine import DEFAULT_RULES, HORSES, Bet, Card, Move, at_the_start, judge_turn, legal_outcomes
 
 RED, ORANGE, YELLOW, GREEN, BLUE, PURPLE = HORSES

@@ -7,8 +7,8 @@ import click
 
 from derby.cli.output import FILE, json_option, progress, save, say, say_json, say_lines, warn
 from derby.cli.report import listing, report
-from derby.journal.race import Race
 from derby.record.writer import to_record
+from derby.referee.race import Race
 from derby.replay import words
 
 _LISTED = ("id", "turns", "name", "created_at", "over", "ended_early", "players", "winners")

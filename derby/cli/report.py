@@ -2,8 +2,8 @@
 
 from derby.cli.output import say
 from derby.journal.folder import ENDING
-from derby.journal.race import Race, default_name
 from derby.journal.summary import Summary
+from derby.referee.race import Race, default_name
 from derby.replay import words
 from engine.ranking import ordinal
 

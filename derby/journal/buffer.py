@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from derby.journal.corrections import EventIndex
-from derby.journal.events import Event, Imported, Inserted, Reopened, Saw, Step, Undid
 from derby.journal.folder import JournalError
-from derby.journal.projection import project
-from derby.journal.race import Race
 from derby.journal.store import Store
 from derby.observe.observations import Observation
+from derby.referee.corrections import EventIndex
+from derby.referee.events import Event, Imported, Inserted, Reopened, Saw, Step, Undid
+from derby.referee.projection import project
+from derby.referee.race import Race
 
 OBSERVED_S = 3.0  # of the race, for which observations may wait in memory
 RETRY_SECONDS = 2.0  # between tries at a disk that refused a write

@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 
-from derby.journal import events as ev
 from derby.journal.buffer import WriteBuffer
-from derby.journal.corrections import EventIndex
 from derby.journal.folder import JournalError
 from derby.journal.locks import RaceLock
-from derby.journal.names import as_spelt, check_players, tidy
-from derby.journal.projection import project
-from derby.journal.race import Race, Turn, same_values
 from derby.journal.store import Store
 from derby.language import N_
+from derby.referee import events as ev
+from derby.referee.corrections import EventIndex
+from derby.referee.names import as_spelt, check_players, tidy
+from derby.referee.projection import project
+from derby.referee.race import Race, Turn, same_values
 from engine import HORSES, Bet, Card, Horse, Positions, bets_each, judge_turn, legal_outcomes
 
 MAX_NAME = 200  # characters in a race's name

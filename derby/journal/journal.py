@@ -8,17 +8,17 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from derby.journal import events as ev
 from derby.journal.commands import MAX_NAME, Commands, standing_fouls
-from derby.journal.corrections import EventIndex
 from derby.journal.folder import JournalError
 from derby.journal.locks import RaceLock
-from derby.journal.names import check_players
-from derby.journal.race import Call, SeenTurn, default_name
 from derby.journal.store import Store
 from derby.journal.summary import Summary
 from derby.language import N_
 from derby.observe.observations import Observation
+from derby.referee import events as ev
+from derby.referee.corrections import EventIndex
+from derby.referee.names import check_players
+from derby.referee.race import Call, SeenTurn, default_name
 from engine import DEFAULT_RULES, Horse, HouseRules, Positions
 
 if TYPE_CHECKING:

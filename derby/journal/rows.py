@@ -6,11 +6,11 @@ from typing import Any, TypeVar
 
 from pydantic_core import to_jsonable_python
 
-from derby.journal import events as ev
 from derby.journal.migration import recognised
-from derby.journal.race import Question, SeenTurn
 from derby.language.stored import from_data, to_data
 from derby.observe.observations import Landing
+from derby.referee import events as ev
+from derby.referee.race import Question, SeenTurn
 from derby.storage.checking import checked
 from engine.messages import Message
 

@@ -9,12 +9,12 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, ClassVar
 
-from derby.journal.events import EVENT_TYPES, Event
 from derby.journal.folder import ENDING, FORMAT, JournalError, find_race, new_id, plain_cause, races_folder
 from derby.journal.locks import drafting
 from derby.journal.rows import from_row, to_row
 from derby.language import N_
 from derby.observe.observations import OBSERVATION_TYPES, Observation
+from derby.referee.events import EVENT_TYPES, Event
 from derby.storage.home import make_folder
 from engine import DerbyError
 

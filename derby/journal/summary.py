@@ -6,8 +6,8 @@ from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
 
-from derby.journal.names import seat_or_name
-from derby.journal.race import DEMO, Race, count_fouls
+from derby.referee.names import seat_or_name
+from derby.referee.race import DEMO, Race, count_fouls
 from engine import Horse
 
 FORMAT = 2  # raise it when a field or the judging changes: a summary in another format is worked out again

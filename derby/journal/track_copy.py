@@ -3,7 +3,7 @@
 import cv2
 
 from derby.editions.edition import Edition, Track
-from derby.journal.events import Began, Outline, TrackOutlines
+from derby.referee.events import Began, Outline, TrackOutlines
 from vision.reading import Array
 
 PICTURE_SIDE = 1000  # px: the longer side of the copy, enough for a diagram's backdrop

@@ -14,13 +14,13 @@ from derby.capture.screen import Screen
 from derby.capture.video import SourceError
 from derby.editions.edition import Edition
 from derby.journal.journal import Journal
-from derby.journal.race import Race
 from derby.language import N_
 from derby.live.awake import Awake
 from derby.live.series import is_over, under_way
 from derby.live.sources import Source
 from derby.live.watch import Follower, Watch
 from derby.observe.view import TableView
+from derby.referee.race import Race
 from engine import DerbyError, Horse
 from models.loader import MissingRuntime
 from vision.reading import Array

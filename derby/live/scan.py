@@ -6,16 +6,16 @@ from typing import TypeAlias
 
 from derby.capture.video import VideoFile
 from derby.editions.edition import Edition, EditionError
-from derby.journal.events import Created
 from derby.journal.folder import check_home
 from derby.journal.journal import Journal, delete_race
-from derby.journal.race import Race
 from derby.journal.store import Store
 from derby.language import stored
 from derby.live.series import RaceSeries, next_race, under_way
 from derby.observe.observer import FRAME_GAP_S, Observer
 from derby.observe.other_editions import search_other_editions
 from derby.referee import diagnosis
+from derby.referee.events import Created
+from derby.referee.race import Race
 from engine import DEFAULT_RULES, DerbyError, HouseRules
 from vision.reading import Picture
 

@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from derby.editions.edition import Edition
 from derby.journal.journal import Journal
-from derby.journal.race import Race
 from derby.journal.track_copy import is_on
 from derby.live.pipeline import Referee
 from derby.observe.latest_pieces import LatestPieces
 from derby.observe.observations import Landing
 from derby.observe.observer import Observer
+from derby.referee.race import Race
 from vision.reading import Frame
 
 LAST_LOOK_S = 10.0  # of a still table after the last horse is home: time to stand it on the ranking table

@@ -11,8 +11,8 @@ from derby.capture.feeds import BrowserFeed, CaptureFeed, Feed, FileFeed
 from derby.capture.phone import PhoneFeed
 from derby.capture.screen import Screen
 from derby.capture.video import VideoFile, printable
-from derby.journal.race import DEMO
 from derby.language import N_
+from derby.referee.race import DEMO
 
 Kind: TypeAlias = Literal["camera", "browser", "phone", "stream", "video", "demo"]
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
-from derby.journal.race import Race
 from derby.journal.summaries import summaries
 from derby.journal.summary import Summary
 from derby.people.score import PlayerScore, score
+from derby.referee.race import Race
 
 NIGHT_ENDS = timedelta(hours=5)  # a race after midnight, and before this, belongs to the evening before
 

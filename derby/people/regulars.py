@@ -5,8 +5,8 @@ import threading
 from collections.abc import Iterable
 from pathlib import Path
 
-from derby.journal.names import as_spelt, check_name, person
 from derby.language import N_
+from derby.referee.names import as_spelt, check_name, person
 from derby.storage.checking import ShapeError, checked
 from derby.storage.files import cause, write_bytes
 from derby.storage.home import derby_home, make_folder

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from derby.journal.names import person
 from derby.journal.summary import Summary
+from derby.referee.names import person
 
 
 @dataclass

@@ -5,17 +5,17 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from derby.journal import events as ev
 from derby.journal.commands import names_a_horse_twice
 from derby.journal.journal import Journal
 from derby.journal.migration import recognised
-from derby.journal.names import as_spelt
-from derby.journal.projection import project
-from derby.journal.race import IMPORTED, Question, Race, SeenTurn
-from derby.journal.seating import with_names_as_spelt
 from derby.language import N_, listing, stored
 from derby.record import shape
 from derby.record.writer import FORMAT, to_record
+from derby.referee import events as ev
+from derby.referee.names import as_spelt
+from derby.referee.projection import project
+from derby.referee.race import IMPORTED, Question, Race, SeenTurn
+from derby.referee.seating import with_names_as_spelt
 from derby.storage.checking import ShapeError, checked
 from derby.storage.jsonfile import read_json
 from derby.storage.lenient import tidy_keys, tidy_word

@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 from pydantic import BeforeValidator, Field, create_model, field_validator, model_validator
 
 import engine
-from derby.journal import race
 from derby.journal.migration import recognised
 from derby.record.writer import FORMAT
+from derby.referee import race
 from derby.storage.checking import ShapeError, checked, refusal
 from derby.storage.lenient import BLANK_IS_NONE, TIDY_KEYS, Colour, Lenient, Number, Text, Truth, Whole, between, one_of
 from engine import HOUSE_RULES, FoulKind, RuleError, at_the_start

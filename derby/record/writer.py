@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from derby.journal.race import Race, Turn
+from derby.referee.race import Race, Turn
 from engine import Foul
 
 FORMAT = 1

@@ -6,13 +6,13 @@ from itertools import groupby
 import numpy as np
 
 from derby.editions.edition import Track
-from derby.journal import events as ev
 from derby.journal.journal import Journal
-from derby.journal.race import Race
 from derby.journal.store import Store
 from derby.observe.observations import Observation
 from derby.observe.observer import FRAME_GAP_S
+from derby.referee import events as ev
 from derby.referee.parameters import FITTED, Parameters
+from derby.referee.race import Race
 from derby.referee.steward import Steward
 from engine import DerbyError
 

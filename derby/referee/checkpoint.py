@@ -2,9 +2,9 @@
 
 import math
 
-from derby.journal.corrections import EventIndex
-from derby.journal.race import Race, Turn
 from derby.referee.beam import Checkpoint
+from derby.referee.corrections import EventIndex
+from derby.referee.race import Race, Turn
 from engine import HORSES
 
 ROUNDING_S = 0.01  # of the second at which a card landed

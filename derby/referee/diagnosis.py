@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from derby.journal.race import Race
 from derby.language import stored
 from derby.observe.latest_pieces import PLAIN
 from derby.observe.observations import Landing, Look, Observation
 from derby.observe.readiness import Advice
+from derby.referee.race import Race
 from engine import HORSES
 
 MANY_QUESTIONS = 0.25  # share of the turns. A table that is seen well has a tenth of that

@@ -8,11 +8,11 @@ from typing import TypeAlias
 
 import numpy as np
 
-from derby.journal.race import Question
 from derby.referee import questions
 from derby.referee.hypothesis import Account, Hypothesis, Play, blamed
 from derby.referee.likelihood import Likelihood, Spaces
 from derby.referee.moves import CARD_HORSES, Moves
+from derby.referee.race import Question
 from engine import Card, Foul, FoulKind, Horse
 
 CALL, UPHOLD = 0.99, 0.6  # the probability that a foul needs to be called, and any verdict to stay on show

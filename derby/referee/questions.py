@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from derby.journal.race import Question, about_the_order
 from derby.language import stored
 from derby.referee.hypothesis import Account, Play, blamed
 from derby.referee.likelihood import Likelihood, Spaces
 from derby.referee.moves import Moves
+from derby.referee.race import Question, about_the_order
 from engine import HORSES, Card, Foul, Horse
 
 MOST_ANSWERS = 4

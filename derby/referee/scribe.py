@@ -4,7 +4,6 @@ import math
 from dataclasses import replace
 
 from derby.journal.journal import Journal
-from derby.journal.race import Race, SeenTurn
 from derby.referee.checkpoint import ROUNDING_S
 from derby.referee.hypothesis import positions
 from derby.referee.likelihood import Likelihood, Spaces
@@ -12,6 +11,7 @@ from derby.referee.moves import Moves
 from derby.referee.pieces import Pieces
 from derby.referee.policy import Charge, Ruling
 from derby.referee.questions import finishing_order
+from derby.referee.race import Race, SeenTurn
 from engine import HORSES, Foul, Horse
 
 KEY_STEP = 4  # leaves room between two turns' keys for turns that come to light later

@@ -6,8 +6,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from derby.journal import events as ev
-from derby.journal.names import as_spelt, seat_name
+from derby.referee import events as ev
+from derby.referee.names import as_spelt, seat_name
 from derby.replay.photos import QUALITY, SIDE
 from engine import Bet
 from vision.board.finder import BoardFinder

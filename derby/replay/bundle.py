@@ -8,14 +8,14 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, get_args
 
-from derby.journal.events import EVENT_TYPES, Event
 from derby.journal.folder import FORMAT as JOURNAL_FORMAT
 from derby.journal.folder import is_own_id
 from derby.journal.journal import Journal, Moment
-from derby.journal.projection import project
 from derby.journal.rows import from_row, to_row
 from derby.observe.observations import OBSERVATION_TYPES, Observation
 from derby.record.writer import record_bytes
+from derby.referee.events import EVENT_TYPES, Event
+from derby.referee.projection import project
 from derby.replay.photos import small_photo
 from derby.replay.progress import Progress, reporting
 from derby.replay.versions import versions

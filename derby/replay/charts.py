@@ -8,9 +8,9 @@ from pathlib import Path
 
 from markupsafe import Markup, escape
 
-from derby.journal.race import Race
 from derby.language import _, horse_name, listed, percent, space_name
 from derby.language.fonts import is_japanese
+from derby.referee.race import Race
 from derby.replay.paints import SYMBOL
 from derby.replay.story import Chances, TurningPoint
 from engine import HORSES, Horse

@@ -10,8 +10,8 @@ import av
 from PIL import Image, ImageDraw
 
 from derby.journal.journal import Journal
-from derby.journal.race import Race, Turn
 from derby.language import _
+from derby.referee.race import Race, Turn
 from derby.replay import story
 from derby.replay.clips.clip import Clip, clip_of
 from derby.replay.lettering import write

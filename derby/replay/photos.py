@@ -6,7 +6,7 @@ from functools import lru_cache
 from PIL import Image
 
 from derby.journal.journal import Journal, Moment
-from derby.journal.race import Turn
+from derby.referee.race import Turn
 
 SIDE = 720  # px: the longer side
 QUALITY = 65

@@ -10,11 +10,11 @@ from typing import Any, cast
 import numpy as np
 from PIL import Image, ImageDraw
 
-from derby.journal.race import Race
 from derby.kit.artwork.horse import draw_racehorse
 from derby.kit.artwork.pen import Pen
 from derby.language import _, horse_name, place_name, translated
 from derby.people.score import PlayerScore, place_of
+from derby.referee.race import Race
 from derby.replay import story, words
 from derby.replay.lettering import write
 from derby.replay.paints import INK, PAINT

@@ -5,8 +5,8 @@ import io
 import re
 import unicodedata
 
-from derby.journal.race import Race
 from derby.language import sentences
+from derby.referee.race import Race
 from derby.replay import words
 from engine import HORSES
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from derby.journal.race import Race, count_fouls
 from derby.journal.summary import Summary
 from derby.language import _, percent
+from derby.referee.race import Race, count_fouls
 from derby.replay import words
 from derby.replay.progress import Progress, reporting
 from engine import HORSES, Card, Horse, HouseRules, Positions, turns_in_a_deal, win_chances

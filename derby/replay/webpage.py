@@ -3,8 +3,8 @@
 from base64 import b64encode
 
 from derby.journal.journal import Journal, Moment
-from derby.journal.race import Turn
 from derby.language.markup import render
+from derby.referee.race import Turn
 from derby.replay import story, words
 from derby.replay.charts import chances_chart, positions_chart
 from derby.replay.paints import INK, PAINT, SYMBOL

@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping
 from datetime import datetime
 
-from derby.journal.race import Race, Turn, count_fouls
 from derby.journal.summary import Summary
 from derby.language import (
     Words,
@@ -21,6 +20,7 @@ from derby.language import (
     track_name,
     translated,
 )
+from derby.referee.race import Race, Turn, count_fouls
 from engine import Bet, Horse
 
 

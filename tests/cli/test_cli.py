@@ -107,7 +107,7 @@ def test_a_console_without_the_letters_and_a_lean_start(tmp_path):
     options = {"cwd": tmp_path, "env": os.environ | {"PYTHONIOENCODING": "cp1252"}, "capture_output": True}
     readable = subprocess.run(command, check=True, **options)
     assert b"(??)" in readable.stdout
-    assert b"derby.journal.projection" in readable.stderr and b"numpy" not in readable.stderr
+    assert b"derby.referee.projection" in readable.stderr and b"numpy" not in readable.stderr
     assert "花子" in json.loads(subprocess.run([*command, "--json"], check=True, **options).stdout)["players"]
 
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from derby.journal import events as ev
 from derby.journal.journal import Journal
-from derby.journal.race import Question, SeenTurn
 from derby.record.reader import import_record, judge
 from derby.record.writer import record_bytes, to_record
+from derby.referee import events as ev
+from derby.referee.race import Question, SeenTurn
 from engine import Bet, DerbyError, judge_turn
 from tests.saved import BLUE, DECK, FINISH, GREEN, ORANGE, RED, YELLOW, begun, card, set_bets, table
 

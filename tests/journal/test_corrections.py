@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from derby.journal.journal import Journal, JournalError
-from derby.journal.race import Question, SeenTurn
+from derby.referee.race import Question, SeenTurn
 from engine import Bet, HouseRules, judge_turn
 from tests.saved import BLUE, DECK, FINISH, GREEN, ORANGE, RED, YELLOW, begun, card, set_bets, table, whole_race
 

@@ -9,8 +9,8 @@ import pytest
 
 from derby.journal import buffer
 from derby.journal.journal import Journal, JournalError, delete_race
-from derby.journal.race import SeenTurn
 from derby.observe.observations import Gap
+from derby.referee.race import SeenTurn
 from tests.saved import DECK, EDITION, TRACK, begun, jpeg, saved_races, table, whole_race
 
 PROJECT = Path(__file__).resolve().parents[2]

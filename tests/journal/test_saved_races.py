@@ -15,10 +15,10 @@ import pytest
 from derby.journal import folder
 from derby.journal.folder import check_home
 from derby.journal.journal import Journal, JournalError, delete_race
-from derby.journal.race import SeenTurn
 from derby.journal.summaries import summaries
 from derby.journal.summary import Summary
 from derby.observe.observations import Gap
+from derby.referee.race import SeenTurn
 from engine import Bet
 from tests.saved import DECK, RED, begun, jpeg, short_race, table, whole_race
 

@@ -6,15 +6,15 @@ from string import Formatter
 
 import pytest
 
-from derby.journal import events as ev
 from derby.journal.journal import Journal
 from derby.journal.migration import _RELEASED, recognised
-from derby.journal.names import seat_name
 from derby.journal.rows import from_row, to_row
 from derby.journal.summaries import summaries
 from derby.language import listing, speaking, stored, translated
 from derby.record.reader import import_record
 from derby.record.writer import record_bytes, to_record
+from derby.referee import events as ev
+from derby.referee.names import seat_name
 from engine import DerbyError
 from engine.messages import BY_ID, N_
 from tests.saved import GREEN, RED, begun, whole_race

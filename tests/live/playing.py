@@ -3,8 +3,8 @@
 import time
 
 from derby.journal.journal import Journal
-from derby.journal.race import SeenTurn
 from derby.live.sources import Source
+from derby.referee.race import SeenTurn
 from engine import Horse, at_the_start
 
 DESK = Source("camera", "Desk")

@@ -11,10 +11,10 @@ import pytest
 
 from derby.journal import buffer, store
 from derby.journal.journal import Journal
-from derby.journal.race import SeenTurn
 from derby.live import loop as live_module
 from derby.live import watch as live_watch
 from derby.live.sources import Source
+from derby.referee.race import SeenTurn
 from engine import DerbyError, at_the_start
 from models import loader
 from tests.live.playing import DESK, line_up, play_a_turn, wait_for

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from derby.capture.screen import Screen
 from derby.journal.journal import Journal
-from derby.journal.race import SeenTurn
 from derby.live import loop as live_module
 from derby.live import watch as live_watch
 from derby.live.sources import Source
+from derby.referee.race import SeenTurn
 from engine import at_the_start
 from tests.live.playing import wait_for
 

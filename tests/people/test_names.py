@@ -3,9 +3,9 @@ import json
 import pytest
 
 from derby.journal.journal import Journal
-from derby.journal.names import MAX_NAME, person
 from derby.people.regulars import add_regulars, forget_regular, regulars
 from derby.record.reader import judge
+from derby.referee.names import MAX_NAME, person
 from engine import Bet, DerbyError
 from tests.saved import EDITION, RED, table
 

@@ -5,10 +5,10 @@ from random import Random
 
 import pytest
 
-from derby.journal.race import Question, SeenTurn
 from derby.record.reader import import_record, judge
 from derby.record.shape import MAX_TURNS
 from derby.record.writer import record_bytes, to_record
+from derby.referee.race import Question, SeenTurn
 from derby.replay.exports import EXPORTS
 from engine import DerbyError, HouseRules
 from tests.saved import BLUE, GREEN, ORANGE, RED, YELLOW, begun, card, saved_races, table, whole_race

@@ -6,12 +6,12 @@ from itertools import count
 import numpy as np
 
 from derby.editions.edition import Edition, Track
-from derby.journal.events import Created
 from derby.journal.journal import Journal
 from derby.journal.store import Store
 from derby.live.pipeline import Referee
 from derby.observe.lineup import Lineup
 from derby.observe.observations import CardGone, Gap, Landing, Look, Sighting
+from derby.referee.events import Created
 from engine import DEFAULT_RULES, HORSES, Card, Horse, Move
 from vision.reading import Frame
 

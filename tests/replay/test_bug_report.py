@@ -12,9 +12,9 @@ from derby import samples
 from derby.capture.video import VideoFile
 from derby.editions.library import default_edition
 from derby.journal.journal import Journal
-from derby.journal.race import SeenTurn
 from derby.record.reader import import_record
 from derby.record.writer import to_record
+from derby.referee.race import SeenTurn
 from derby.replay.bundle import bundle_bytes
 from engine import at_the_start
 from tests.saved import GREEN, RED, card, jpeg, table, whole_race

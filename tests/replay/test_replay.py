@@ -12,8 +12,8 @@ from math import dist
 import pytest
 
 from derby.journal.journal import Journal
-from derby.journal.race import SeenTurn
 from derby.record.reader import judge
+from derby.referee.race import SeenTurn
 from derby.replay import bundle, charts, story, words
 from derby.replay.anonymous import BoardCutter
 from derby.replay.exports import EXPORTS

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from derby.journal.race import Race
 from derby.record.writer import to_record
 from derby.referee.again import referee_again
+from derby.referee.race import Race
 from derby.replay.clips.keeping import set_clips_on
 from tools.benchmarks import recordings
 from tools.simulator.artwork import as_photographed, random_edition

@@ -2,8 +2,8 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from derby.journal.journal import Journal
-from derby.journal.race import SeenTurn
 from derby.people.regulars import add_regulars, regulars
+from derby.referee.race import SeenTurn
 from engine import Bet
 from tests.saved import BLUE, GREEN, RED, begun, card, table
 

@@ -9,13 +9,13 @@ from streamlit.components.v2.bidi_component.state import ComponentResult
 from streamlit.testing.v1 import AppTest
 
 from derby.capture.feeds import Status
-from derby.journal.race import SeenTurn, about_the_order
 from derby.language import _, speaking
 from derby.language.catalogues import messages
 from derby.live.loop import Live, Snapshot
 from derby.live.sources import Source
 from derby.observe.readiness import CAMERA_MOVES
 from derby.observe.view import TableView
+from derby.referee.race import SeenTurn, about_the_order
 from derby.replay.webpage import html_bytes
 from derby.ui.race.calls import current_call
 from derby.ui.theme import asset

@@ -3,7 +3,7 @@ import re
 
 from playwright.sync_api import expect
 
-from derby.journal.race import SeenTurn
+from derby.referee.race import SeenTurn
 from derby.replay.webpage import html_bytes
 from tests.saved import GREEN, RED, begun, card, short_race, table, whole_race
 

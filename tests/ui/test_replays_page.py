@@ -6,8 +6,8 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from derby.journal.journal import Journal, delete_race
-from derby.journal.race import SeenTurn
 from derby.record.writer import record_bytes
+from derby.referee.race import SeenTurn
 from derby.ui.replays import listing, replay
 from engine import Bet
 from tests.saved import GREEN, ORANGE, RED, YELLOW, card, short_race, table

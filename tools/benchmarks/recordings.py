@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from derby.editions.edition import Edition
-from derby.journal import events as ev
-from derby.journal.race import Race
 from derby.journal.rows import from_row, to_row
 from derby.journal.track_copy import keep_track
 from derby.observe.observations import OBSERVATION_TYPES, Observation
 from derby.observe.observer import Observer
+from derby.referee import events as ev
 from derby.referee.again import referee_again
 from derby.referee.parameters import FITTED, Parameters
+from derby.referee.race import Race
 from engine import HORSES
 from tools.simulator.scoring import Record
 from vision.reading import Frame

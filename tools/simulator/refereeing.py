@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from derby.editions.edition import Edition
 from derby.journal.journal import Journal
-from derby.journal.race import Race
 from derby.live.pipeline import Referee
+from derby.referee.race import Race
 from tools.simulator.filming import PLAIN, Recording, film
 from tools.simulator.race import StagedRace
 

@@ -9,7 +9,7 @@ import av
 import numpy as np
 
 from derby.journal.journal import Journal
-from derby.journal.race import Turn
+from derby.referee.race import Turn
 from derby.replay.clips.cutting import Cut, cut_of, shown_at_ms
 from derby.replay.clips.footage import Footage, FootageError, Shot
 

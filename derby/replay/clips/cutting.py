@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
-from derby.journal import events as ev
 from derby.journal.journal import Journal
-from derby.journal.race import Race, Turn
+from derby.referee import events as ev
+from derby.referee.race import Race, Turn
 from derby.replay.clips.footage import Footage, FootageError
 from derby.replay.clips.resting_pieces import RestingPiece
 from engine import HORSES, Foul, Horse, Positions

@@ -14,8 +14,8 @@ import cv2
 import numpy as np
 
 from derby.journal.journal import Journal
-from derby.journal.race import Race, Turn
 from derby.observe.observations import Look
+from derby.referee.race import Race, Turn
 from derby.replay.clips.resting_pieces import RestingPiece
 from engine import HORSES, Positions
 from vision.motion import Motion

@@ -5,11 +5,11 @@ from functools import partial
 import streamlit as st
 
 from derby.journal.journal import Journal
-from derby.journal.race import Race
 from derby.journal.summary import Summary
 from derby.language import _, horse_name, moment, place_name, translated
 from derby.language.markup import macros
 from derby.live.loop import the_live
+from derby.referee.race import Race
 from derby.replay import words
 from derby.replay.paints import SYMBOL
 from derby.ui.components.drawings import podium_html

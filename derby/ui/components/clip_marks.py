@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from derby.journal.journal import Journal
-from derby.journal.race import Turn
 from derby.language import _, translated
+from derby.referee.race import Turn
 from derby.replay.clips.clip import Clip
 from derby.replay.clips.cutting import Run
 from derby.ui.components.overlay import horse_tag, middle_of, target_tag

@@ -7,9 +7,9 @@ from typing import Any
 import streamlit as st
 
 from derby.journal.journal import Journal
-from derby.journal.race import Turn
 from derby.language import _, ngettext, pgettext
 from derby.language.markup import render
+from derby.referee.race import Turn
 from derby.replay.clips import keeping
 from derby.replay.clips.cutting import cut_of
 from derby.storage.files import MEGABYTE

@@ -6,9 +6,9 @@ from functools import partial
 import streamlit as st
 
 from derby.journal.journal import Journal
-from derby.journal.names import as_spelt, check_name
 from derby.language import _
 from derby.people.regulars import add_regulars, forget_regular, regulars
+from derby.referee.names import as_spelt, check_name
 from derby.ui.components.fields import attempt, command, field
 from derby.ui.components.text import md
 from engine import DerbyError

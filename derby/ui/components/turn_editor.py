@@ -7,8 +7,8 @@ from typing import Any
 import streamlit as st
 
 from derby.journal.journal import Journal
-from derby.journal.race import Race, Turn
 from derby.language import _, horse_name, listed, place_name, sentences, space_name, translated
+from derby.referee.race import Race, Turn
 from derby.replay.paints import SYMBOL
 from derby.ui.components.drawings import card_html, picture_html
 from derby.ui.components.fields import attempt, command, field

@@ -8,8 +8,8 @@ from hashlib import sha256
 from typing import TypeAlias
 
 from derby.journal.journal import Journal
-from derby.journal.race import Race, Turn
 from derby.language import N_, _, translated
+from derby.referee.race import Race, Turn
 from derby.ui.race.calls import Banner, current_call
 from engine import Card, DerbyError, Horse, Positions, fouls_so_far, judge_turn
 

@@ -5,8 +5,8 @@ from typing import Literal
 import streamlit as st
 
 from derby.journal.journal import Journal
-from derby.journal.race import Race
 from derby.language import _
+from derby.referee.race import Race
 from derby.replay.clips.keeping import clips_on
 from derby.ui.components.clip_player import has_clip
 from derby.ui.components.drawings import horse_label, picture_html

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from derby.journal.race import Race, Turn
 from derby.language import Words, _, listed, move, ngettext, pgettext, sentences, track_name, translated, voice
 from derby.live.loop import Snapshot
 from derby.observe.view import TableView
+from derby.referee.race import Race, Turn
 from engine import Foul, deal_for, fouls_so_far
 
 

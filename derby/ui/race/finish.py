@@ -3,10 +3,10 @@
 import streamlit as st
 
 from derby.journal.journal import Journal
-from derby.journal.race import Race
 from derby.language import _, sentences, translated
 from derby.live.loop import Snapshot, the_live
 from derby.live.sources import Source
+from derby.referee.race import Race
 from derby.ui.components.bets import bets_form
 from derby.ui.components.drawings import podium_html
 from derby.ui.components.fields import command

@@ -11,13 +11,13 @@ import streamlit as st
 from derby.editions.edition import Edition, EditionError
 from derby.editions.library import follow_edition, open_edition
 from derby.journal.journal import Journal
-from derby.journal.names import as_spelt, person, seat_name, tidy
-from derby.journal.race import Race
 from derby.journal.summaries import summaries
 from derby.language import N_
 from derby.live.loop import the_live
 from derby.live.sources import Source
 from derby.people.evenings import in_order_of_play
+from derby.referee.names import as_spelt, person, seat_name, tidy
+from derby.referee.race import Race
 from derby.ui.navigation import go_to
 from derby.ui.race.choices import choices, remember
 from derby.ui.remote.camera import CAMERA

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from derby.journal.race import Race, Turn
 from derby.language import _, moment, ngettext
 from derby.language.markup import macros
+from derby.referee.race import Race, Turn
 from derby.ui.components import drawings
 from derby.ui.race.calls import Banner, Notice
 from engine import Horse

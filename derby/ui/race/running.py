@@ -4,9 +4,9 @@ import streamlit as st
 
 from derby.capture.feeds import FileFeed
 from derby.journal.journal import Journal
-from derby.journal.race import Race
 from derby.language import _
 from derby.live.loop import Snapshot, the_live
+from derby.referee.race import Race
 from derby.ui.components.bets import open_bets
 from derby.ui.components.fields import command, field
 from derby.ui.components.picture import live_picture

@@ -9,10 +9,10 @@ from derby.editions.edition import Edition
 from derby.editions.library import follow_edition, list_editions
 from derby.journal.folder import check_home
 from derby.journal.journal import Journal
-from derby.journal.race import Race
 from derby.language import _, translated
 from derby.live.loop import the_live
 from derby.live.sources import Source
+from derby.referee.race import Race
 from derby.ui.components.clip_player import clip_settings
 from derby.ui.components.fields import command, field
 from derby.ui.components.picture import live_picture

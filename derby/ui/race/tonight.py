@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from derby.journal.race import Race
 from derby.language import _
 from derby.people.evenings import evening_of
+from derby.referee.race import Race
 from derby.ui.components.bets import open_bets
 from derby.ui.components.fields import command
 from derby.ui.components.score import score_html

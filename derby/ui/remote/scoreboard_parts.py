@@ -7,12 +7,12 @@ from typing import Any
 from markupsafe import Markup
 
 from derby.journal.journal import Journal
-from derby.journal.race import Race
 from derby.language import _, sentences
 from derby.language.markup import macros
 from derby.live.loop import Snapshot
 from derby.people.evenings import evening_of
 from derby.people.score import PlayerScore
+from derby.referee.race import Race
 from derby.ui.components.drawings import chip, podium_html
 from derby.ui.components.score import score_html
 from derby.ui.how_to_play.walkthrough import walkthrough_html

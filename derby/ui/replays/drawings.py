@@ -5,13 +5,13 @@ from typing import Any
 
 from markupsafe import Markup
 
-from derby.journal.events import TrackOutlines
 from derby.journal.folder import ENDING
 from derby.journal.journal import Journal, Moment
-from derby.journal.race import Race, Turn
 from derby.journal.summary import Summary
 from derby.language import _, clock, translated
 from derby.language.markup import macros
+from derby.referee.events import TrackOutlines
+from derby.referee.race import Race, Turn
 from derby.replay import words
 from derby.replay.paints import SYMBOL
 from derby.replay.story import fouls_by_player, headline

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from derby.journal.race import DEMO
 from derby.journal.summaries import summaries
 from derby.journal.summary import Summary
 from derby.language import _, day, translated
 from derby.people.evenings import Evening, evenings, season
 from derby.record.reader import import_record
+from derby.referee.race import DEMO
 from derby.ui.components.clip_player import clip_settings
 from derby.ui.components.fields import command
 from derby.ui.components.score import score_html

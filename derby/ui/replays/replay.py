@@ -9,9 +9,9 @@ import streamlit as st
 from markupsafe import Markup
 
 from derby.journal.journal import Journal
-from derby.journal.race import Race, Turn
 from derby.language import _, pgettext
 from derby.people.evenings import evening_of
+from derby.referee.race import Race, Turn
 from derby.replay import words
 from derby.replay.charts import chances_chart, positions_chart
 from derby.replay.clips.cutting import cut_of

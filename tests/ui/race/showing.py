@@ -5,10 +5,10 @@ from dataclasses import replace
 from derby.capture.feeds import Status
 from derby.editions.library import default_edition
 from derby.journal.journal import Journal
-from derby.journal.race import SeenTurn
 from derby.live.loop import Snapshot
 from derby.live.sources import Source
 from derby.observe.view import TableView
+from derby.referee.race import SeenTurn
 from engine import Card, Horse, HouseRules, Move, at_the_start
 
 RED, ORANGE, YELLOW, GREEN, BLUE, PURPLE = Horse

@@ -1,6 +1,6 @@
 """Correcting turns from the Race page."""
 
-from derby.journal.race import SeenTurn
+from derby.referee.race import SeenTurn
 from tests.ui.race.showing import BLUE, CARD, NEXT_CARD, PLAYERS, at, ended, new_journal, pick, tap
 
 

@@ -4,8 +4,8 @@ import pytest
 
 from derby import samples
 from derby.editions.library import default_edition
-from derby.journal.race import Question, SeenTurn
 from derby.live import loop as live
+from derby.referee.race import Question, SeenTurn
 from derby.ui.race.calls import current_call, notice
 from derby.ui.race.choices import choices
 from derby.ui.teach import missing_card

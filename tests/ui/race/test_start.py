@@ -7,8 +7,8 @@ from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileMan
 
 from derby import samples
 from derby.editions.library import default_edition, delete_edition, rename_edition, store_edition
-from derby.journal.race import SeenTurn
 from derby.people.regulars import add_regulars
+from derby.referee.race import SeenTurn
 from derby.ui.race import lobby
 from derby.ui.race.choices import choices, remember
 from tests.ui.race.showing import (

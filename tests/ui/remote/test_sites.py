@@ -16,10 +16,10 @@ import pytest
 from derby.capture.feeds import Status
 from derby.capture.phone import PhoneFeed
 from derby.capture.screen import Screen
-from derby.journal.race import Question, SeenTurn
 from derby.live.loop import Live, Snapshot
 from derby.live.sources import Source
 from derby.observe.view import Advice, TableView
+from derby.referee.race import Question, SeenTurn
 from derby.ui.remote import credentials, guard, pairing, photos
 from derby.ui.remote import site as site_module
 from derby.ui.remote.camera import CAMERA, MAX_FRAME_BYTES, phone_is_connected

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TypeAlias, get_args
 
-from derby.journal.race import Call, Question, SeenTurn
+from derby.referee.race import Call, Question, SeenTurn
 from engine import DEFAULT_RULES, Bet, Card, Foul, FoulKind, Horse, HouseRules, Positions
 
 Outline: TypeAlias = tuple[tuple[float, ...], ...]  # corners, each (x, y)

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
 
-from derby.journal import events as ev
-from derby.journal.names import seat_or_name
-from derby.journal.race import Call, Question, SeenTurn, Undo, same_values
-from derby.journal.seating import Seating
 from derby.language import N_
+from derby.referee import events as ev
+from derby.referee.names import seat_or_name
+from derby.referee.race import Call, Question, SeenTurn, Undo, same_values
+from derby.referee.seating import Seating
 from engine import Card, Horse, at_the_start, bets_each
 
 

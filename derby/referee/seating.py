@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from derby.journal.names import as_spelt, seat_or_name
+from derby.referee.names import as_spelt, seat_or_name
 from engine import Bet
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import combinations
 
-from derby.journal.corrections import Entry, EventIndex
-from derby.journal.events import Event, FoulRef
-from derby.journal.race import Question, Race, SeenTurn, Turn, about_the_order
 from derby.language import stored
+from derby.referee.corrections import Entry, EventIndex
+from derby.referee.events import Event, FoulRef
+from derby.referee.race import Question, Race, SeenTurn, Turn, about_the_order
 from engine import (
     HORSES,
     Card,
