@@ -11,6 +11,7 @@ from PIL import Image
 from derby.editions.edition import Edition, Track
 from derby.journal.journal import Journal, JournalError
 from derby.journal.summaries import summaries
+from derby.journal.track_copy import keep_track
 from derby.referee import events as ev
 from derby.referee.race import SeenTurn, default_name
 from engine import DEFAULT_RULES, HORSES, Bet, Card, Move, at_the_start, judge_turn, legal_outcomes
@@ -39,9 +40,19 @@ def jpeg(seed=0, wh=(160, 90)):
     return data.getvalue()
 
 
+def begin(journal, track, start, ranking=()):
+    layout, picture = keep_track(track)
+    journal.add([ev.Began(track.name, track.finish, dict(start), tuple(ranking), layout)])
+    journal._buffer.add(pictures={"track": picture})
+
+
+def saw(journal, turn):
+    journal.add([ev.Saw(turn)])
+
+
 def begun(start=None, ranking=(), players=PLAYERS, rules=DEFAULT_RULES, **more):
     journal = Journal.create(EDITION, players, rules, **more)
-    journal.begin(TRACK, start or at_the_start(), ranking)
+    begin(journal, TRACK, start or at_the_start(), ranking)
     journal.save()
     return journal
 
@@ -74,8 +85,9 @@ def whole_race(**more):
         foul = before | {greedy: before[greedy] + 5, played.right.horse: after[played.right.horse]}
         corrected = judge_turn(played, before, foul, FINISH) if key == 4 else ()
         finished = tuple(horse for horse in HORSES[::-1] if before[horse] < FINISH == after[horse])
-        journal.saw(
-            SeenTurn(key, played, foul if key == 2 else after, finished, False, corrected, None, key, key + 0.5)
+        saw(
+            journal,
+            SeenTurn(key, played, foul if key == 2 else after, finished, False, corrected, None, key, key + 0.5),
         )
         journal.picture(key, "before", jpeg(key - 1))
         journal.picture(key, "after", jpeg(key))

@@ -8,12 +8,23 @@ from vision.reading import Picture, Point
 
 WORK_SIDE_PX = 400
 BURNT_OUT = 245  # level from which a channel holds no more detail
+COLOURED = 10  # levels by which a pixel differs from a mere shade of the picture's own tint. Compression gives half
+LEAST_COLOURED = 12  # px of a small frame: half a horse
 GLARE_SHARE = 0.01  # of the board: enough to hide a few horses
 
 
 def brightness(image: Picture) -> float:
     """Level, 0 to 255, of the picture's lightest parts, so that a dark table is not taken for a dark room."""
     return float(np.quantile(image[::8, ::8].max(axis=2), 0.97))
+
+
+def has_colour(small: Picture) -> bool:
+    """A night mode gives shades of one tint, grey or not."""
+    tint = np.add(cv2.mean(small)[:3], 1)
+    off_tint = np.eye(3) - np.outer(tint, tint) / (tint @ tint)
+    shifted = cv2.transform(small, np.column_stack([off_tint, np.full(3, 128)]))
+    plain = cv2.inRange(shifted, (128 - COLOURED,) * 3, (128 + COLOURED,) * 3)
+    return plain.size - cv2.countNonZero(plain) >= LEAST_COLOURED
 
 
 def _side_by_side(image: Picture, board: Board) -> tuple[Picture, Picture, float]:

@@ -55,7 +55,7 @@ def again(race: str, as_json: bool) -> None:
     else:
         journal = Journal.open(race)
         events, observations = journal.events(), journal.observations()
-    _show(referee_again(events, observations), as_json)
+    _show(referee_again(events, observations)[0], as_json)
 
 
 @click.command()

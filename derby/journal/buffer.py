@@ -8,10 +8,10 @@ from dataclasses import replace
 
 from derby.journal.folder import JournalError
 from derby.journal.store import Store
-from derby.observe.observations import Observation
+from derby.observe.observations import Observation, Stop
 from derby.referee.corrections import EventIndex
-from derby.referee.events import Event, Imported, Inserted, Reopened, Saw, Step, Undid
-from derby.referee.projection import project
+from derby.referee.events import Event, Imported, Inserted, Reopened, Ruling, Saw, Step, Undid
+from derby.referee.projection import Projection
 from derby.referee.race import Race
 
 OBSERVED_S = 3.0  # of the race, for which observations may wait in memory
@@ -28,17 +28,22 @@ class WriteBuffer:
         self._saved: list[Event] = []
         self._unsaved: list[Event] = []
         self._observed: list[Observation] = []  # not saved yet either
-        self._index = EventIndex([])
+        self._projection = Projection(store.id, [])
+        self._clock = 0.0
         self._unsaved_pictures: dict[str, bytes] = {}
         self._trouble: str | None = None
         self._tried_at = 0.0
         self._race: Race | None = None
         self._revision = 0
 
-    def events(self) -> list[Event]:
+    def events(self, first: int = 0) -> list[Event]:
         with self.lock:
             self._catch_up()
-            return [*self._saved, *self._unsaved]
+            return [*self._saved[first:], *self._unsaved[max(0, first - len(self._saved)) :]]
+
+    @property
+    def count(self) -> int:
+        return len(self._saved) + len(self._unsaved)
 
     def race(self) -> Race:
         with self.lock:
@@ -46,16 +51,33 @@ class WriteBuffer:
                 self.save()
             self._catch_up()
             if self._race is None:
-                events = self.events()
-                self._index = EventIndex(events)
-                self._race = replace(project(self.store.id, self._index), trouble=self._trouble)
-                self._revision = sum(isinstance(event, Step | Undid | Reopened) for event in events)
+                events, projected = self.events(), self._projection.events
+                added = events[len(projected) :]
+                # Another process may have written before what we still hold back.
+                if events[: len(projected)] != projected or not all(isinstance(each, Ruling) for each in added):
+                    self._projection, added = Projection(self.store.id, events), []
+                    self._revision = sum(isinstance(event, Step | Undid | Reopened) for event in events)
+                for event in added:
+                    self._projection.add(event)
+                self._race = replace(self._projection.race, trouble=self._trouble)
             return self._race
 
     def index(self) -> EventIndex:
         with self.lock:
             self.race()
-            return self._index
+            return self._projection.index
+
+    @property
+    def clock(self) -> float:
+        """The second of the race up to which it has been watched."""
+        with self.lock:
+            times = [each.time for each in self.observations(last_only=True)]
+            return max(self._clock, self.index().said_at, *times, *(turn.decided_at for turn in self.race().turns))
+
+    @property
+    def observed(self) -> int:
+        with self.lock:
+            return self.store.count_observations() + len(self._observed)
 
     def observations(self, last_only: bool = False) -> list[Observation]:
         with self.lock:
@@ -63,14 +85,15 @@ class WriteBuffer:
                 return self._observed[-1:]
             return [*self.store.observations(last_only), *self._observed]
 
-    def observe(self, observations: Sequence[Observation], flush: bool) -> None:
+    def observe(self, observations: Sequence[Observation], clock: float) -> None:
         """They are saved with the next event, or after a while: a write to the disk for each would be too slow."""
         with self.lock:
             self._observed += observations
-            if not self._observed:
+            self._clock = max(self._clock, clock)
+            if not observations:
                 return
             overdue = self._observed[-1].time - self._observed[0].time > OBSERVED_S
-            if flush or (overdue and not self._trouble):  # a disk that refuses is tried again by `race`
+            if isinstance(observations[-1], Stop) or (overdue and not self._trouble):  # `race` retries a full disk
                 self.add()
 
     def revision(self) -> int:
@@ -89,13 +112,13 @@ class WriteBuffer:
             if self._saved or any(isinstance(event, Saw | Inserted | Imported) for event in self._unsaved):
                 self.save()
 
-    def commit(self, event: Event) -> None:
+    def commit(self, *events: Event) -> None:
         """For what a person says. Unless the race is being refereed, it is on the disk or this raises."""
         with self.lock:
             if (self.refereed or self._unsaved) and not self.store.deleted:
-                self.add([event])
+                self.add(events)
             else:
-                self.store.write([event], {})
+                self.store.write(events, {})
 
     def keep_summary(self, text: str) -> None:
         with self.lock, suppress(JournalError):  # it only saves time

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from derby.journal.buffer import WriteBuffer
 from derby.journal.folder import JournalError
@@ -10,11 +12,13 @@ from derby.journal.locks import RaceLock
 from derby.journal.store import Store
 from derby.language import N_
 from derby.referee import events as ev
-from derby.referee.corrections import EventIndex
 from derby.referee.names import as_spelt, check_players, tidy
-from derby.referee.projection import project
+from derby.referee.projection import Projection
 from derby.referee.race import Race, Turn, same_values
 from engine import HORSES, Bet, Card, Horse, Positions, bets_each, judge_turn, legal_outcomes
+
+if TYPE_CHECKING:
+    from derby.journal.rulings import Rulings
 
 MAX_NAME = 200  # characters in a race's name
 
@@ -37,8 +41,7 @@ class Commands:
     @property
     def watched_until(self) -> float | None:
         """The race's clock when it was last watched; None if it never was."""
-        times = [each.time for each in self._buffer.observations(last_only=True)]
-        return max(times + [turn.decided_at for turn in self.race().turns], default=None)
+        return self._buffer.clock if self._buffer.observed or self.race().turns else None
 
     # Turns. Each of these is one step for `undo`.
 
@@ -54,7 +57,7 @@ class Commands:
             turn, positions = _turn(race, key), _on_the_track(race, positions or {})
             misread: tuple[ev.FoulRef, ...] = ()
             if card and turn.card and same_values(card, turn.card):
-                asked = turn.question is not None and turn.question.kind == "card"
+                asked = turn.card_inferred or (turn.question is not None and turn.question.kind == "card")
                 card = card if card.id else turn.card
                 card = card if asked or card != turn.card else None
             elif card:  # whatever was called against the wrong card was never a foul
@@ -157,7 +160,11 @@ class Commands:
         """Take back what `race().undo` names. Given its `step`, do so only if that is still the latest."""
         with self._command() as race:
             if race.undo and step in (None, race.undo.step):
-                self._buffer.commit(ev.Undid(skips_ending=True))
+                word = self._buffer.events(race.undo.step)[0]
+                if isinstance(word, ev.Correction) and (word.at, word.observed) != self._now and self._buffer.observed:
+                    self._rulings.undo(race.undo.step)
+                else:  # nothing was ruled by its light
+                    self._buffer.commit(ev.Undid(skips_ending=True))
 
     # The race as a whole. Undo leaves these alone.
 
@@ -179,6 +186,16 @@ class Commands:
         with self._command():
             self._say(ev.Renamed(name))
 
+    @cached_property
+    def _rulings(self) -> "Rulings":
+        from derby.journal.rulings import Rulings  # slow to import, and most commands referee nothing
+
+        return Rulings(self._buffer)
+
+    @property
+    def _now(self) -> tuple[float, int]:
+        return self._buffer.clock, self._buffer.observed
+
     @contextmanager
     def _command(self) -> Iterator[Race]:
         """Gives the race, which no other command changes meanwhile."""
@@ -186,13 +203,14 @@ class Commands:
             yield self.race()
 
     def _say(self, event: ev.Event) -> None:
-        race, index = self.race(), EventIndex([*self._buffer.events(), event])
-        after = replace(project(self.id, index), undo=race.undo, trouble=race.trouble)
-        if after == race and index.start_placed == self._buffer.index().start_placed:
+        race, said = self.race(), Projection(self.id, [*self._buffer.events(), event])
+        after = replace(said.race, undo=race.undo, trouble=race.trouble)
+        if after == race and said.index.start_placed == self._buffer.index().start_placed:
             return
         if isinstance(event, ev.Correction):
             cleared = sorted(standing_fouls(race) - standing_fouls(after), key=str)
-            event = replace(event, at=self.watched_until or 0.0, misread=(*event.misread, *cleared))
+            at, observed = self._now
+            event = replace(event, at=at, observed=observed, misread=(*event.misread, *cleared))
         self._buffer.commit(event)
 
 

@@ -13,7 +13,7 @@ from derby.storage.home import derby_home, make_folder
 from engine import DerbyError
 
 # Of a race's file. Format 2 added the observations, and each format has events that those before can't read.
-FORMAT = 3
+FORMAT = 4
 ENDING = ".sqlite"
 ID_TIME = "%Y%m%d-%H%M%S"
 _ID = re.compile(r"[0-9a-z-]{1,64}")

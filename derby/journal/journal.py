@@ -3,26 +3,26 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from derby.journal.commands import MAX_NAME, Commands, standing_fouls
+from derby.journal.commands import MAX_NAME, Commands
 from derby.journal.folder import JournalError
 from derby.journal.locks import RaceLock
 from derby.journal.store import Store
 from derby.journal.summary import Summary
 from derby.language import N_
-from derby.observe.observations import Observation
+from derby.observe.observations import Observation, Watching
 from derby.referee import events as ev
 from derby.referee.corrections import EventIndex
 from derby.referee.names import check_players
-from derby.referee.race import Call, SeenTurn, default_name
-from engine import DEFAULT_RULES, Horse, HouseRules, Positions
+from derby.referee.race import default_name
+from engine import DEFAULT_RULES, Card, HouseRules
 
 if TYPE_CHECKING:
     from derby.editions.edition import Edition, Track
+    from derby.referee.sight import Sight
 
 __all__ = ["MAX_NAME", "Journal", "JournalError", "Moment", "delete_race"]
 
@@ -36,10 +36,6 @@ class Journal(Commands):
     The camera's writes raise nothing if the disk refuses them: refereeing goes on from memory, `race().trouble`
     says what is wrong, and everything is saved once there is room.
     """
-
-    def __init__(self, store: Store) -> None:
-        super().__init__(store)
-        self._on_show: set[ev.FoulRef] = set()
 
     @classmethod
     def create(
@@ -66,7 +62,6 @@ class Journal(Commands):
             raise store.damaged(error) from error
         if not race.begun:
             raise JournalError(N_("Race {name} is damaged: its beginning is missing.").format(name=race_id))
-        journal._on_show = standing_fouls(race)
         return journal
 
     def claim(self) -> None:
@@ -131,6 +126,16 @@ class Journal(Commands):
         """All that the race can be refereed again from. Races that were saved in format 1 have none."""
         return self._buffer.observations()
 
+    @property
+    def sight(self) -> "Sight | None":
+        """While the race is being refereed."""
+        return self._rulings.steward.sight if self._rulings.steward else None
+
+    @property
+    def back_in_stalls(self) -> bool:
+        """The race is done with, and the horses stand ready for the next."""
+        return self._rulings.steward is not None and self._rulings.steward.lined_up
+
     def jpeg(self, key: int, moment: Moment) -> bytes | None:
         return self._buffer.picture(f"{key}/{moment}")
 
@@ -141,30 +146,20 @@ class Journal(Commands):
 
     # What the camera says
 
-    def begin(self, track: "Track", start: Positions, ranking: Sequence[Horse] = ()) -> None:
-        """The board is found. This may be said again before the first turn: the last one counts."""
+    def watch(self, track: "Track", deck: Sequence[Card], time: float) -> None:
+        """The board is found, or a card has been taught. Before the first turn, the board may be turned over."""
         from derby.journal.track_copy import keep_track
 
         layout, jpeg = keep_track(track)
-        began = ev.Began(track.name, track.finish, dict(start), tuple(ranking), layout)
-        self._buffer.add([began], {_TRACK_PICTURE: jpeg})
+        with self._buffer.lock:
+            if not self.race().turns:
+                self._buffer.add(pictures={_TRACK_PICTURE: jpeg})
+            self._rulings.watch(Watching(time, track.name, track.finish, bool(track.ranking), tuple(deck)), layout)
 
-    def saw(self, turn: SeenTurn) -> None:
-        self._buffer.add([ev.Saw(replace(turn, positions=dict(turn.positions)))])
-
-    def observed(self, observations: Sequence[Observation], flush: bool = False) -> None:
-        self._buffer.observe(observations, flush)
-
-    def record_calls(self, time: float) -> None:
-        """Notes each foul that is on show now, and was not a moment ago."""
-        race = self.race()
-        standing = {ev.FoulRef.of(turn.key, foul): turn.card for turn in race.turns for foul in turn.standing}
-        new = [(ref, card) for ref, card in standing.items() if ref not in self._on_show]
-        self._on_show = set(standing)
-        if new:
-            self._buffer.add(
-                [ev.Called(ref.key, Call(time, card.id if card else None, ref.kind, ref.horse)) for ref, card in new]
-            )
+    def see(self, observations: Sequence[Observation]) -> None:
+        """They are kept, and ruled on. The last is a `Tick` or a `Stop`."""
+        with self._buffer.lock:
+            self._rulings.see(observations)
 
     def add(self, events: Sequence[ev.Event]) -> None:
         self._buffer.add(events)
@@ -174,10 +169,6 @@ class Journal(Commands):
         with self._buffer.lock:
             if not self.race().lined_up:
                 self._buffer.add([ev.LinedUp()])
-
-    def withdraw(self, key: int) -> None:
-        """It was no turn after all."""
-        self._buffer.add([ev.Withdrew(key)])
 
     def picture(self, key: int, moment: Moment, jpeg: bytes) -> None:
         self._buffer.add(pictures={f"{key}/{moment}": jpeg})

@@ -8,7 +8,7 @@ from pydantic_core import to_jsonable_python
 
 from derby.journal.migration import recognised
 from derby.language.stored import from_data, to_data
-from derby.observe.observations import Landing
+from derby.observe.observations import Advice, Landing, Trouble
 from derby.referee import events as ev
 from derby.referee.race import Question, SeenTurn
 from derby.storage.checking import checked
@@ -46,7 +46,9 @@ def from_row(kind: type[T], row: Any) -> T:
 def with_sentences(value: Any, change: Callable[[str], str]) -> Any:
     """An event or an observation, with `change` made to each sentence that players may be shown."""
     match value:
-        case ev.Noted() | Question():
+        case Trouble():
+            return replace(value, advice=tuple(with_sentences(each, change) for each in value.advice))
+        case ev.Noted() | Question() | Advice():
             return replace(value, text=change(value.text))
         case Landing():
             return replace(value, glare=change(value.glare))

@@ -101,6 +101,12 @@ class Store:
             query = "SELECT seq, kind, data FROM observations ORDER BY seq" + " DESC LIMIT 1" * last_only
             return self._decoded(OBSERVATION_TYPES, self._db.execute(query).fetchall())
 
+    def count_observations(self) -> int:
+        with self._explained(_READ):
+            if self._db is None or self._format < FIRST_WITH_OBSERVATIONS:
+                return 0
+            return self._db.execute("SELECT count(*) FROM observations").fetchone()[0]
+
     def _decoded(self, types: Mapping[str, type], rows: list[tuple[int, str, str]]) -> list[Any]:
         try:
             return [from_row(types[kind], json.loads(data)) for _, kind, data in rows]

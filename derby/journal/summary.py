@@ -10,7 +10,7 @@ from derby.referee.names import seat_or_name
 from derby.referee.race import DEMO, Race, count_fouls
 from engine import Horse
 
-FORMAT = 2  # raise it when a field or the judging changes: a summary in another format is worked out again
+FORMAT = 3  # raise it when a field or the judging changes: a summary in another format is worked out again
 
 
 class Part(NamedTuple):

@@ -19,6 +19,10 @@ ANOTHER_RACE = N_("Another race follows at {seconds} s. `derby scan --all` refer
 BREAKS_OFF = N_("The video breaks off after {seconds} s of {length} s. The turns up to there are kept.", "breaks_off")
 CAMERA_MOVED = N_("The camera moved too much to be followed at {seconds} s. Turns may be missing.", "camera_moved")
 MANY_QUESTIONS = N_("{count} of the {turns} turns are in question. {why}", "many_questions")
+ANSWER_THEM = N_("Answer them under Replays.", "answer_them")
+NOTHING_SEEN = N_("Nothing could be seen from {seconds} s to {until} s. Turns may be missing.", "nothing_seen")
+CUT = N_("The horses jump at {seconds} s, as if the recording was paused. Turns may be missing.", "cut")
+FALSE_START = N_("A false start: the horses went back to their stalls, so {count} turns don't count.", "false_start")
 NOTHING_PLAYED = N_("No turn was played: no horse moves in this video.", "nothing_played")
 HORSE_BET_TWICE = N_("A bet of {player} names one horse for two places.", "horse_bet_twice")
 ORDER_ASSUMED = N_("Turn {turn} gives no finishing order, so it is taken as {horses}.", "order_assumed")
@@ -36,6 +40,10 @@ OTHER_CARDS = N_(
 HANDS = N_("Hands are over the board nearly all the time, so the horses can't be seen between turns.", "hands")
 HORSES_UNSEEN = N_("The horses often can't be made out. Film from higher up and closer, in even light.", "unseen")
 CAMERA_MOVES = N_("The camera moves too much to be followed. Stand it on something firm.", "camera_moves")
+NO_COLOUR = N_(
+    "The picture has no colour to tell the horses by. Switch on a lamp, and turn the camera's night mode off.",
+    "no_colour",
+)
 TOO_DARK = N_("It is too dark. Switch on a lamp.", "too_dark")
 CUT_OFF = N_("The board is cut off {where}. Move the camera back, or slide the board in.", "cut_off")
 TOO_FAR = N_("The camera is too far away. Move it closer, leaving room for the cards.", "too_far")

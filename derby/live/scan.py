@@ -13,9 +13,10 @@ from derby.language import stored
 from derby.live.series import RaceSeries, next_race, under_way
 from derby.observe.observer import FRAME_GAP_S, Observer
 from derby.observe.other_editions import search_other_editions
-from derby.referee import diagnosis
+from derby.observe.readiness import NO_COLOUR
 from derby.referee.events import Created
 from derby.referee.race import Race
+from derby.referee.sight import Sight
 from engine import DEFAULT_RULES, DerbyError, HouseRules
 from vision.reading import Picture
 
@@ -86,7 +87,7 @@ class _Scanner:
         check_home()
         journal.claim()
         self.series = RaceSeries(edition, journal, following=following, scanning=True)
-        self._seconds, self._swung = 0.0, False
+        self._seconds = 0.0
 
     def watch(self, on_progress: Progress | None) -> Iterator[Journal]:
         """After each frame, and once the video has ended, the race that it is at."""
@@ -95,7 +96,7 @@ class _Scanner:
             series.see(frame)
             if self._seconds < OTHER_BOARD_S <= frame.time and series.observer.track is None:
                 self._refuse_another_editions_board(frame.image)
-            self._seconds, self._swung = frame.time, self._swung or series.observer.camera_swings
+            self._seconds = frame.time
             if on_progress:
                 on_progress(frame.time, video.duration)
             yield series.journal
@@ -110,16 +111,13 @@ class _Scanner:
         try:
             if not race.begun:
                 raise DerbyError(self._why_never_begun(observer))
-            if diagnosis.is_time_lapse(race, journal.observations):
+            sight = journal.sight or Sight()
+            if sight.time_lapse:
                 delete_race(race.id)
                 raise DerbyError(f"No turn could be read in {self._video.name}. {stored.TOO_FAST}")
-            if not race.turns or diagnosis.has_many_questions(race):
-                why = diagnosis.cause(journal.observations(), observer.view.advice)
-                if race.turns:
-                    journal.note(
-                        stored.MANY_QUESTIONS.format(count=len(race.questions), turns=len(race.turns), why=why)
-                    )
-                elif why == stored.NOTHING_PLAYED:
+            if not race.turns:
+                why = sight.cause(race, observer.view.advice)
+                if why == stored.NOTHING_PLAYED:
                     journal.note(why)
                 elif not self._video.broke_off:
                     raise DerbyError(f"No turn could be read in {self._video.name}. {why}")
@@ -129,15 +127,16 @@ class _Scanner:
 
     def _why_never_begun(self, observer: Observer) -> str:
         video, name = self._video, self._video.name
+        if observer.board and (advice := observer.view.advice)[:1] == (NO_COLOUR,):
+            return f"No turn could be read in {name}. {advice[0].text}"
         if observer.view.track:
             return f"No horse is seen on the board in {name}."
         if video.broke_off:
             when = f"after {self._seconds:.0f} s of {video.duration:.0f} s"
             return f"The video breaks off {when}, before the board was found."
-        never = f"The board of the edition {self._edition.name!r} never appears in {name}."
         if observer.frame:
             self._refuse_another_editions_board(observer.frame.image)
-        return f"{never} The camera moves too much to be followed." if self._swung else never
+        return f"The board of the edition {self._edition.name!r} never appears in {name}."
 
     def _refuse_another_editions_board(self, image: Picture) -> None:
         if other := next(filter(None, search_other_editions(image, self._edition, thorough=False)), None):

@@ -9,6 +9,7 @@ from derby.live.pipeline import Referee
 from derby.observe.latest_pieces import LatestPieces
 from derby.observe.observations import Landing
 from derby.observe.observer import Observer
+from derby.observe.view import TableView
 from derby.referee.race import Race
 from vision.reading import Frame
 
@@ -56,6 +57,10 @@ class RaceSeries:
         """The latest race is settled, and the horses are not back in their stalls yet."""
         return self._referee is None
 
+    @property
+    def view(self) -> TableView:
+        return (self._referee or self.observer).view
+
     def wants(self, time: float) -> bool:
         return self.observer.wants(time)
 
@@ -90,7 +95,7 @@ class RaceSeries:
 
     def _lined_up(self, race: Race) -> bool:
         """In play, only the referee can tell. Once play has stopped, or the board is turned over, a glance will do."""
-        if self._referee and self._referee.lined_up:
+        if race.lined_up and self._referee:
             return True
         if not (race.turns and self._pieces.lined_up and (track := self.observer.track)):
             return False

@@ -194,7 +194,7 @@ class Watch:
             self._moved_at = monotonic() - self.idle_for
             self.scout = None if observer.track else self.scout  # a race stays with the edition that it began in
         if self._screen.unwatched_for < LINGER_S or self.scout:
-            self.view = observer.view
+            self.view = eye.view
         if self.scout:
             self.scout.see(frame, self.view.board_xy is not None)
 

@@ -10,6 +10,14 @@ from typing import TypeAlias, get_args
 from engine import Card
 from vision.horses.appearance import Appearance, horse_odds
 
+LONG_GAP_S = 6.0  # in which a whole turn can be played
+
+
+@dataclass(frozen=True)
+class Advice:
+    code: str  # such as no_board, camera_moves, cut_off, no_colour or horse_missing
+    text: str  # what is wrong and what to do
+
 
 @dataclass(frozen=True)
 class Sighting:
@@ -77,7 +85,46 @@ class Gap:
     time: float
     since: float
     restart: bool = False  # another observer has taken over, so serials start again
+    cut: bool = False  # the horses jumped, as when a recording was paused: any time may have passed
+
+    @property
+    def long(self) -> bool:
+        return self.cut or self.time - self.since > LONG_GAP_S
 
 
-Observation: TypeAlias = Look | Landing | CardGone | Gap
+@dataclass(frozen=True)
+class Trouble:
+    """What is wrong with the picture from now on, if anything."""
+
+    time: float
+    advice: tuple[Advice, ...] = ()
+
+
+@dataclass(frozen=True)
+class Watching:
+    """From now on this side of the board is watched, with this deck."""
+
+    time: float
+    track: str
+    finish: int
+    ranked: bool  # it has a ranking table
+    deck: tuple[Card, ...]
+
+
+@dataclass(frozen=True)
+class Tick:
+    """All that was seen up to this second has been reported."""
+
+    time: float
+
+
+@dataclass(frozen=True)
+class Stop:
+    """Watching has stopped, for good or for now."""
+
+    time: float
+    cut_short: bool = False  # in the middle of play, so nobody is blamed for what is still owed
+
+
+Observation: TypeAlias = Look | Landing | CardGone | Gap | Trouble | Watching | Tick | Stop
 OBSERVATION_TYPES: dict[str, type[Observation]] = {kind.__name__: kind for kind in get_args(Observation)}

@@ -10,9 +10,10 @@ import numpy as np
 from derby.editions.edition import Edition, Track
 from derby.editions.horses import remembered_horses
 from derby.observe import readiness
+from derby.observe.jumps import Jumps
 from derby.observe.lineup import Lineup
 from derby.observe.missed_cards import MissedCards
-from derby.observe.observations import CardGone, Gap, Landing, Look, Observation, Sighting
+from derby.observe.observations import Advice, CardGone, Gap, Landing, Look, Observation, Sighting, Trouble
 from derby.observe.spaces import board_size, space_cells, spaces_near
 from derby.observe.view import TableView, Viewfinder
 from engine import Horse
@@ -26,6 +27,7 @@ from vision.cards.watcher import CardWatcher
 from vision.geometry import cut, project
 from vision.horses.watcher import PieceWatcher, Standing
 from vision.motion import Motion, Stillness
+from vision.picture_quality import has_colour
 from vision.reading import Array, CardSeen, Frame, Picture, Piece
 from vision.steadying import Steadier
 
@@ -79,7 +81,7 @@ class Observer:
         self._deck = deck_of(edition)
         self._cards, self._missed = CardWatcher(self._deck), MissedCards()
         self._pieces = PieceWatcher(np.zeros((1, 1), bool))
-        self._viewfinder = Viewfinder()
+        self._viewfinder, self._jumps, self._trouble = Viewfinder(), Jumps(), Trouble(0.0)
         self.lineup = Lineup(remembered_horses(edition))
         self.track: Track | None = None
         self.frame: Frame | None = None  # the latest, steadied
@@ -125,10 +127,6 @@ class Observer:
         """The homography from the steadied frame to the camera's own."""
         return self._steadier.to_camera
 
-    @property
-    def camera_swings(self) -> bool:
-        return sum(self._swings) > SWINGING_FRAMES / 2
-
     def see(self, frame: Frame) -> list[Observation]:
         frame, small = self._steadier.steady(frame)
         self.frame, time = frame, frame.time
@@ -136,9 +134,29 @@ class Observer:
         motion = self.motion = self._stillness.update(frame, small, self._steadier.slack_px)
         self._frame_gap_s = FRAME_GAP_S * (2 if motion.still_for.min() > LULL_S else 1)
         self._boards.see(frame, motion)
-        board = self._boards.board
-        if board is None or self._boards.lost:
-            return []
+        coloured = has_colour(motion.small)
+        # With no colour, a horse or a card would be taken for another.
+        news = self._watch(frame, motion, self.board) if self.board and coloured else []
+        advice = self._advice(coloured)
+        if [each.code for each in advice] != [each.code for each in self._trouble.advice]:
+            self._trouble = Trouble(time, advice)
+            news.append(self._trouble)
+        return news
+
+    def _advice(self, coloured: bool) -> tuple[Advice, ...]:
+        """What keeps the referee from reading a board that it has found."""
+        if self._boards.board is None:
+            return ()
+        moves = (readiness.CAMERA_MOVES,) * (sum(self._swings) > SWINGING_FRAMES / 2)
+        if self.board and not coloured:
+            return (*moves, readiness.NO_COLOUR)
+        return (
+            *moves,
+            *(readiness.cut_off(self.board, self.track, self.to_camera) if self.board and self.track else ()),
+        )
+
+    def _watch(self, frame: Frame, motion: Motion, board: Board) -> list[Observation]:
+        time = frame.time
         if self._lined_up not in (None, board):
             self._steadier.take_as_fixed()
         self._lined_up = board
@@ -168,12 +186,16 @@ class Observer:
 
     def finish(self) -> list[Observation]:
         """A last look, since the pictures may end before the table has come to rest."""
-        if self.frame is None or self._look is None or self._boards.lost or not self._pieces.busy:
+        if self.frame is None or self._look is None or self._seen_until is None:
+            return []
+        if self._seen_until < self.frame.time:
+            return [Gap(self.frame.time, self._seen_until)] * (self.frame.time - self._seen_until > DROPOUT_S)
+        if not self._pieces.busy:
             return []
         self._pieces.hurry()
         return list(self._report(self.frame, due=True, needed=True))
 
-    def _look_at_the_board(self, frame: Frame, motion: Motion, board: Board, needed: bool) -> Iterator[Look]:
+    def _look_at_the_board(self, frame: Frame, motion: Motion, board: Board, needed: bool) -> Iterator[Look | Gap]:
         due = self._pieces.see(motion, board)
         if due and (frame.time - self._checked_at > CHECK_BOARD_S or self._pieces.hidden.mean() > MUCH_DIFFERENT):
             due = self._boards.check(frame, motion)
@@ -181,11 +203,14 @@ class Observer:
         self._disturbed |= self._pieces.disturbed
         return self._report(frame, due, needed)
 
-    def _report(self, frame: Frame, due: bool, needed: bool) -> Iterator[Look]:
+    def _report(self, frame: Frame, due: bool, needed: bool) -> Iterator[Look | Gap]:
         pieces, last, time, read = self._pieces, self._look, frame.time, []
         if due and self._boards.board:
             read = pieces.read(frame, self._boards.board)
             self._missed.pieces_read([each for each in read if self._spaces[each.cell] > 0])  # not those being set up
+        if self._jumps.see(pieces, read, self._spaces, time) and last:
+            self._gap = Gap(time, last.time, cut=True)
+            yield self._gap
         if not due and (last is None or not (needed or pieces.busy != last.busy or time - last.time > LOOK_EVERY_S)):
             return
         others = [each for each in pieces.standing if all(each is not new for new in read)]
@@ -244,7 +269,7 @@ class Observer:
         view = self._viewfinder.view(
             self.frame, self.to_camera, self.board, self.track, self._pieces, self.lineup.pieces
         )
-        return replace(view, advice=(readiness.CAMERA_MOVES, *view.advice)) if self.camera_swings else view
+        return replace(view, advice=(*self._trouble.advice, *view.advice))
 
 
 def _summary(look: Look) -> object:

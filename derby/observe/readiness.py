@@ -1,16 +1,17 @@
 """Says what is wrong with the picture, and what to do about it."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 
 import numpy as np
 
 from derby.editions.edition import Track
 from derby.language import N_, listing, stored
+from derby.observe.observations import Advice
 from engine import Horse
 from vision import picture_quality
 from vision.board.geometry import Board
-from vision.reading import Picture, Point
+from vision.geometry import project
+from vision.reading import Array, Picture, Point
 
 # Level of the lightest parts, of 255. Below it a webcam's noise drowns the difference between red and orange.
 DARK_LEVEL = 55
@@ -20,13 +21,7 @@ SMALL_BOARD_PX = 300
 BLURRED = 0.42
 
 
-@dataclass(frozen=True)
-class Advice:
-    code: str  # no_board, camera_moves, cut_off, too_dark, too_far, blurred, glare or horse_missing
-    text: str  # what is wrong and what to do
-
-
-CAMERA_MOVES = Advice("camera_moves", stored.CAMERA_MOVES)
+CAMERA_MOVES, NO_COLOUR = Advice("camera_moves", stored.CAMERA_MOVES), Advice("no_colour", stored.NO_COLOUR)
 
 
 def whereabouts(xy: Point, frame_wh: tuple[int, int]) -> str:
@@ -42,11 +37,6 @@ def picture_advice(image: Picture, board: Board | None, track: Track | None) -> 
     if board is None or track is None:
         text = N_("The board is not found. Get all of it in the picture, sharp and close, and check the edition.")
         return [*advice, Advice("no_board", text)]
-    outline_xy = board.to_frame(np.concatenate(track.spaces + track.ranking))
-    outside = ((outline_xy < 0) | (outline_xy > board.frame_wh)).any(axis=1)
-    if outside.any():
-        where = whereabouts(outline_xy[outside].mean(axis=0), board.frame_wh)
-        advice.append(Advice("cut_off", stored.CUT_OFF.format(where=where)))
     if board.magnification * np.sqrt(board.picture.shape[0] * board.picture.shape[1]) < SMALL_BOARD_PX:
         advice.append(Advice("too_far", stored.TOO_FAR))
     elif picture_quality.sharpness(image, board) < BLURRED:
@@ -55,6 +45,14 @@ def picture_advice(image: Picture, board: Board | None, track: Track | None) -> 
         where = whereabouts(spot, board.frame_wh)
         advice.append(Advice("glare", stored.GLARE_ON_BOARD.format(where=where)))
     return advice
+
+
+def cut_off(board: Board, track: Track, to_camera: Array) -> tuple[Advice, ...]:
+    """`to_camera` is from the steadied frame, in which the board is placed, to the camera's own."""
+    outline_xy = project(to_camera, board.to_frame(np.concatenate(track.spaces + track.ranking)))
+    outside = ((outline_xy < 0) | (outline_xy > board.frame_wh)).any(axis=1)
+    where = whereabouts(outline_xy[outside].mean(axis=0), board.frame_wh) if outside.any() else ""
+    return (Advice("cut_off", stored.CUT_OFF.format(where=where)),) if where else ()
 
 
 def horse_advice(missing: Collection[Horse]) -> list[Advice]:

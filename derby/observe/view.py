@@ -8,8 +8,8 @@ import numpy as np
 
 from derby.editions.edition import Track
 from derby.language import N_
-from derby.observe.observations import Sighting
-from derby.observe.readiness import Advice, horse_advice, picture_advice
+from derby.observe.observations import Advice, Sighting
+from derby.observe.readiness import horse_advice, picture_advice
 from derby.observe.spaces import space_under, spaces_near
 from engine import HORSES, Card, Horse
 from vision.board.geometry import Board

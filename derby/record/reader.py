@@ -118,7 +118,16 @@ def _imported(number: int, turn: shape.Turn, record: shape.Record) -> ev.Importe
         question = Question("card", stored.UNSURE_TURN, cards=(card,))
     repaired = tuple(foul.value for foul in turn.fouls)
     seen = stands = SeenTurn(
-        number, card, turn.positions, turn.finished, turn.open, repaired, question, turn.played_at, turn.decided_at
+        number,
+        card,
+        turn.positions,
+        turn.finished,
+        turn.open,
+        repaired,
+        question,
+        turn.played_at,
+        turn.decided_at,
+        turn.card_inferred,
     )
     if camera := turn.seen:
         _check(camera.positions, (), record.finish, N_("{place}: {error}").format(place=where, error="seen"))

@@ -133,6 +133,7 @@ class Turn(TurnEnd):
     player: Any = None  # worked out again, unless it is given
     player_given: Truth = False
     let_stand: Truth = False
+    card_inferred: Truth = False
     unsure: Truth = False
     question: Maybe[Question] = None
     waits_for: Maybe[Whole] = None

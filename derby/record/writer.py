@@ -58,6 +58,7 @@ def _turn(turn: Turn) -> dict[str, Any]:
         "player": turn.player,
         "player_given": turn.player_given,
         "card": turn.card,
+        "card_inferred": turn.card_inferred,
         "positions": turn.positions,
         "finished": turn.finished,
         "fouls": list(map(_foul, turn.fouls)),

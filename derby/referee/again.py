@@ -1,22 +1,44 @@
-"""Referees a race again from its observations, with no video. What people said of it is left out."""
+"""Referees a race again from its journal, with no video."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import takewhile
+from typing import TypeAlias
 
-import numpy as np
-
-from derby.editions.edition import Track
-from derby.journal.journal import Journal
-from derby.journal.store import Store
-from derby.observe.observations import Observation
-from derby.observe.observer import FRAME_GAP_S
+from derby.observe.observations import Observation, Stop, Watching
 from derby.referee import events as ev
+from derby.referee.corrections import in_force
 from derby.referee.parameters import FITTED, Parameters
+from derby.referee.projection import Projection
 from derby.referee.race import Race
 from derby.referee.steward import Steward
 from engine import DerbyError
 
-PATIENCE_S = 15.0  # after an observation, by when the policy has said all that it will
+Input: TypeAlias = Observation | ev.Event
+
+
+def in_order(events: Iterable[ev.Event], observations: Sequence[Observation], first: int = 0) -> Iterator[Input]:
+    """The observations from number `first` on, with each event that is no ruling in its place among them."""
+    times, done = [each.time for each in observations], first
+    for event in events:
+        if isinstance(event, ev.Correction):
+            place = max(done, bisect_right(times, event.at) if event.observed is None else event.observed)
+            yield from observations[done:place]
+            done = place
+        if not isinstance(event, ev.Ruling):
+            yield event
+    yield from observations[done:]
+
+
+def feed(steward: Steward, inputs: Iterable[Input]) -> list[ev.Event]:
+    """Gives the journal's events as they would have been written: those of `inputs`, and the rulings between them."""
+    events: list[ev.Event] = []
+    for each in inputs:
+        if isinstance(each, Observation | ev.AnyCorrection) and not isinstance(each, ev.EndedEarly):
+            events += steward.step(each)
+        if isinstance(each, ev.Event):
+            events.append(each)
+    return events
 
 
 def referee_again(
@@ -24,34 +46,21 @@ def referee_again(
     observations: Sequence[Observation],
     until: float = 0.0,
     p: Parameters = FITTED,
-    on_frame: Callable[[float, Race], None] | None = None,
-) -> Race:
+    on_step: Callable[[float, Race], None] | None = None,
+) -> tuple[Race, Steward]:
     """Nothing is saved. `until` is the second at which the pictures ended, if later than the last observation."""
-    known = {type(event): event for event in events}
-    created, began = known.get(ev.Created), known.get(ev.Began)
-    if not (observations and isinstance(created, ev.Created) and isinstance(began, ev.Began) and began.layout):
+    events = list(in_force(events).values())
+    created = next((each for each in events if isinstance(each, ev.Created)), None)
+    began = next((each for each in reversed(events) if isinstance(each, ev.Began)), None)
+    if not (observations and created and began and began.layout):
         raise DerbyError("This race has no observations: it was imported, or saved by an earlier version.")
-    spaces, slots = (tuple(map(np.array, outlines)) for outlines in (began.layout.spaces, began.layout.ranking))
-    track = Track(began.track, np.zeros((1, 1, 3), np.uint8), spaces, ranking=slots)
-    journal = Journal(Store.in_memory())
-    journal.add([created])
-    steward, time = Steward(journal, track, created.deck, p), 0.0
-    for time, news in as_frames(observations, until):
-        steward.see(news, time)
-        if on_frame:
-            on_frame(time, journal.race())
-        if steward.lined_up:
-            break
-    steward.end(time, cut_short=steward.lined_up)
-    if steward.lined_up:
-        journal.lined_up()
-    return journal.race()
-
-
-def as_frames(observations: Sequence[Observation], until: float = 0.0) -> Iterator[tuple[float, list[Observation]]]:
-    """The observations frame by frame, with the frames in between that showed nothing new."""
-    batches = [(time, list(news)) for time, news in groupby(observations, key=lambda each: each.time)]
-    for (time, news), following in zip(batches, [*(time for time, _ in batches[1:]), until], strict=True):
-        yield time, news
-        for tick in np.arange(time + FRAME_GAP_S, min(following, time + PATIENCE_S), FRAME_GAP_S).tolist():
-            yield tick, []
+    steward = Steward([created], Watching(0, began.track, began.finish, bool(began.layout.ranking), created.deck), p=p)
+    before_play = takewhile(lambda each: not isinstance(each, ev.Saw), events)
+    first = max((each.observed for each in before_play if isinstance(each, ev.TakenOver)), default=0)
+    ruled = []
+    for each in in_order(events, observations, first):
+        ruled += feed(steward, [each])
+        if on_step and isinstance(each, Observation):
+            on_step(each.time, steward.projection.race)
+    ruled += steward.step(Stop(max(until, observations[-1].time), cut_short=steward.lined_up))
+    return Projection("", ruled + [ev.LinedUp()] * steward.lined_up).race, steward

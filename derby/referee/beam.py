@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from derby.observe.observations import Gap, Landing, Look, Observation
+from derby.observe.observations import CardGone, Gap, Landing, Look, Observation
 from derby.referee.cards import CardOdds, Cards
 from derby.referee.hypothesis import Hypothesis
 from derby.referee.likelihood import Likelihood, Spaces
@@ -52,7 +52,7 @@ class Beam:
             self._settled = None if observation.horses else self._settled
         elif isinstance(observation, Gap):
             self.pieces.gap(observation)
-        else:
+        elif isinstance(observation, Landing | CardGone):
             self.cards.see(observation)
             self._settled = None
 
@@ -104,7 +104,7 @@ class Beam:
         if point.card:
             time, card = point.card
             known = next((each for each in self.cards.landings if each.since == time), Landing(time, time))
-            told = CardOdds({card: 0.0}, frozenset([card]), known)
+            told = CardOdds({card: 0.0}, frozenset([card]), known, read=frozenset([card]))
             cards = [each for each in cards if each.landing and each.landing.time > known.time]
             # Once it has been taught, the camera reports the same card again.
             cards = [

@@ -31,6 +31,7 @@ class CardOdds:
     landing: Landing | None = None
     played: float = 0.0  # the cost of its being a turn's card
     shown: float = math.inf  # and of its not being one
+    read: frozenset[Card] = frozenset()  # those of `sighted` that were named, now or later
 
     @property
     def since(self) -> float | None:
@@ -122,7 +123,7 @@ class Cards:
                 for earlier, each in pairwise(later[:4])
                 if math.dist(earlier.middle_xy, each.middle_xy) >= SAME_PILE  # else it lies on top, and came later
             }
-            self._unseen[len(later)] = CardOdds(self._any_card(time) | late, frozenset(late))
+            self._unseen[len(later)] = CardOdds(self._any_card(time) | late, frozenset(late), read=frozenset(late))
         return self._unseen[len(later)]
 
     def landed(self, index: int) -> CardOdds:
@@ -144,13 +145,15 @@ class Cards:
         if gone_at - landing.time < TAKEN_BACK_S and not self._gone_with(gone_at, landing):
             shown, played = 0.0, p.shown_elsewhere
         sighted = {card: p.runner_up * max(lead, 0) for card, lead in zip(landing.matches, landing.leads, strict=False)}
+        read = set(sighted if landing.named else ())
         for other in self.landings[index + 1 : index + 3]:
             if other.named and not landing.named and other in near:  # it may have been read at last
                 sighted[other.matches[0]] = min(0.5, sighted.get(other.matches[0], 0.5))
+                read.add(other.matches[0])
         earlier = self.landings[index - 1] if index else None
         if landing.named and earlier and not earlier.named and earlier in near:
             shown = min(
                 shown, 0.5 if landing.matches[0] in earlier.matches else 2.0
             )  # it may be that one, read at last
         costs |= {card: min(cost, costs.get(card, cost)) for card, cost in sighted.items()}
-        return CardOdds(costs, frozenset(sighted), landing, played, shown)
+        return CardOdds(costs, frozenset(sighted), landing, played, shown, frozenset(read))

@@ -1,4 +1,4 @@
-"""Which turns are settled. The passing of turns, a correction and a restart all come down to this."""
+"""Which turns are settled. The passing of turns and a correction both come down to this."""
 
 import math
 
@@ -11,15 +11,15 @@ ROUNDING_S = 0.01  # of the second at which a card landed
 OPEN_TO_REVISION = 4  # the latest turns, which later evidence may still change. Earlier ones only people can
 
 
-def settled_turns(race: Race, index: EventIndex, watched_from: float, restarted: bool) -> int:
-    """How many. Before `watched_from` there are no observations to go by."""
+def settled_turns(race: Race, index: EventIndex, watched_from: float, inherited: bool) -> int:
+    """How many. Before `watched_from` there are no observations to go by. `inherited` turns are another version's."""
     turns = race.turns
     count = max(0, len(turns) - OPEN_TO_REVISION)
     for number, turn in enumerate(turns, 1):
         last = number == len(turns)
         unwatched = turn.seen is None or turn.decided_at <= watched_from
         if (unwatched and (not last or not turn.seen or (turn.complete and not turn.unsure))) or (
-            restarted and not turn.open and not last
+            inherited and not turn.open and not last
         ):
             count = max(count, number)
         elif turn.edited or turn.let_stand or turn.key in index.answered:

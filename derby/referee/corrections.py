@@ -26,6 +26,7 @@ class Entry:
     withdrawn: bool = False
     removed: bool = False
     player: str | None = None  # if people said who played it
+    called_at: float | None = None  # when a foul of it was last called
     repaired_as_seen: set[ev.FoulRef] = field(default_factory=set)  # struck out only while it has another card
     followers: list["Entry"] = field(default_factory=list)  # inserted straight after it, in order
 
@@ -64,11 +65,11 @@ class EventIndex:
         self.keys: set[int] = set()  # all that were ever given out
         self._entries: dict[int, Entry] = {}
         self._first: list[Entry] = []  # inserted before the camera's first turn
-        held = _not_undone(events)
+        held = in_force(events)
         for event in held.values():
-            self._take(event)
+            self.take(event)
         last = _latest_step(held, skips_ending=True)
-        self.undo = None if last is None else self._undo(last, held[last])
+        self._last_step = None if last is None else (last, held[last])
 
     def entries(self) -> Iterator[Entry]:
         """All the turns in order, even those that don't count: an inserted turn keeps its place after one of those."""
@@ -79,7 +80,11 @@ class EventIndex:
             stack += entry.followers[::-1]
             yield entry
 
-    def _undo(self, step: int, event: ev.Event) -> Undo:
+    @property
+    def undo(self) -> Undo | None:
+        if self._last_step is None:
+            return None
+        step, event = self._last_step
         assert isinstance(event, ev.Step)
         key = event.calls[0].key if isinstance(event, ev.LetStand) and event.calls else getattr(event, "key", None)
         earlier = takewhile(lambda entry: entry.key != key, self.entries())
@@ -87,7 +92,7 @@ class EventIndex:
         number, of_bets = 1 + sum(e.counts for e in earlier), isinstance(event, ev.BetPlaced | ev.Revealed | ev.Seated)
         return Undo(step, _undo_sentence(event).format(number=number, player=seat_or_name(player)), of_bets)
 
-    def _take(self, event: ev.Event) -> None:
+    def take(self, event: ev.Event) -> None:
         if isinstance(event, ev.Correction):
             self.said_at = event.at
             if isinstance(event, ev.TurnCorrected) and event.key in self._entries:
@@ -104,8 +109,10 @@ class EventIndex:
                     self._entries[turn.key], self.next_player = Entry(turn.key, player=self.next_player), None
                 self._entries.setdefault(turn.key, Entry(turn.key)).see(turn)
                 self.keys.add(turn.key)
-            case ev.Called(_, call):
+            case ev.Called(key, call):
                 self.calls.append(call)
+                if key in self._entries:
+                    self._entries[key].called_at = call.at
             case ev.Imported(turn):
                 self._entries[turn.key] = Entry(turn.key, turn, imported=event, player=event.player)
                 self.keys.add(turn.key)
@@ -171,13 +178,17 @@ class EventIndex:
             self.misread.update(event.misread)
 
 
-def _not_undone(events: Iterable[ev.Event]) -> dict[int, ev.Event]:
-    """By their place in the journal."""
+def in_force(events: Iterable[ev.Event]) -> dict[int, ev.Event]:
+    """Those that were not undone, by their place in the journal."""
     held: dict[int, ev.Event] = {}
     for place, event in enumerate(events):
         if isinstance(event, ev.Undid):
             if (last := _latest_step(held, event.skips_ending)) is not None:
-                del held[last]
+                held = {
+                    at: each
+                    for at, each in held.items()
+                    if at < last or (at > last and not (event.rewinds and isinstance(each, ev.Ruling)))
+                }
             continue
         if isinstance(event, ev.Reopened):  # the bets are face down again
             held = {earlier: each for earlier, each in held.items() if not isinstance(each, ev.Revealed)}

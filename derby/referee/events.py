@@ -87,6 +87,18 @@ class Noted:
 
 
 @dataclass(frozen=True)
+class Warned(Noted):
+    """A note of the referee's own, on how well it sees."""
+
+
+@dataclass(frozen=True)
+class TakenOver:
+    """The rulings so far are another version's, or of the board's other side. Refereeing goes on from them."""
+
+    observed: int  # the number of observations by then
+
+
+@dataclass(frozen=True)
 class Renamed:
     name: str
 
@@ -104,6 +116,7 @@ class Undid:
     """Takes back the latest step that still holds."""
 
     skips_ending: bool = False  # before format 3, `EndedEarly` was a step like any other
+    rewinds: bool = False  # the rulings since that step go with it
 
 
 @dataclass(frozen=True)
@@ -150,6 +163,7 @@ class Correction(Step):
     """A step that changes what happened on the table."""
 
     at: float = 0.0  # the race's clock when it was said
+    observed: int | None = None  # the number of observations by then; format 3 and earlier did not say
     misread: tuple[FoulRef, ...] = ()  # fouls that it showed never happened, so they must not count as repaired
 
 
@@ -193,6 +207,8 @@ class EndedEarly(Correction):
 
 AnyCorrection: TypeAlias = TurnCorrected | StartCorrected | LetStand | Inserted | Removed | EndedEarly
 AnyStep: TypeAlias = AnyCorrection | Seated | PlayerNamed | BetPlaced | Revealed
-FromTheCamera: TypeAlias = Began | Saw | Withdrew | Called | LinedUp | Noted
-Event: TypeAlias = Created | Imported | Renamed | BetsShown | Undid | Reopened | FromTheCamera | AnyStep
+Ruling: TypeAlias = Began | Saw | Withdrew | Called | Warned
+Event: TypeAlias = (
+    Created | Imported | Renamed | BetsShown | Undid | Reopened | LinedUp | Noted | TakenOver | Ruling | AnyStep
+)
 EVENT_TYPES: dict[str, type[Event]] = {kind.__name__: kind for kind in get_args(Event)}

@@ -31,7 +31,7 @@ class Likelihood:
     def __init__(
         self, pieces: Pieces, first: int, ranked: bool, p: Parameters, words: Mapping[int, tuple[int, int]]
     ) -> None:
-        self.first, self.look_at, self._p = first, pieces.look_at, p
+        self.first, self.look_at, self.long_gaps, self._p = first, pieces.look_at, pieces.long_gaps, p
         looks = pieces.looks[first:]
         self.looks, self.times = first + np.arange(len(looks)), np.array(pieces.times[first:])
         self.busy = np.array([look.busy for look in looks])

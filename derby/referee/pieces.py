@@ -71,6 +71,7 @@ class Pieces:
         self.times: list[float] = []
         self.calm_since = math.inf  # when hands last stopped working on the track
         self.gaps: list[Gap] = []
+        self.long_gaps: set[int] = set()  # the looks that stand for them
         self.stays: list[Stay] = []
         self._standing: dict[int, Stay] = {}  # by the observer's serial
         self._widths: list[float] = []
@@ -91,6 +92,7 @@ class Pieces:
             self._standing = {-1 - number: stay for number, stay in enumerate(self._standing.values())}
         all_over = (1.0,) * (self.finish + 1)
         self.gaps.append(gap)
+        self.long_gaps |= {len(self.looks)} if gap.long else set()
         middle = max([(gap.since + gap.time) / 2, *self.times[-1:]])
         self.see(Look(middle, (), (), tuple(self._standing), all_over, all_over))
 

@@ -1,8 +1,8 @@
 """The one place that decides: call a foul, ask, or stay silent."""
 
 import math
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from operator import ne
 from typing import TypeAlias
 
@@ -12,7 +12,7 @@ from derby.referee import questions
 from derby.referee.hypothesis import Account, Hypothesis, Play, blamed
 from derby.referee.likelihood import Likelihood, Spaces
 from derby.referee.moves import CARD_HORSES, Moves
-from derby.referee.race import Question
+from derby.referee.race import Question, Turn
 from engine import Card, Foul, FoulKind, Horse
 
 CALL, UPHOLD = 0.99, 0.6  # the probability that a foul needs to be called, and any verdict to stay on show
@@ -20,11 +20,10 @@ MISCHARGED = 0.04  # chance that may go to other fouls of the same turn, if some
 SURE = 0.9  # a fair turn's best account needs this, or it is asked about
 ONE_FOUL, UNFORESEEN = 8.0, 21.0  # costs: of a turn with a plain foul, and of something that the model lacks
 GUESS = 0.5  # the most that a turn gets if it rests on a horse that nobody has seen there, or a foul in a long gap
-LONG_GAP_S = 6.0
 AT_THE_END_S = 1.0  # of a turn: too little to move a horse in
 MOST_FOULS = 2  # and horses too many. More in one turn are likelier a wrong card, a missed turn or a jolted table
 # Seconds for which a foul must have stood, with no hand at work and with some: the hand may be about to put it right.
-CONFIRM_S, CONFIRM_BUSY_S = 0.25, 2.5
+CONFIRM_S, CONFIRM_BUSY_S = 0.3, 2.5
 # Seconds without news before a question is put: about what was seen, and about a card that may yet be laid.
 ASK_AFTER_S, CARD_TO_FOLLOW_S = 5.0, 12.0
 
@@ -38,6 +37,8 @@ class Ruling:
     open: bool = True
     fouls: tuple[Foul, ...] = ()
     question: Question | None = None
+    chance: float = 0.0  # that it is so
+    accounts: Sequence[Account] = ()
     held: bool = False  # nothing new may be shown of this turn yet, nor of any after it
 
 
@@ -58,40 +59,36 @@ class Policy:
     waiting: bool = False  # something is held back that the mere passing of time may release
     _standing_since: dict[object, float] = field(default_factory=dict)
     _news: tuple[object, float] = (None, 0.0)
-    _ruled_at: float = 0.0
+    due_at: float = math.inf  # the second at which it may say something else, with no news
 
-    @property
-    def confirming(self) -> bool:
-        return self.waiting and bool(self._standing_since)
-
-    @property
-    def due_at(self) -> float:
-        """The second at which it may say something else, with no news."""
-        patience = [self._news[1] + wait for wait in (ASK_AFTER_S, CARD_TO_FOLLOW_S)]
-        later = [time for time in patience if self.waiting and time > self._ruled_at]
-        return self._ruled_at if self.confirming else min(later, default=math.inf)
+    def rest(self) -> None:
+        self.due_at = math.inf
 
     def rule(
         self,
         histories: list[tuple[float, Hypothesis]],
         seen: Likelihood,
         before: Spaces,
-        on_show: Collection[object],
+        shown: Sequence[Turn],
         time: float,
         calm_since: float,
         final: bool = False,
     ) -> list[Ruling]:
         """On the turns of the likeliest history. `before` is the table as the players were last told that it stood.
 
-        `on_show` has what they have been told since, each with its card: charges, and the ends of fair turns.
+        `shown` are the turns that they have been told of since.
         """
+        on_show: set[object] = {(turn.card, (f.kind, f.horse)) for turn in shown for f in turn.standing}
+        on_show |= {(turn.card, tuple(turn.positions.values())) for turn in shown if turn.complete and not turn.unsure}
         plays = every_play = histories[0][1].plays
         news = [(play.odds.since, play.after) for play in plays[-2:]]
         self._news = self._news if news == self._news[0] else (news, time)
-        quiet_s, self._ruled_at = time - self._news[1] + 1e-6, time
+        quiet_s = time - self._news[1] + 1e-6
+        patience = min((self._news[1] + s for s in (ASK_AFTER_S, CARD_TO_FOLLOW_S) if quiet_s < s), default=math.inf)
         if plays and plays[-1].open and not self._is_a_turn(plays[-1], quiet_s, final):
             plays = plays[:-1]
         standing, self._standing_since, self.waiting = self._standing_since, {}, len(plays) < len(every_play)
+        self.due_at = patience if self.waiting else math.inf
         rulings, doubted = [], seen.first if self.doubted else None
         for index, play in enumerate(plays):
             later = plays[index + 1 :]
@@ -108,16 +105,16 @@ class Policy:
                 sure = chance >= UPHOLD
             elif fouls and sure and not final:
                 since = self._standing_since[card, charges] = standing.get((card, charges), time)
-                if time - max(since, calm_since) < CONFIRM_S and time - since < CONFIRM_BUSY_S:
-                    sure = ripe = False
+                if time < (confirmed_at := min(max(since, calm_since) + CONFIRM_S, since + CONFIRM_BUSY_S)):
+                    sure, ripe, self.due_at = False, False, confirmed_at
             played_out = not ruling.open or bool(fouls) or self.done(play)
             if sure and not _muddled(ruling, before):
-                rulings.append(ruling)
+                rulings.append(replace(ruling, chance=chance, accounts=accounts))
             elif ripe and played_out and (final or not later or later[0].after != play.after):
-                rulings.append(self._asking(ruling, seen, before, accounts))
+                rulings.append(replace(self._asking(ruling, seen, before, accounts), chance=chance, accounts=accounts))
                 doubted = play.ended
             else:
-                self.waiting = True
+                self.waiting, self.due_at = True, min(self.due_at, patience)
                 return [*rulings, Ruling(play, card, held=not ruling.open or card is not None)]
             before = play.after
         return rulings
@@ -191,7 +188,7 @@ def _muddled(ruling: Ruling, before: Spaces) -> bool:
 def _blind(seen: Likelihood, play: Play) -> bool:
     """Did horses move in a gap long enough for anything to have happened?"""
     rows = range(max(play.began - seen.first, 1), min(play.ended - seen.first, len(seen.times) - 1))
-    gaps = (row for row in rows if seen.dark[row] and seen.times[row + 1] - seen.times[row] > LONG_GAP_S / 2)
+    gaps = (row for row in rows if seen.first + row in seen.long_gaps)
     return any((seen.seen[row - 1] != seen.seen[row + 1]).any() for row in gaps)
 
 
@@ -200,7 +197,7 @@ def _accounts(histories: list[tuple[float, Hypothesis]], play: Play) -> list[Acc
 
     def distance(other: Play) -> int:
         horses = sum(map(ne, zip(play.before, play.after, strict=True), zip(other.before, other.after, strict=True)))
-        return horses + 4 * (other.cards[0][0] is not play.cards[0][0]) + (other.odds is not play.odds)
+        return horses + 4 * (other.cards[0][0] != play.cards[0][0]) + (other.odds is not play.odds)
 
     weights: dict[int, tuple[float, Play]] = {}
     for weight, history in histories:

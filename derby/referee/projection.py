@@ -1,12 +1,13 @@
 """From events to a race: every verdict is worked out afresh from what was seen and what people said."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from copy import copy
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, islice
 
 from derby.language import stored
 from derby.referee.corrections import Entry, EventIndex
-from derby.referee.events import Event, FoulRef
+from derby.referee.events import Called, Event, FoulRef, Noted, Saw, Withdrew
 from derby.referee.race import Question, Race, SeenTurn, Turn, about_the_order
 from engine import (
     HORSES,
@@ -25,12 +26,50 @@ from engine import (
 WHICH_CARD = Question("card", stored.WHICH_CARD)
 
 
-def project(race_id: str, events: Iterable[Event] | EventIndex) -> Race:
-    index = events if isinstance(events, EventIndex) else EventIndex(events)
-    created, began = index.created, index.began
-    projector = _Projector(index)
-    start, start_ranking = projector.positions, projector.ranking
-    turns, seating = tuple(projector.turns()), index.seating
+def project(race_id: str, events: Iterable[Event]) -> Race:
+    return Projection(race_id, events).race
+
+
+class Projection:
+    """A race, kept up to date as events are added. A ruling costs only the turns from its own on."""
+
+    def __init__(self, race_id: str, events: Iterable[Event]) -> None:
+        self._id, self.events = race_id, list(events)
+        self._race: Race | None = None
+        self._start_over()
+
+    def add(self, event: Event) -> None:
+        self.events.append(event)
+        if not isinstance(event, Saw | Withdrew | Called | Noted):
+            self._start_over()
+            return
+        self.index.take(event)
+        self._race = None
+        if not isinstance(event, Noted):
+            key = event.turn.key if isinstance(event, Saw) else event.key
+            del self._steps[next((n for n, step in enumerate(self._steps) if step[0] >= key), len(self._steps)) :]
+
+    @property
+    def race(self) -> Race:
+        if self._race is None:
+            for entry in islice(self.index.entries(), len(self._steps), None):
+                table = copy(self._steps[-1][1] if self._steps else self._start)
+                self._steps.append((entry.key, table, table.play(entry)))
+            turns = tuple(turn for _, _, turn in self._steps if turn)
+            self._race = _race(self._id, self.index, self._start, self._steps[-1][1] if self._steps else None, turns)
+        return self._race
+
+    def _start_over(self) -> None:
+        self.index = EventIndex(self.events)
+        self._start = _Projector(self.index)
+        self._steps: list[tuple[int, _Projector, Turn | None]] = []  # each entry's key, the table after it, its turn
+        self._race = None
+
+
+def _race(
+    race_id: str, index: EventIndex, start: "_Projector", end: "_Projector | None", turns: tuple[Turn, ...]
+) -> Race:
+    created, began, seating, projector = index.created, index.began, index.seating, end or start
     known = {card.id for card in created.deck}
     taught = {turn.card.id: turn.card for turn in turns if turn.card and turn.card.id and turn.card.id not in known}
     return Race(
@@ -42,8 +81,8 @@ def project(race_id: str, events: Iterable[Event] | EventIndex) -> Race:
         deck=(*created.deck, *taught.values()) if created.deck else (),
         track=began.track,
         finish=began.finish,
-        start=start,
-        start_ranking=start_ranking,
+        start=start.positions,
+        start_ranking=start.ranking,
         players=seating.players,
         rules=created.rules,
         turns=turns,
@@ -72,27 +111,30 @@ class _Projector:
         self.just_asked: tuple[Horse, ...] = ()  # those that the turn before asks about
         self.players = index.seating.players
         self.seat, self.player_given = 0, False  # of the turn to come
+        self.number = 0
 
     @property
     def player(self) -> str | None:
         return self.players[self.seat % len(self.players)] if self.players else None
 
-    def turns(self) -> Iterator[Turn]:
-        number = 0
-        for entry in self.index.entries():
-            if entry.player:  # if this was no turn after all, they still play the next
-                self.seat, self.player_given = self.players.index(entry.player), True
-            if entry.counts:
-                yield self._play(number := number + 1, entry)
-                self.seat, self.player_given = self.seat + 1, False
+    def play(self, entry: Entry) -> Turn | None:
+        if entry.player:  # if this was no turn after all, they still play the next
+            self.seat, self.player_given = self.players.index(entry.player), True
+        if not entry.counts:
+            return None
+        self.number += 1
+        turn = self._turn(entry)
+        self.seat, self.player_given = self.seat + 1, False
+        return turn
 
-    def _play(self, number: int, entry: Entry) -> Turn:
+    def _turn(self, entry: Entry) -> Turn:
         seen = entry.seen or SeenTurn(entry.key, None, self.last_seen)
         card, before = entry.card or seen.card, self.positions
         positions = self._positions(entry, seen, card)
         ranking = ranking_after(self.ranking, positions, self.finish, (*entry.order, *seen.finished))
         finished = tuple(horse for horse in ranking if horse not in self.ranking)
-        question = _unanswered(entry, seen, card) or _order_unknown(entry, seen, finished)
+        seen_home = {horse for horse in HORSES if self.last_seen[horse] < self.finish == seen.positions[horse]}
+        question = _unanswered(entry, seen, card) or _order_unknown(entry, seen, finished, seen_home)
         standing: tuple[Foul, ...] = ()
         waits_for = None
         if card and not question:
@@ -104,7 +146,7 @@ class _Projector:
         imported = entry.imported
         turn = Turn(
             key=entry.key,
-            number=number,
+            number=self.number,
             player=self.player,
             card=card,
             before=before,
@@ -124,6 +166,8 @@ class _Projector:
             played_at=seen.played_at,
             decided_at=seen.decided_at,
             player_given=self.player_given,
+            card_inferred=seen.card_inferred and card is not None and entry.card is None,
+            called_at=entry.called_at,
         )
         self._carry_doubts(turn)
         self.last_seen, self.positions, self.ranking = seen.positions, positions, ranking
@@ -195,10 +239,9 @@ def _unanswered(entry: Entry, seen: SeenTurn, card: Card | None) -> Question | N
     return WHICH_CARD if card is None and not seen.open else None
 
 
-def _order_unknown(entry: Entry, seen: SeenTurn, finished: tuple[Horse, ...]) -> Question | None:
+def _order_unknown(entry: Entry, seen: SeenTurn, finished: tuple[Horse, ...], seen_home: set[Horse]) -> Question | None:
     """A correction has brought several horses home on one card, in an order that neither camera nor people gave."""
-    as_seen = entry.seen is not None and all(seen.positions[h] == max(seen.positions.values()) for h in finished)
-    if len(finished) < 2 or set(finished) <= set(entry.order) or (as_seen and not entry.placed):
+    if len(finished) < 2 or set(finished) <= set(entry.order) or (set(finished) <= seen_home and not entry.placed):
         return None
     asked = any(question.kind == "order" for question in entry.confirmed)
     return None if asked or set(finished) <= set(seen.finished) else about_the_order(finished)

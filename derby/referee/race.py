@@ -30,7 +30,7 @@ DEMO = N_("The demo race")  # the source of the sample race, which is nobody's o
 IMPORTED = "Imported race"  # the name of a race whose record gave none
 MOST_ORDERS = 6  # offered as answers: all those of three horses, the most that a card can move
 
-Verdict = Literal["legal", "foul", "corrected", "unsure", "playing"]
+Verdict = Literal["legal", "foul", "corrected", "inferred", "unsure", "playing"]
 
 
 @dataclass(frozen=True)
@@ -92,6 +92,7 @@ class SeenTurn:
     question: Question | None = None
     played_at: float = 0
     decided_at: float = 0
+    card_inferred: bool = False  # the card was not read, but worked out from the moves
 
 
 @dataclass(frozen=True)
@@ -117,6 +118,8 @@ class Turn:
     played_at: float
     decided_at: float
     player_given: bool = False  # people said who played it, so the order of play went on from there
+    card_inferred: bool = False
+    called_at: float | None = None  # when a foul of it was last called
 
     @property
     def unsure(self) -> bool:
@@ -139,7 +142,7 @@ class Turn:
             return "foul"
         if self.open and (self.owed or self.card is None):
             return "playing"
-        return "corrected" if self.fouls else "legal"
+        return "corrected" if self.fouls else "inferred" if self.card_inferred else "legal"
 
     @property
     def complete(self) -> bool:

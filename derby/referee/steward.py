@@ -1,101 +1,126 @@
-"""Runs the model on what is observed and on what people correct, and has its rulings written. It sees no pictures."""
+"""The race as a function of what was observed and what people said. It reads no file and no clock."""
 
 import math
 from collections.abc import Sequence
+from copy import deepcopy
 
-from derby.editions.edition import Track
-from derby.journal.journal import Journal
-from derby.observe.observations import Gap, Landing, Look, Observation
+from derby.observe.observations import CardGone, Gap, Landing, Look, Observation, Stop, Tick, Trouble, Watching
+from derby.referee import events as ev
 from derby.referee.beam import LATE_S, Beam
 from derby.referee.checkpoint import checkpoint, settled_turns
 from derby.referee.hypothesis import EXPLAINED, Hypothesis, positions
 from derby.referee.likelihood import ELSEWHERE, Likelihood, Spaces
 from derby.referee.parameters import FITTED, Parameters
 from derby.referee.policy import CALL, Policy
+from derby.referee.projection import Projection
 from derby.referee.scribe import Scribe
-from engine import HORSES, Card
+from derby.referee.sight import Sight
+from engine import HORSES
 
 UNFINISHED, CUT_SHORT = 14.0, 0.01  # the costs of a turn's being still open when the pictures end, or break off
 BUSY_PACE_S = 1.5  # between runs of the model while hands are at work, when it has little to say
-FEWEST_TURNS = 3  # horses that go back to their stalls before this are a false start, and no new race
+FALSE_START = 3  # turns, after which horses that go back to their stalls have run a race
 
 
 class Steward:
-    def __init__(self, journal: Journal, track: Track, deck: Sequence[Card], p: Parameters = FITTED) -> None:
-        self._journal, self._track = journal, track
-        race = journal.race()
-        self._beam = Beam(track.finish, bool(track.ranking), race.rules, deck, p)
-        self._policy = Policy(self._beam.moves, bool(track.ranking))
-        self._beliefs: tuple[list[tuple[float, Hypothesis]], Likelihood] | None = None
-        self._revision: int | None = None
-        self._settled = self._settled_at_restart = 0
-        self._scribe = Scribe(journal, self._beam.pieces, self._beam.moves)
-        self._watched_from = math.inf
-        self._thought_at = -math.inf
-        self._unweighed = False  # there is news that the model has not been run on
-        self._begun = False  # where the horses started from is settled
+    """`events` begin the race. With `observed`, they are a race that another version has refereed so far."""
+
+    def __init__(
+        self, events: Sequence[ev.Event], side: Watching, observed: Sequence[Observation] = (), p: Parameters = FITTED
+    ) -> None:
+        self.projection, self.side, self.sight = Projection("", events), side, Sight()
+        race = self.projection.race
+        self._beam = Beam(side.finish, side.ranked, race.rules, side.deck, p)
+        self._policy = Policy(self._beam.moves, side.ranked)
+        self.scribe = Scribe(self.projection, self._beam.pieces, self._beam.moves)
         self.lined_up = False  # the horses are back in their stalls for another race
-        for observation in journal.observations():
-            self._take(observation)
-        self._settled_at_restart = settled_turns(race, journal.index(), self._watched_from, restarted=True)
+        self._beliefs: tuple[list[tuple[float, Hypothesis]], Likelihood] | None = None
+        self._time = self._thought_at = -math.inf
+        self._watched_from = math.inf
+        self._stopped = self._begun = False  # the second: where the horses started from is settled
+        self._corrected, self._landed, self._unweighed = True, False, False  # since the model last ran
+        for each in observed if race.turns else ():
+            this_side = isinstance(each, Look) and len(each.hidden) == side.finish + 1
+            if this_side or isinstance(each, Landing | CardGone | Gap):
+                self._take(each)
+        self._settled = self._inherited = settled_turns(race, self.projection.index, self._watched_from, inherited=True)
 
-    def set_deck(self, deck: Sequence[Card]) -> None:
-        self._beam.cards.deck, self._revision = deck, None
+    def step(self, event: Observation | ev.AnyCorrection) -> list[ev.Ruling]:
+        """Gives the rulings that fell due before this event, and at a `Tick` also those that follow from it."""
+        known, time = len(self.projection.events), event.at if isinstance(event, ev.Correction) else event.time
+        while (due := self._due_at) < time or (due == time and isinstance(event, Tick | Stop | ev.Correction)):
+            self._time = due
+            self._rule()
+        self._time = max(self._time, time)
+        match event:
+            case ev.Correction():
+                self.projection.add(event)
+                self._corrected = True
+            case Watching():
+                self._landed |= self._beam.cards.deck != event.deck
+                self._beam.cards.deck, self._stopped = event.deck, False
+            case Stop() if not self._stopped:
+                self._stop(event.cut_short)
+            case Look() | Landing() | CardGone() | Gap() | Trouble():
+                self._unweighed |= self._take(event)
+                self._landed |= isinstance(event, Landing)
+        return [each for each in self.projection.events[known:] if isinstance(each, ev.Ruling)]
 
-    def see(self, observations: Sequence[Observation], time: float) -> None:
-        """Called for every frame, with whatever it showed."""
-        for observation in observations:
-            self._unweighed |= self._take(observation)
-        self._journal.observed(observations)
-        if not (looks := self._beam.pieces.looks):
-            return
-        pressing = self._revision != self._journal.revision or any(isinstance(each, Landing) for each in observations)
-        if self._unweighed:
-            due = not looks[-1].busy or time - self._thought_at >= BUSY_PACE_S
-        else:
-            due = time >= self._policy.due_at
-        if pressing or due:
-            if pressing or self._done_with() > self._settled or (not self._begun and self._played_unseen):
-                self._settle(time)
-            if self._unweighed or self._beliefs is None:
-                self._beliefs, self._thought_at, self._unweighed = self._beam.histories(), time, False
-            self._publish(time, final=False)
-
-    def end(self, time: float, cut_short: bool) -> None:
-        """No more is coming. What is still owed is now a foul, unless the pictures stop with a hand at work."""
-        if looks := self._beam.pieces.looks:
-            self._settle(time)
-            self._beliefs = self._beam.histories(CUT_SHORT if cut_short or looks[-1].busy else UNFINISHED)
-            self._publish(time, final=True)
-
-    @property
-    def impatient(self) -> bool:
-        """A call is about to be made, so that every frame counts."""
-        return self._policy.confirming
-
-    @property
-    def _in_doubt(self) -> bool:
-        return self._beliefs is None or self._policy.waiting or bool(self._journal.race().questions)
+    def copy(self) -> "Steward":
+        """To go back to, if a person's word is undone. What never changes is shared, which makes it quick."""
+        looks, projection = self._beam.pieces.looks, self.projection
+        shared = [self._beam.moves, *projection.events, *projection.race.turns, *self._beam.cards.deck, *looks]
+        return deepcopy(self, {id(each): each for each in (*shared, *(each for look in looks for each in look.read))})
 
     @property
-    def _played_unseen(self) -> bool:
-        landings = {each.since for each in self._beam.cards.landings}
-        return any(turn.moves and turn.played_at not in landings for turn in self._journal.race().turns)
+    def _due_at(self) -> float:
+        """The second at which the model is next run, if nothing more is observed."""
+        if self._stopped or self.lined_up or self._time == -math.inf or not (looks := self._beam.pieces.looks):
+            return math.inf
+        if self._corrected or self._landed or (self._unweighed and not looks[-1].busy):
+            return self._time
+        return max(self._time, self._thought_at + BUSY_PACE_S if self._unweighed else self._policy.due_at)
 
     def _take(self, seen: Observation) -> bool:
         """Is it news? Most looks only say what an arm hides now, or bear out what is already beyond doubt."""
         self._watched_from = min(self._watched_from, seen.since if isinstance(seen, Gap) else seen.time)
+        self.sight.see(seen)
+        if isinstance(seen, Trouble):
+            return True
         was = self._beam.pieces.standing
         self._beam.see(seen)
         if not isinstance(seen, Look) or seen.horses or was != self._beam.pieces.standing:
             return True
-        return (self._policy.waiting and bool(seen.read)) or (not seen.busy and self._in_doubt)
+        in_doubt = self._beliefs is None or self._policy.waiting or bool(self.projection.race.questions)
+        return (self._policy.waiting and bool(seen.read)) or (not seen.busy and in_doubt)
+
+    def _rule(self) -> None:
+        if self._corrected or self._landed or self._done_with() > self._settled or self._began_unseen:
+            self._settle()
+        if self._unweighed or self._beliefs is None:
+            self._beliefs, self._thought_at, self._unweighed = self._beam.histories(), self._time, False
+        self._publish(final=False)
+
+    def _stop(self, cut_short: bool) -> None:
+        """What is still owed is now a foul, unless the pictures stop with a hand at work."""
+        self._stopped = True
+        if looks := self._beam.pieces.looks:
+            self._settle()
+            unseen = cut_short or looks[-1].busy or min(looks[-1].hidden) == 1
+            self._beliefs = self._beam.histories(CUT_SHORT if unseen else UNFINISHED)
+            self._publish(final=True)
+            self._unweighed = True  # if watching goes on, the last turn may too
+
+    @property
+    def _began_unseen(self) -> bool:
+        landings = {each.since for each in self._beam.cards.landings} if not self._begun else None
+        return landings is not None and any(t.moves and t.played_at not in landings for t in self.projection.race.turns)
 
     def _done_with(self) -> int:
         """How many turns are settled, with those that later evidence will not change."""
         if self._beliefs is None:
             return self._settled
-        (chance, best), written = self._beliefs[0][0], self._journal.race().turns[self._settled :]
+        (chance, best), written = self._beliefs[0][0], self.projection.race.turns[self._settled :]
         ruled = [(play, turn) for play, turn in zip(best.plays, written, strict=False) if turn.moves]
         # A fair turn in full view, with another after it, needs no second thoughts.
         plain = [turn.number for play, turn in ruled if play.cost < EXPLAINED and turn.complete and not turn.unsure]
@@ -105,51 +130,50 @@ class Steward:
         counts += [turn.number for play, turn in ruled if any(play is each for each in unseen[:-1])]
         # Nor can a turn be weighed again once its looks are no longer kept in mind.
         old = [(play, turn) for play, turn in ruled if max(play.began, 0) < self._beam.oldest_look]
-        counts += [turn.number for play, turn in old if not play.open or turn.verdict == "legal"]
+        counts += [turn.number for play, turn in old if not play.open or (turn.complete and not turn.unsure)]
         return max([self._settled, *counts])
 
-    def _settle(self, time: float) -> None:
-        race, index = self._journal.race(), self._journal.index()
-        count = settled_turns(race, index, self._watched_from, restarted=False)
-        if self._revision == self._journal.revision:  # only people reopen a turn
+    def _settle(self) -> None:
+        race, index = self.projection.race, self.projection.index
+        count = settled_turns(race, index, self._watched_from, inherited=False)
+        if not self._corrected:  # only people reopen a turn
             count = max(count, self._done_with())
-        self._revision = self._journal.revision
-        self._settled = min(len(race.turns), max(count, self._settled_at_restart))
-        point = checkpoint(race, index, self._settled, self._watched_from, time)
+        self._corrected = self._landed = False
+        self._settled = min(len(race.turns), max(count, self._inherited))
+        point = checkpoint(race, index, self._settled, self._watched_from, self._time)
         self._beam.start_from(point)
         self._beliefs = None
         self._beam.cards.settled = [turn.card for turn in race.turns[: self._settled]]
         self._policy.denied = self._beam.pieces.look_at(point.no_turn_at + LATE_S)
         self._policy.doubted = any(turn.unsure for turn in race.turns[: self._settled])
         self._begun = point.spaces is not None
-        self._scribe.note_corrections(race)
+        self.scribe.note_corrections(race)
 
-    def _publish(self, time: float, final: bool) -> None:
+    def _publish(self, final: bool) -> None:
         assert self._beliefs is not None
-        histories, seen = self._beliefs
-        best, race = histories[0][1], self._journal.race()
+        (histories, seen), time = self._beliefs, self._time
+        best, race = histories[0][1], self.projection.race
         if not (race.begun or seen.shows[-1].any()):
-            return  # a bare board is no race yet
+            self._policy.rest()  # a bare board is no race yet
+            return
         if not self._begun and best.start is not None:
             self._begin(best.start, seen)
-            race = self._journal.race()
+            race = self.projection.race
         settled, written = race.turns[: self._settled], race.turns[self._settled :]
         before = tuple((settled[-1].positions if settled else race.start)[horse] for horse in HORSES)
-        on_show: set[object] = {(turn.card, (f.kind, f.horse)) for turn in written for f in turn.standing}
-        on_show |= {
-            (turn.card, tuple(turn.positions.values())) for turn in written if turn.complete and not turn.unsure
-        }
-        rulings = self._policy.rule(histories, seen, before, on_show, time, self._beam.pieces.calm_since, final)
-        self._scribe.write(rulings, self._settled, before, seen, time, final)
+        rulings = self._policy.rule(histories, seen, before, written, time, self._beam.pieces.calm_since, final)
+        self.scribe.write(rulings, self._settled, before, seen, time, final)
+        for note in self.sight.notes(self.projection.race, time, final):
+            self.projection.add(ev.Warned(note))
         in_stalls = (seen.seen[-1] == 0) & seen.shows[-1]
         out = (seen.seen[-1] > 0) & seen.shows[-1] & (seen.cost[-1, :, 0] > ELSEWHERE)
-        under_way = bool(race.ranking) or len(race.turns) >= FEWEST_TURNS
-        self.lined_up |= bool(best.cleared and under_way and in_stalls.sum() >= len(HORSES) - 2 and not out.any())
+        if best.cleared and in_stalls.sum() >= len(HORSES) - 2 and not out.any():
+            self.lined_up = bool(race.ranking) or len(race.turns) > FALSE_START
 
     def _begin(self, start: Spaces, seen: Likelihood) -> None:
-        race = self._journal.race()
-        if not race.begun or (race.start, race.track) != (positions(start), self._track.name):
+        race, side = self.projection.race, self.side
+        if not race.begun or (race.start, race.track) != (positions(start), side.track):
             last = len(self._beam.pieces.looks) - 1
-            home = {h: seen.stay(last, n) for n, h in enumerate(HORSES) if start[n] == self._track.finish}
+            home = {h: seen.stay(last, n) for n, h in enumerate(HORSES) if start[n] == side.finish}
             ranking = sorted(home, key=lambda h: ((stay := home[h]) and stay.latest.slot) or 0)
-            self._journal.begin(self._track, positions(start), ranking)
+            self.projection.add(ev.Began(side.track, side.finish, positions(start), tuple(ranking)))

@@ -46,6 +46,7 @@ def headline(turn: Turn) -> str:
         return _("Foul, let stand")
     return {
         "legal": _("Legal"),
+        "inferred": _("Card not read"),
         "foul": _("Foul"),
         "corrected": _("Foul, repaired"),
         "unsure": _("Unsure"),

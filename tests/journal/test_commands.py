@@ -8,9 +8,10 @@ from derby.journal.journal import Journal
 from derby.record.reader import import_record, judge
 from derby.record.writer import record_bytes, to_record
 from derby.referee import events as ev
+from derby.referee.events import Withdrew
 from derby.referee.race import Question, SeenTurn
 from engine import Bet, DerbyError, judge_turn
-from tests.saved import BLUE, DECK, FINISH, GREEN, ORANGE, RED, YELLOW, begun, card, set_bets, table
+from tests.saved import BLUE, DECK, FINISH, GREEN, ORANGE, RED, YELLOW, begun, card, saw, set_bets, table
 
 PLAYERS = ("Ana", "Ben", "Cy")
 RED_GREEN, FIRST = card(RED, GREEN), table(red=3, green=1, blue=2)
@@ -21,10 +22,10 @@ def three_turns():
     """A repaired foul, a foul that stands, and a question."""
     journal = begun(players=PLAYERS)
     second = FIRST | {YELLOW: 5, ORANGE: 1}
-    journal.saw(SeenTurn(1, RED_GREEN, FIRST, corrected=GREEDY))
-    journal.saw(SeenTurn(2, card(YELLOW, ORANGE), second))
+    saw(journal, SeenTurn(1, RED_GREEN, FIRST, corrected=GREEDY))
+    saw(journal, SeenTurn(2, card(YELLOW, ORANGE), second))
     asks = Question("position", "Where is blue?", BLUE)
-    journal.saw(SeenTurn(3, card(RED, ORANGE), second | {RED: 6, ORANGE: 2, BLUE: 4}, question=asks))
+    saw(journal, SeenTurn(3, card(RED, ORANGE), second | {RED: 6, ORANGE: 2, BLUE: 4}, question=asks))
     return journal
 
 
@@ -119,9 +120,9 @@ def test_whose_turn_it_really_is_then_or_later():
     journal = three_turns()
     journal.set_whose_turn("Cy")
     assert order_of_play(journal) == ["Ana", "Ben", "Cy", "Cy"]
-    journal.saw(SeenTurn(4, RED_GREEN, journal.race().positions, open=True))
-    journal.withdraw(4)
-    journal.saw(SeenTurn(5, RED_GREEN, journal.race().positions, open=True))
+    saw(journal, SeenTurn(4, RED_GREEN, journal.race().positions, open=True))
+    journal.add([Withdrew(4)])
+    saw(journal, SeenTurn(5, RED_GREEN, journal.race().positions, open=True))
     assert order_of_play(journal) == ["Ana", "Ben", "Cy", "Cy", "Cy"]
     journal.set_player(1, "Ben")
     journal.set_whose_turn("Ana")

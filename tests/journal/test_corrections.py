@@ -3,9 +3,10 @@ from dataclasses import replace
 import pytest
 
 from derby.journal.journal import Journal, JournalError
+from derby.referee.events import Withdrew
 from derby.referee.race import Question, SeenTurn
 from engine import Bet, HouseRules, judge_turn
-from tests.saved import BLUE, DECK, FINISH, GREEN, ORANGE, RED, YELLOW, begun, card, set_bets, table, whole_race
+from tests.saved import BLUE, DECK, FINISH, GREEN, ORANGE, RED, YELLOW, begun, card, saw, set_bets, table, whole_race
 
 RED_GREEN, YELLOW_ORANGE = card(RED, GREEN), card(YELLOW, ORANGE)
 FIRST = table(red=3, green=1, blue=2)
@@ -15,7 +16,7 @@ SECOND = table(red=3, green=1, blue=2, yellow=3, orange=1, purple=2)
 def watched(*turns, **more):
     journal = begun(**more)
     for key, (played, positions, *options) in enumerate(turns, 1):
-        journal.saw(SeenTurn(key, played, positions, **(options[0] if options else {})))
+        saw(journal, SeenTurn(key, played, positions, **(options[0] if options else {})))
     return journal
 
 
@@ -27,10 +28,10 @@ def test_the_last_sighting_of_a_turn_counts():
     journal = watched((RED_GREEN, table(red=3), {"open": True}))
     assert verdicts(journal) == ["playing"]
     assert journal.race().whose_turn == "<b>Á</b>"
-    journal.saw(SeenTurn(1, RED_GREEN, FIRST, open=True))
+    saw(journal, SeenTurn(1, RED_GREEN, FIRST, open=True))
     assert verdicts(journal) == ["legal"]
     assert journal.race().whose_turn == "=1+1"
-    journal.withdraw(1)
+    journal.add([Withdrew(1)])
     assert (verdicts(journal), journal.index().keys, journal.revision) == ([], {1}, 0)
 
 
@@ -39,7 +40,7 @@ def test_a_corrected_card_is_judged_again_and_survives_the_camera():
     journal = watched((misread, FIRST, {"open": True}))
     called = journal.race().turns[0].fouls
     journal.correct(1, card=RED_GREEN)
-    journal.saw(SeenTurn(1, misread, FIRST, corrected=called))
+    saw(journal, SeenTurn(1, misread, FIRST, corrected=called))
     (turn,) = journal.race().turns
     assert called
     assert (turn.card, turn.seen.card, turn.fouls, turn.edited) == (RED_GREEN, misread, (), True)
@@ -75,16 +76,16 @@ def test_a_correction_does_not_hide_a_later_foul():
 def test_on_an_open_turn_a_correction_holds_until_that_horse_moves_again():
     journal = watched((RED_GREEN, table(red=2), {"open": True}))
     journal.correct(1, positions={RED: 1})
-    journal.saw(SeenTurn(1, RED_GREEN, table(red=2, green=1), open=True))
+    saw(journal, SeenTurn(1, RED_GREEN, table(red=2, green=1), open=True))
     assert journal.race().positions == table(red=1, green=1)
-    journal.saw(SeenTurn(1, RED_GREEN, FIRST, open=True))
+    saw(journal, SeenTurn(1, RED_GREEN, FIRST, open=True))
     assert journal.race().positions == FIRST
 
 
 def test_on_a_settled_turn_a_correction_holds_for_good():
     journal = watched((RED_GREEN, FIRST | {RED: 4}))
     journal.correct(1, positions={RED: 3})
-    journal.saw(SeenTurn(1, RED_GREEN, FIRST | {RED: 5}))
+    saw(journal, SeenTurn(1, RED_GREEN, FIRST | {RED: 5}))
     assert journal.race().positions == FIRST
 
 
@@ -92,7 +93,7 @@ def test_a_misreading_is_not_recorded_as_a_repaired_foul():
     journal = watched((RED_GREEN, FIRST | {RED: 4}, {"open": True}))
     called = journal.race().turns[0].fouls
     journal.correct(1, positions={RED: 3})
-    journal.saw(SeenTurn(1, RED_GREEN, FIRST, corrected=called))
+    saw(journal, SeenTurn(1, RED_GREEN, FIRST, corrected=called))
     assert verdicts(journal) == ["legal"]
 
 
@@ -104,8 +105,8 @@ def test_a_foul_that_is_let_stand_is_recorded_once_and_play_goes_on_from_the_tab
     journal.let_stand(1)
     journal.let_stand(1)
     assert journal.race().turns[0].complete
-    journal.saw(SeenTurn(1, RED_GREEN, foul, corrected=called * 2))
-    journal.saw(SeenTurn(2, YELLOW_ORANGE, SECOND | {RED: 5, BLUE: 0}))
+    saw(journal, SeenTurn(1, RED_GREEN, foul, corrected=called * 2))
+    saw(journal, SeenTurn(2, YELLOW_ORANGE, SECOND | {RED: 5, BLUE: 0}))
     first, second = journal.race().turns
     assert (first.fouls, first.let_stand, second.verdict, journal.revision) == (called, True, "legal", 1)
 
@@ -114,7 +115,7 @@ def test_letting_one_foul_stand_does_not_excuse_the_next():
     journal = watched((RED_GREEN, table(red=4), {"open": True}))
     journal.let_stand(1)
     assert not journal.race().turns[0].complete  # green and the phantom are still owed
-    journal.saw(SeenTurn(1, RED_GREEN, table(red=4, blue=3), open=True))
+    saw(journal, SeenTurn(1, RED_GREEN, table(red=4, blue=3), open=True))
     assert not journal.race().turns[0].let_stand
 
 
@@ -141,7 +142,7 @@ def test_inserted_turns_keep_their_place_and_their_keys_are_never_reused():
     journal.undo()
     second = journal.insert(1, YELLOW_ORANGE, SECOND)
     third = journal.insert(second, RED_GREEN)
-    journal.saw(SeenTurn(2, RED_GREEN, FIRST, open=True))
+    saw(journal, SeenTurn(2, RED_GREEN, FIRST, open=True))
     journal.remove(1)
     assert [turn.key for turn in journal.race().turns] == [second, third, 2]
     assert len({undone, second, third}) == 3
@@ -150,7 +151,7 @@ def test_inserted_turns_keep_their_place_and_their_keys_are_never_reused():
 def test_a_removed_turn_stays_removed_until_undone():
     journal = watched((RED_GREEN, FIRST), (RED_GREEN, FIRST), (YELLOW_ORANGE, SECOND))
     journal.remove(2)
-    journal.saw(SeenTurn(2, RED_GREEN, FIRST))
+    saw(journal, SeenTurn(2, RED_GREEN, FIRST))
     assert (verdicts(journal), journal.race().undo.sentence) == (["legal", "legal"], "Undo removing turn 2")
     with pytest.raises(JournalError, match="no longer"):
         journal.correct(2, card=RED_GREEN)
@@ -200,7 +201,7 @@ def test_nobody_is_accused_from_a_position_in_question():
 
 def test_a_foul_that_does_not_rest_on_the_question_is_still_called():
     journal = hidden_blue()
-    journal.saw(SeenTurn(3, RED_GREEN, SECOND | {RED: 7, GREEN: 2, BLUE: 4}))
+    saw(journal, SeenTurn(3, RED_GREEN, SECOND | {RED: 7, GREEN: 2, BLUE: 4}))
     assert [foul.horse for foul in journal.race().turns[2].fouls] == [RED]
 
 
@@ -223,7 +224,7 @@ def test_when_the_cards_run_out(rank_the_rest):
     journal = watched(*((played, FIRST) for played in DECK[:27]), players="ABCD", rules=rules)
     set_bets(journal, [Bet("A", RED), Bet("B", GREEN)])
     assert not journal.race().cards_ran_out and not journal.race().over
-    journal.saw(SeenTurn(28, DECK[27], FIRST))
+    saw(journal, SeenTurn(28, DECK[27], FIRST))
     race = journal.race()
     assert (race.cards_ran_out, race.over, race.winners) == (True, rank_the_rest, ("A",) * rank_the_rest)
 
@@ -254,7 +255,7 @@ def test_corrections_are_saved_and_reach_whoever_else_has_the_race_open():
 def test_a_correction_that_brings_two_horses_home_on_one_card_asks_for_their_order():
     start = table(red=9, green=11)
     journal = begun(start)
-    journal.saw(SeenTurn(1, RED_GREEN, {**start, RED: 11, GREEN: 12, BLUE: 2}, finished=(GREEN,)))
+    saw(journal, SeenTurn(1, RED_GREEN, {**start, RED: 11, GREEN: 12, BLUE: 2}, finished=(GREEN,)))
     journal.correct(1, positions={RED: 12})
     assert set(journal.race().turns[0].question.orders) == {(RED, GREEN), (GREEN, RED)}
     journal.correct(1, order=(RED, GREEN))

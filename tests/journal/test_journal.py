@@ -11,14 +11,14 @@ from derby.journal import buffer
 from derby.journal.journal import Journal, JournalError, delete_race
 from derby.observe.observations import Gap
 from derby.referee.race import SeenTurn
-from tests.saved import DECK, EDITION, TRACK, begun, jpeg, saved_races, table, whole_race
+from tests.saved import DECK, EDITION, TRACK, begin, begun, jpeg, saved_races, saw, table, whole_race
 
 PROJECT = Path(__file__).resolve().parents[2]
 WRITER = """
 from tests.saved import *
 journal = begun()
 for key in range(1, 100_000):
-    journal.saw(SeenTurn(key, DECK[0], table()))
+    saw(journal, SeenTurn(key, DECK[0], table()))
     print(journal.id, key, flush=True)
     journal.picture(key, "after", bytes(400_000))
 """
@@ -33,9 +33,9 @@ def test_nothing_is_saved_until_the_first_turn(derby_home):
     journal = Journal.create(EDITION)
     journal.note("Still looking.")
     journal.save()
-    journal.begin(TRACK, table())
+    begin(journal, TRACK, table())
     assert not derby_home.exists()
-    journal.saw(SeenTurn(1, DECK[0], table()))
+    saw(journal, SeenTurn(1, DECK[0], table()))
     assert Journal.open(journal.id).race().notes == ("Still looking.",)
 
 
@@ -57,17 +57,17 @@ def test_every_settled_turn_outlives_a_killed_process(turns_before_the_kill):
     journal = Journal.open(race_id)
     kept = len(journal.race().turns)
     assert kept >= int(settled)
-    journal.saw(SeenTurn(kept + 1, DECK[1], table()))
+    saw(journal, SeenTurn(kept + 1, DECK[1], table()))
     assert [turn.key for turn in Journal.open(race_id).race().turns] == list(range(1, kept + 2))
 
 
 def test_on_a_full_disk_it_says_so_goes_on_and_saves_once_there_is_room(monkeypatch):
     journal = begun()
-    journal.saw(SeenTurn(1, DECK[0], table()))
+    saw(journal, SeenTurn(1, DECK[0], table()))
     db = journal._buffer.store._db
     db.execute("PRAGMA max_page_count = 1")  # SQLite now fails just as it does on a full disk
     for key in range(2, 40):
-        journal.saw(SeenTurn(key, DECK[0], table()))
+        saw(journal, SeenTurn(key, DECK[0], table()))
         journal.picture(key, "after", jpeg(key))
     assert "the disk is full" in journal.race().trouble
     assert len(journal.race().turns) == 39 and journal.jpeg(39, "after") == jpeg(39)
@@ -93,7 +93,7 @@ def test_a_disk_that_refuses_is_not_tried_again_for_every_frame(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(journal._buffer.store, "write", refuse)
         for each in seen:
-            journal.observed([each])
+            journal._buffer.observe([each], each.time)
     journal.save()
     assert len(tries) == 1 and Journal.open(journal.id).observations() == seen
 
@@ -109,8 +109,8 @@ def test_a_race_whose_pictures_are_damaged_has_none(derby_home, script):
 def test_a_home_folder_that_cannot_be_made_is_reported_and_tried_again(derby_home):
     derby_home.write_text("a file is in the way")
     journal = Journal.create(EDITION)
-    journal.begin(TRACK, table())
-    journal.saw(SeenTurn(1, DECK[0], table()))
+    begin(journal, TRACK, table())
+    saw(journal, SeenTurn(1, DECK[0], table()))
     assert "a file is in the folder's place" in journal.race().trouble
     derby_home.unlink()
     journal.save()
@@ -121,7 +121,7 @@ def test_threads_may_share_a_journal():
     journal = begun()
 
     def play(key):
-        journal.saw(SeenTurn(key, DECK[0], table()))
+        saw(journal, SeenTurn(key, DECK[0], table()))
         journal.let_stand(key)
 
     with ThreadPoolExecutor(4) as pool:
@@ -151,7 +151,7 @@ def test_races_are_listed_newest_first_and_can_be_deleted(derby_home):
     older, newer = begun(), begun()
     assert [race.id for race in saved_races()[0]] == [newer.id, older.id]
     delete_race(older.id)
-    older.saw(SeenTurn(1, DECK[0], table()))
+    saw(older, SeenTurn(1, DECK[0], table()))
     assert "deleted" in older.race().trouble
     assert [file.stem for file in (derby_home / "races").iterdir()] == [newer.id]
 
@@ -165,7 +165,7 @@ def test_an_unknown_race(race_id):
 @pytest.mark.parametrize(
     ("script", "cause"),
     [
-        ("PRAGMA user_version = 4", "newer format"),
+        ("PRAGMA user_version = 5", "newer format"),
         ("UPDATE events SET data = '{' WHERE seq = 2", "damaged"),
         ("UPDATE events SET data = json_remove(data, '$.start.red') WHERE seq = 2", "damaged"),
         ("DELETE FROM events", "damaged"),

@@ -18,9 +18,10 @@ from derby.journal.journal import Journal, JournalError, delete_race
 from derby.journal.summaries import summaries
 from derby.journal.summary import Summary
 from derby.observe.observations import Gap
+from derby.referee.events import Withdrew
 from derby.referee.race import SeenTurn
 from engine import Bet
-from tests.saved import DECK, RED, begun, jpeg, short_race, table, whole_race
+from tests.saved import DECK, RED, begun, jpeg, saw, short_race, table, whole_race
 
 PROJECT = Path(__file__).resolve().parents[2]
 OTHER_SERVER = """
@@ -59,12 +60,12 @@ def test_a_correction_to_a_deleted_race_is_refused(saved, delete):
 def test_a_race_whose_home_is_deleted_while_it_is_refereed_is_written_again(derby_home, more_turns):
     journal = begun()
     journal.claim()
-    journal.observed([Gap(1.0, 0.0)])
-    journal.saw(SeenTurn(1, DECK[0], table()))
+    journal._buffer.observe([Gap(1.0, 0.0)], 1.0)
+    saw(journal, SeenTurn(1, DECK[0], table()))
     journal.picture(1, "after", jpeg())
     shutil.rmtree(derby_home)
     for _ in range(more_turns):
-        journal.saw(SeenTurn(2, DECK[1], table()))
+        saw(journal, SeenTurn(2, DECK[1], table()))
     assert journal.close() and journal.race().trouble is None
     again = Journal.open(journal.id)
     assert (again.race(), again.jpeg(1, "after"), again.observations()) == (journal.race(), jpeg(), [Gap(1.0, 0.0)])
@@ -96,10 +97,10 @@ def test_a_race_that_another_process_referees_can_be_read_but_not_written(saved)
 
 def test_a_race_with_no_turns_is_not_kept_unless_it_gets_one():
     journal = begun()
-    journal.saw(SeenTurn(1, DECK[0], table()))
-    journal.withdraw(1)
+    saw(journal, SeenTurn(1, DECK[0], table()))
+    journal.add([Withdrew(1)])
     assert not journal.close() and summaries() == ([], {})
-    journal.saw(SeenTurn(2, DECK[0], table()))
+    saw(journal, SeenTurn(2, DECK[0], table()))
     assert journal.close() and Journal.open(journal.id).board()
 
 

@@ -13,6 +13,7 @@ from derby.live import watch as live_watch
 from derby.live.loop import Live
 from derby.observe.view import TableView
 from engine import at_the_start
+from tests.saved import begin
 
 
 @pytest.fixture(scope="module")
@@ -80,5 +81,5 @@ def referees(monkeypatch):
 @pytest.fixture
 def journal(edition):
     journal = Journal.create(edition, ("Ana", "Bo"))
-    journal.begin(edition.tracks[0], at_the_start())
+    begin(journal, edition.tracks[0], at_the_start())
     return journal

@@ -6,6 +6,7 @@ from derby.journal.journal import Journal
 from derby.live.sources import Source
 from derby.referee.race import SeenTurn
 from engine import Horse, at_the_start
+from tests.saved import saw
 
 DESK = Source("camera", "Desk")
 
@@ -18,7 +19,7 @@ def wait_for(condition):
 
 
 def play_a_turn(journal, key=1):
-    journal.saw(SeenTurn(key, journal.race().deck[0], at_the_start() | {Horse.RED: key}))
+    saw(journal, SeenTurn(key, journal.race().deck[0], at_the_start() | {Horse.RED: key}))
     return journal
 
 

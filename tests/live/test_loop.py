@@ -18,6 +18,7 @@ from derby.referee.race import SeenTurn
 from engine import DerbyError, at_the_start
 from models import loader
 from tests.live.playing import DESK, line_up, play_a_turn, wait_for
+from tests.saved import begin, saw
 
 
 def test_one_camera_handle_serves_the_preview_the_race_and_the_rematch(live, handles, referees, edition, journal):
@@ -100,14 +101,14 @@ def test_the_camera_waits_for_the_next_race_until_the_table_is_abandoned(
 
 def test_horses_left_on_the_ranking_table_do_not_end_a_rematch(live, handles, referees, edition, journal):
     track = edition.tracks[0]
-    journal.begin(track, dict.fromkeys(at_the_start(), track.finish))
+    begin(journal, track, dict.fromkeys(at_the_start(), track.finish))
     live.referee(DESK, edition, journal)
     wait_for(lambda: referees and referees[0].times)
     assert live.racing
 
 
 def test_a_resumed_race_keeps_its_clock(live, handles, referees, edition, journal):
-    journal.saw(SeenTurn(1, edition.cards[0], at_the_start(), open=True, decided_at=500.0))
+    saw(journal, SeenTurn(1, edition.cards[0], at_the_start(), open=True, decided_at=500.0))
     live.referee(DESK, edition, Journal.open(journal.id))
     wait_for(lambda: referees and referees[0].times)
     assert referees[0].times[0] >= 500
@@ -150,7 +151,7 @@ def test_a_race_left_on_a_full_disk_is_saved_once_there_is_room(live, handles, r
     live.referee(DESK, edition, journal)
     with monkeypatch.context() as disk:
         disk.setattr(store, "_insert", full)
-        journal.saw(SeenTurn(1, edition.cards[0], at_the_start()))
+        saw(journal, SeenTurn(1, edition.cards[0], at_the_start()))
         assert "full" in live.snapshot().race.trouble
         live.leave_race(journal.id)
         assert not Journal.open(journal.id).race().turns

@@ -33,7 +33,7 @@ def test_the_sample_race_is_refereed_right_and_saved_with_pictures_and_observati
     assert all(saved.jpeg(turn.key, moment) for turn in race.turns for moment in ("before", "after", "card"))
     assert score.false_calls == 0 and len(race.calls) >= score.caught + score.repairs_seen
     (tmp_path / "report.zip").write_bytes(bundle_bytes(saved))
-    again = referee_again(*read_bundle(tmp_path / "report.zip"))
+    again, _ = referee_again(*read_bundle(tmp_path / "report.zip"))
     assert [(t.card, t.positions, t.fouls) for t in again.turns] == [(t.card, t.positions, t.fouls) for t in race.turns]
 
 

@@ -109,7 +109,7 @@ def test_a_card_that_shows_while_the_cards_are_gathered_is_no_turn():
 
 def test_a_later_race_can_be_refereed_again_from_its_own_observations():
     journal = put_away(finished_race()).lay(B).move(**B_MOVES).referee.journal
-    again = referee_again(journal.events(), journal.observations())
+    again, _ = referee_again(journal.events(), journal.observations())
     assert [(turn.card, turn.positions) for turn in again.turns] == [(B, journal.race().positions)]
 
 

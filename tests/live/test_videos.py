@@ -10,6 +10,7 @@ from derby.live.sources import Source
 from derby.referee.race import SeenTurn
 from engine import at_the_start
 from tests.live.playing import wait_for
+from tests.saved import saw
 
 
 def test_a_video_goes_on_after_a_fault_in_its_reader(live, referees, edition, journal, monkeypatch):
@@ -44,7 +45,7 @@ def test_a_video_resumes_where_it_was_left(live, edition):
 
 
 def test_a_resumed_video_says_what_it_is_doing_until_its_first_picture(edition, journal):
-    journal.saw(SeenTurn(1, edition.cards[0], at_the_start(), decided_at=5.0))
+    saw(journal, SeenTurn(1, edition.cards[0], at_the_start(), decided_at=5.0))
     journal.add([replace(journal.index().created, source=Source("demo").name)])
     watch = live_watch.Watch(Source("demo"), Screen(), None, journal)
     assert "Finding the place" in watch.status.text

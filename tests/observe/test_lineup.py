@@ -147,7 +147,7 @@ def test_stand_ins_outlast_a_restart_and_the_race_is_refereed_alike_again():
     table = PaintedTable({PURPLE: WHITE, RED: BLACK}).play_a().lay(B).move(**B_MOVES).restart()
     table.wait().lay(C).move(**C_MOVES)
     assert table.end() == [*LEGAL_AB, ("c", "legal")]
-    again = referee_again(table.journal.events(), table.journal.observations())
+    again, _ = referee_again(table.journal.events(), table.journal.observations())
     assert [turn.positions for turn in again.turns] == [turn.positions for turn in table.race.turns]
 
 

@@ -11,7 +11,7 @@ from derby.record.writer import record_bytes, to_record
 from derby.referee.race import Question, SeenTurn
 from derby.replay.exports import EXPORTS
 from engine import DerbyError, HouseRules
-from tests.saved import BLUE, GREEN, ORANGE, RED, YELLOW, begun, card, saved_races, table, whole_race
+from tests.saved import BLUE, GREEN, ORANGE, RED, YELLOW, begun, card, saved_races, saw, table, whole_race
 
 
 def plain():
@@ -30,10 +30,10 @@ def eventful():
     start = table(red=12, yellow=4)
     journal = begun(start, (RED,), rules=HouseRules(phantom_on_finished=True))
     asks = Question("position", "Where is blue?", BLUE, spaces=(0, 2))
-    journal.saw(SeenTurn(1, card(YELLOW, ORANGE), start | {YELLOW: 8, ORANGE: 1}))
-    journal.saw(SeenTurn(2, card(GREEN, ORANGE), start | {YELLOW: 8, ORANGE: 2, GREEN: 3}, question=asks))
-    journal.saw(SeenTurn(3, card(BLUE, ORANGE), start | {YELLOW: 8, ORANGE: 3, GREEN: 3, BLUE: 7}))
-    journal.saw(SeenTurn(4, card(BLUE, GREEN), start | {YELLOW: 8, ORANGE: 3, GREEN: 9, BLUE: 7}, open=True))
+    saw(journal, SeenTurn(1, card(YELLOW, ORANGE), start | {YELLOW: 8, ORANGE: 1}))
+    saw(journal, SeenTurn(2, card(GREEN, ORANGE), start | {YELLOW: 8, ORANGE: 2, GREEN: 3}, question=asks))
+    saw(journal, SeenTurn(3, card(BLUE, ORANGE), start | {YELLOW: 8, ORANGE: 3, GREEN: 3, BLUE: 7}))
+    saw(journal, SeenTurn(4, card(BLUE, GREEN), start | {YELLOW: 8, ORANGE: 3, GREEN: 9, BLUE: 7}, open=True))
     journal.correct(1, positions={YELLOW: 7})
     journal.insert(3, card(RED, YELLOW))
     journal.let_stand(4)

@@ -55,12 +55,13 @@ class Piece:
 class DescribedTable:
     """Stands in for the observer."""
 
-    camera_swings, board, motion = False, None, None
+    board, motion = None, None
 
     def __init__(self, finish=20, ranking=True, deck=(A, B, C, D), rules=DEFAULT_RULES, bare=False, **start):
         self.track = Track("t", PICTURE, (SQUARE,) * (finish + 1), ranking=(SQUARE,) * 6 * ranking)
         self.edition = Edition("described", (self.track,), tuple(deck))
-        self.journal = Journal(Store.in_memory())
+        self.store = Store.in_memory()
+        self.journal = Journal(self.store)
         self.journal.add([Created("", "", "described", tuple(deck), rules=rules)])
         self.lineup = self.new_lineup()
         self.referee = Referee(self.edition, self.journal, self)
@@ -151,8 +152,9 @@ class DescribedTable:
 
     def restart(self, after=0.0):
         """Another referee takes the race over, with nothing but its journal."""
-        self.journal.observed([], flush=True)
-        self.lineup = self.new_lineup()
+        self.journal.save()
+        self.store._read_up_to = 0  # a store in memory can't be opened again
+        self.journal, self.lineup = Journal(self.store), self.new_lineup()
         self.referee, self.known = Referee(self.edition, self.journal, self), []
         self.pieces = {horse: replace(piece, serial=Piece(horse, ()).serial) for horse, piece in self.pieces.items()}
         return self.drop_out(after, restart=True)

@@ -17,7 +17,7 @@ from derby.record.writer import to_record
 from derby.referee.race import SeenTurn
 from derby.replay.bundle import bundle_bytes
 from engine import at_the_start
-from tests.saved import GREEN, RED, card, jpeg, table, whole_race
+from tests.saved import GREEN, RED, begin, card, jpeg, saw, table, whole_race
 from vision.board.finder import BoardFinder
 
 PRIVATE = ("Ottilie", "Barnabás", "Zsuzsa", "花子", "kitchen", "birthday", "Á")
@@ -60,8 +60,8 @@ def test_its_pictures_show_the_board_and_nothing_of_the_room():
     on_board = cv2.fillConvexPoly(np.zeros(frame.shape[:2], np.uint8), board.corners_xy.astype(np.int32), 1)
     frame[cv2.dilate(on_board, np.ones((15, 15))) == 0] = magenta = (255, 0, 255)
     journal = Journal.create(edition)
-    journal.begin(edition.track(board.name), at_the_start())
-    journal.saw(SeenTurn(1, card(RED, GREEN), table(red=5, green=1)))
+    begin(journal, edition.track(board.name), at_the_start())
+    saw(journal, SeenTurn(1, card(RED, GREEN), table(red=5, green=1)))
     journal.picture(1, "before", jpeg())  # no board is found in this one
     journal.picture(1, "after", cv2.imencode(".jpg", frame)[1].tobytes())
     pictures = {name: data for name, data in files(journal).items() if name.endswith(".jpg")}

@@ -22,7 +22,7 @@ from derby.replay.sheet import csv_bytes
 from derby.replay.story import Conduct, chances_by_turn, fouls_by_player, turning_point
 from derby.replay.webpage import html_bytes
 from engine import HORSES, DerbyError
-from tests.saved import BLUE, DECK, FINISH, GREEN, PLAYERS, RED, begun, card, jpeg, table, whole_race
+from tests.saved import BLUE, DECK, FINISH, GREEN, PLAYERS, RED, begun, card, jpeg, saw, table, whole_race
 
 
 @pytest.fixture
@@ -48,7 +48,7 @@ def test_played_cards_leave_the_simulation_until_the_next_deal(monkeypatch):
     journal, unseen = begun(players="ABCD"), []
     monkeypatch.setattr(story, "_simulated", lambda spaces, finish, cards, *rest: unseen.append(cards))
     for key, played in enumerate((*DECK[:28], DECK[5]), 1):
-        journal.saw(SeenTurn(key, played, table()))
+        saw(journal, SeenTurn(key, played, table()))
     chances_by_turn(journal.race())
     assert unseen[:29] == [DECK[played:] for played in range(29)]
     assert unseen[29] == DECK[:5] + DECK[6:]
@@ -89,7 +89,7 @@ def test_no_escape_code_or_direction_override_reaches_a_cell(journal):
 @pytest.mark.parametrize("name", ["+1", "-1", "@SUM(A1)", "＝1"])
 def test_every_start_of_a_formula_is_made_text(name):
     journal = begun(players=(name, "B"))
-    journal.saw(SeenTurn(1, None, table()))
+    saw(journal, SeenTurn(1, None, table()))
     assert f"1,'{name}," in csv_bytes(journal.race()).decode()
 
 
@@ -117,7 +117,7 @@ def test_the_webpage_shows_a_foul_only_if_it_was_repaired(journal):
 
 def test_a_race_ended_early_says_so_and_has_no_false_turning_point():
     journal = begun(start=table(red=1, blue=2))
-    journal.saw(SeenTurn(1, card(RED, GREEN), table(red=4, blue=2, green=1, yellow=2)))
+    saw(journal, SeenTurn(1, card(RED, GREEN), table(red=4, blue=2, green=1, yellow=2)))
     unfinished = chances_by_turn(journal.race())
     assert "ended early" not in html_bytes(journal).decode()
     journal.end_early()
@@ -132,7 +132,7 @@ def test_no_marker_hides_another(turns):
         start=dict.fromkeys(HORSES[: 0 if turns else 3], FINISH) | dict.fromkeys(HORSES[0 if turns else 3 :], 0)
     )
     race = journal.race()
-    journal.saw(SeenTurn(1, None, table()))
+    saw(journal, SeenTurn(1, None, table()))
     home = [table(**dict.fromkeys(HORSES[: max(0, n - turns + 6)], FINISH)) for n in range(1, turns + 1)]
     race = replace(race, turns=tuple(replace(journal.race().turns[0], positions=each) for each in home))
     found = re.findall(r'cx="([\d.]+)" cy="([\d.]+)" r="[\d.]+"/><text class="symbol"', charts.positions_chart(race))

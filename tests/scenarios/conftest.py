@@ -4,10 +4,13 @@ import json
 import re
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from heapq import merge
 from pathlib import Path
 
+import numpy as np
 import pytest
 
+from derby.observe.observations import Tick
 from derby.record.writer import to_record
 from derby.referee.again import referee_again
 from derby.referee.race import Race
@@ -111,7 +114,8 @@ def recall(request):
             stored.save(RECORDED)
         history = []
         events, until = [stored.created, stored.began], race.now
-        seen = referee_again(events, stored.observations, until, on_frame=lambda *moment: history.append(moment))
+        frames = merge(stored.observations, map(Tick, np.arange(0, until, 0.125).tolist()), key=lambda each: each.time)
+        seen, _ = referee_again(events, list(frames), until, on_step=lambda *moment: history.append(moment))
         return Outcome(race.turns, seen, score_race(truth, to_record(seen)), history)
 
     return recall

@@ -5,13 +5,13 @@ from derby.journal.journal import Journal
 from derby.people.regulars import add_regulars, regulars
 from derby.referee.race import SeenTurn
 from engine import Bet
-from tests.saved import BLUE, GREEN, RED, begun, card, table
+from tests.saved import BLUE, GREEN, RED, begun, card, saw, table
 
 
 def stopped(players):
     """Red leads blue and green when the players stop."""
     journal = begun(players=players)
-    journal.saw(SeenTurn(1, card(RED, GREEN), table(red=3, green=1, blue=2)))
+    saw(journal, SeenTurn(1, card(RED, GREEN), table(red=3, green=1, blue=2)))
     journal.end_early()
     return journal
 

@@ -19,7 +19,7 @@ from derby.referee.race import SeenTurn, about_the_order
 from derby.replay.webpage import html_bytes
 from derby.ui.race.calls import current_call
 from derby.ui.theme import asset
-from tests.saved import GREEN, RED, begun, card, table, whole_race
+from tests.saved import GREEN, RED, begun, card, saw, table, whole_race
 from tests.ui.pages import button
 
 NAMES = "Derby Referee Larkspur Downs plain oval Letter JSON HTML CSV ZIP PDF zip"
@@ -114,9 +114,9 @@ def test_a_page_has_no_english(shown, page):
 def test_a_race_has_no_english_from_the_deal_to_its_replay(shown):
     journal, finished = begun(), whole_race()
     pages = [shown("race", journal)]
-    journal.saw(SeenTurn(1, card(RED, GREEN), table(red=5, green=1), open=True))
+    saw(journal, SeenTurn(1, card(RED, GREEN), table(red=5, green=1), open=True))
     pages.append(shown("race", journal))
-    journal.saw(SeenTurn(2, card(GREEN, RED), table(red=12, green=12), question=about_the_order((RED, GREEN))))
+    saw(journal, SeenTurn(2, card(GREEN, RED), table(red=12, green=12), question=about_the_order((RED, GREEN))))
     pages += [shown("race", journal), shown("race", finished, begun().race())]
     pages += [shown("replays"), shown("replays", race=finished.id)]
     with speaking("ja"):
@@ -188,7 +188,7 @@ def test_the_demo_has_no_english_in_a_hungarian_or_a_japanese_browser(start_serv
 def test_a_call_is_spoken_by_a_voice_of_its_language_or_not_at_all(page, language, heard):
     voices = [{"name": name, "lang": lang, "localService": True} for name, lang in VOICES.items()]
     journal = begun()
-    journal.saw(SeenTurn(1, card(RED, GREEN), table(red=5, green=1), open=True))
+    saw(journal, SeenTurn(1, card(RED, GREEN), table(red=5, green=1), open=True))
     with speaking(language):
         sound = current_call(journal.race()).sound
     page.add_script_tag(content=asset("sound.js"))

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from derby.referee.race import SeenTurn
 from derby.replay.webpage import html_bytes
-from tests.saved import GREEN, RED, begun, card, short_race, table, whole_race
+from tests.saved import GREEN, RED, begun, card, saw, short_race, table, whole_race
 
 
 def tap(page, label):
@@ -15,7 +15,7 @@ def tap(page, label):
 def test_a_race_is_stepped_through_corrected_and_exported(server, page):
     journal = whole_race()
     unfinished = begun()
-    unfinished.saw(SeenTurn(1, card(RED, GREEN), table(red=3, green=1, blue=2)))
+    saw(unfinished, SeenTurn(1, card(RED, GREEN), table(red=3, green=1, blue=2)))
     for evening in range(1, 6):
         short_race(f"2999-01-0{evening}T19:00", ("Ana", "Ben"))
     page.goto(f"{server.url}/replays")

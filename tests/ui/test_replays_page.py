@@ -10,7 +10,7 @@ from derby.record.writer import record_bytes
 from derby.referee.race import SeenTurn
 from derby.ui.replays import listing, replay
 from engine import Bet
-from tests.saved import GREEN, ORANGE, RED, YELLOW, card, short_race, table
+from tests.saved import GREEN, ORANGE, RED, YELLOW, card, saw, short_race, table
 
 AB = ("Ana", "Ben")
 NAME = "Race of <b>champions</b> *=1+1* 花子"
@@ -44,7 +44,7 @@ def tap(app, label, which=0):
 
 def two_turns():
     journal = short_race("2027-01-02T19:00", AB, over=False)
-    journal.saw(SeenTurn(2, card(YELLOW, ORANGE), table(red=5, green=1, yellow=3, orange=1, blue=2)))
+    saw(journal, SeenTurn(2, card(YELLOW, ORANGE), table(red=5, green=1, yellow=3, orange=1, blue=2)))
     return journal
 
 

@@ -31,7 +31,7 @@ class Recording:
     truth: Record
 
     def refereed(self, p: Parameters = FITTED) -> Race:
-        return referee_again([self.created, self.began], self.observations, self.truth.get("seconds", 0), p)
+        return referee_again([self.created, self.began], self.observations, self.truth.get("seconds", 0), p)[0]
 
     def save(self, folder: Path) -> None:
         observations = [(type(each).__name__, each) for each in self.observations]

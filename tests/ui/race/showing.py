@@ -10,6 +10,7 @@ from derby.live.sources import Source
 from derby.observe.view import TableView
 from derby.referee.race import SeenTurn
 from engine import Card, Horse, HouseRules, Move, at_the_start
+from tests.saved import begin, saw
 
 RED, ORANGE, YELLOW, GREEN, BLUE, PURPLE = Horse
 CARD = Card("a", Move(RED, 3), 2, Move(GREEN, 1))
@@ -24,7 +25,7 @@ def at(**spaces):
 def new_journal(rules=None):
     edition = replace(default_edition(), cards=(CARD, NEXT_CARD))
     journal = Journal.create(edition, PLAYERS, rules or HouseRules())
-    journal.begin(edition.tracks[0], at())
+    begin(journal, edition.tracks[0], at())
     return journal
 
 
@@ -33,7 +34,7 @@ def snapshot(journal, **more):
 
 
 def ended(journal):
-    journal.saw(SeenTurn(1, CARD, at(red=3, green=1, blue=2)))
+    saw(journal, SeenTurn(1, CARD, at(red=3, green=1, blue=2)))
     journal.end_early()
     return journal
 

@@ -1,12 +1,13 @@
 """Correcting turns from the Race page."""
 
 from derby.referee.race import SeenTurn
+from tests.saved import saw
 from tests.ui.race.showing import BLUE, CARD, NEXT_CARD, PLAYERS, at, ended, new_journal, pick, tap
 
 
 def test_correcting_an_earlier_turn_works_later_verdicts_out_again(show, journal):
-    journal.saw(SeenTurn(1, CARD, at(red=3, green=1, blue=1)))
-    journal.saw(SeenTurn(2, NEXT_CARD, at(red=3, green=1, blue=3, yellow=1, purple=1)))
+    saw(journal, SeenTurn(1, CARD, at(red=3, green=1, blue=1)))
+    saw(journal, SeenTurn(2, NEXT_CARD, at(red=3, green=1, blue=3, yellow=1, purple=1)))
     assert [turn.verdict for turn in journal.race().turns] == ["foul", "foul"]
     app = show(journal)
     tap(app, "Correct")
@@ -16,7 +17,7 @@ def test_correcting_an_earlier_turn_works_later_verdicts_out_again(show, journal
 
 
 def test_a_turn_can_be_inserted_given_another_card_and_removed(show, journal):
-    journal.saw(SeenTurn(1, NEXT_CARD, at(red=3, green=1, blue=3, yellow=1, purple=1)))
+    saw(journal, SeenTurn(1, NEXT_CARD, at(red=3, green=1, blue=3, yellow=1, purple=1)))
     app = show(journal)
     tap(app, "Correct")
     pick(app, "editor-missed", CARD)
@@ -38,14 +39,14 @@ def test_the_editor_stays_with_its_race_when_the_next_begins(show, journal):
     app = show(ended(journal))
     tap(app, "Correct")
     following = new_journal()
-    following.saw(SeenTurn(1, NEXT_CARD, at(yellow=1, purple=1, red=1)))
+    saw(following, SeenTurn(1, NEXT_CARD, at(yellow=1, purple=1, red=1)))
     show(following)
     pick(app.run(), "editor-blue", 5)
     assert (journal.race().positions[BLUE], following.race().positions[BLUE]) == (5, 0)
 
 
 def test_a_tap_says_whose_turn_it_really_is_then_or_later(show, journal):
-    journal.saw(SeenTurn(1, CARD, at(red=3, green=1, blue=2)))
+    saw(journal, SeenTurn(1, CARD, at(red=3, green=1, blue=2)))
     app = show(journal)
     pick(app, "whose-turn", PLAYERS[0])
     assert journal.race().whose_turn == PLAYERS[0]

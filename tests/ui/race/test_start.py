@@ -11,6 +11,7 @@ from derby.people.regulars import add_regulars
 from derby.referee.race import SeenTurn
 from derby.ui.race import lobby
 from derby.ui.race.choices import choices, remember
+from tests.saved import saw
 from tests.ui.race.showing import (
     CARD,
     at,
@@ -73,7 +74,7 @@ def test_after_a_crash_the_race_that_followed_by_itself_is_offered(journal):
     remember(racing=ended(journal).id)
     assert lobby.interrupted_race() is None
     following = new_journal()
-    following.saw(SeenTurn(1, CARD, at(red=3), open=True))
+    saw(following, SeenTurn(1, CARD, at(red=3), open=True))
     assert lobby.interrupted_race().id == following.id
 
 

@@ -27,7 +27,7 @@ from derby.ui.remote.pairing import Pairing
 from derby.ui.remote.photos import PhotoInbox
 from derby.ui.remote.scoreboard import PAIRING, SCOREBOARD
 from engine import Bet, DerbyError
-from tests.saved import BLUE, GREEN, RED, begun, card, jpeg, short_race, table
+from tests.saved import BLUE, GREEN, RED, begun, card, jpeg, saw, short_race, table
 
 FRAME = jpeg(wh=(320, 180))
 GREEDY = SeenTurn(1, card(RED, GREEN), table(red=5, green=1), open=True)
@@ -214,7 +214,7 @@ def test_the_code_of_a_screen_that_has_gone_lapses(monkeypatch):
 def test_an_answer_counts_once_and_only_for_what_it_was_about(loop):
     SCOREBOARD.start()
     loop.journal = journal = begun()
-    journal.saw(GREEDY)
+    saw(journal, GREEDY)
     first = buttons()
     assert list(first) == ["Let it stand", "orange", "yellow", "blue", "purple", "None yet"]
     assert [press(first["blue"]), press(first["blue"]), press(first["Let it stand"])] == [204, 409, 409]
@@ -224,10 +224,10 @@ def test_an_answer_counts_once_and_only_for_what_it_was_about(loop):
     assert journal.race().positions == GREEDY.positions
 
     stale = buttons()["Let it stand"]
-    journal.saw(SeenTurn(1, GREEDY.card, table(red=3, green=4), open=True))  # another foul in the same turn
+    saw(journal, SeenTurn(1, GREEDY.card, table(red=3, green=4), open=True))  # another foul in the same turn
     assert press(stale) == 409
     loop.journal = begun()
-    loop.journal.saw(GREEDY)  # the same foul in another race
+    saw(loop.journal, GREEDY)  # the same foul in another race
     assert (press(first["Let it stand"]), loop.journal.revision) == (409, 0)
     loop.journal = None
     assert press(stale) == 409
@@ -237,7 +237,7 @@ def test_the_scoreboard_answers_a_question_and_keeps_names_as_text(loop):
     SCOREBOARD.start()
     loop.journal = begun()
     question = Question("position", "Where is blue?", BLUE, spaces=(0, 2))
-    loop.journal.saw(SeenTurn(1, GREEDY.card, table(red=3, green=1), open=True, question=question))
+    saw(loop.journal, SeenTurn(1, GREEDY.card, table(red=3, green=1), open=True, question=question))
     assert "&lt;b&gt;Á" in ask(f"{SCOREBOARD.link}news")[1]
     assert press(buttons()["blue on 2"]) == 204
     assert loop.journal.race().turns[0].verdict == "legal"
@@ -271,7 +271,7 @@ def test_each_screen_has_its_own_language(loop):
     SCOREBOARD.start()
     CAMERA.start()
     loop.journal = begun()
-    loop.journal.saw(GREEDY)
+    saw(loop.journal, GREEDY)
     asking = [{}, {"accept_language": "ja-JP,en"}, {"accept_language": "ja", "cookie": "a=b; derby-language=hu"}]
     sounds = [json.loads(ask(f"{SCOREBOARD.link}news", **headers)[1])["sound"] for headers in asking]
     assert [(sound["lang"], sound["text"][:13]) for sound in sounds] == [
