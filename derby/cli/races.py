@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from derby.cli.output import FILE, json_option, progress, save, say, say_json, say_lines, warn
-from derby.cli.report import listing, report
+from derby.cli.report import listing, report, report_accounts
 from derby.record.writer import to_record
 from derby.referee.race import Race
 from derby.replay import words
@@ -40,14 +40,15 @@ def judge(record: Path, as_json: bool) -> None:
 
 @click.command()
 @click.argument("race")
+@click.option("--explain", is_flag=True, help="Also list each turn's rival accounts, and what each cost.")
 @json_option
-def again(race: str, as_json: bool) -> None:
-    """Referee a race again, from what the camera observed.
+def again(race: str, explain: bool, as_json: bool) -> None:
+    """Referee a race again, from what the camera observed and what people corrected.
 
-    RACE is a saved race's id, or a bug report's zip. Corrections are left out, and nothing is saved.
+    RACE is a saved race's id, or a bug report's zip. Nothing is saved.
     """
     from derby.journal.journal import Journal
-    from derby.referee.again import referee_again
+    from derby.referee.again import referee_again, rival_accounts
     from derby.replay.bundle import read_bundle
 
     if race.lower().endswith(".zip"):
@@ -55,7 +56,17 @@ def again(race: str, as_json: bool) -> None:
     else:
         journal = Journal.open(race)
         events, observations = journal.events(), journal.observations()
-    _show(referee_again(events, observations)[0], as_json)
+    ruled, steward = referee_again(events, observations)
+    accounts = {turn.number: rival_accounts(steward.scribe.rulings.get(turn.key)) for turn in ruled.turns}
+    if explain and as_json:
+        record = to_record(ruled)
+        for turn, rivals in zip(record["turns"], accounts.values(), strict=True):
+            turn["accounts"] = [each._asdict() | {"card": each.card and each.card.id} for each in rivals]
+        say_json(record)
+    else:
+        _show(ruled, as_json)
+        if explain:
+            report_accounts(accounts)
 
 
 @click.command()

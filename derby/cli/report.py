@@ -1,5 +1,8 @@
 """A race as text for the terminal."""
 
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
 from derby.cli.output import say
 from derby.journal.folder import ENDING
 from derby.journal.summary import Summary
@@ -7,7 +10,10 @@ from derby.referee.race import Race, default_name
 from derby.replay import words
 from engine.ranking import ordinal
 
-_COLOURS = {"foul": "red", "corrected": "yellow", "unsure": "yellow"}
+if TYPE_CHECKING:
+    from derby.referee.again import Rival
+
+_COLOURS = {"foul": "red", "corrected": "yellow", "inferred": "yellow", "unsure": "yellow"}
 
 
 def listing(race: Summary) -> str:
@@ -46,3 +52,13 @@ def report(race: Race) -> None:
         say(words.winners(race) or waiting)
     for note in race.notes:
         say(f"Note: {note}", "yellow")
+
+
+def report_accounts(accounts: Mapping[int, Sequence["Rival"]]) -> None:
+    say()
+    say("A cost is minus the natural logarithm of an account's probability: 2.3 is one in ten.")
+    say(f"{'Turn':>4}  {'Cost':>5}  {'Card':<32}Moves")
+    for number, rivals in accounts.items():
+        for index, rival in enumerate(rivals):
+            moves = ", ".join(f"{horse} {steps}" for horse, steps in rival.moves.items()) or "none"
+            say(f"{'' if index else number:>4}  {rival.cost:>5.2f}  {rival.card or 'not in the deck'!s:<32}{moves}")

@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import math
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -21,6 +22,7 @@ from derby.live.sources import Source
 from derby.live.watch import Follower, Watch
 from derby.observe.view import TableView
 from derby.referee.race import Race
+from derby.referee.sight import BLINDING
 from engine import DerbyError, Horse
 from models.loader import MissingRuntime
 from vision.reading import Array
@@ -47,6 +49,7 @@ class Snapshot:
     next_race: Race | None = None  # the horses are back in their stalls for it
     other_edition: str = ""  # whose board is in the picture, if it is not the chosen one's
     unknown_board: bool = False  # no edition here has been found in the picture
+    clock: float = math.inf  # the second of the race, while it is watched
 
     @property
     def racing(self) -> bool:
@@ -55,14 +58,13 @@ class Snapshot:
     @property
     def stamp(self) -> str:
         """Changes whenever a page would look different."""
-        advice = self.view.advice if self.race is None or not self.race.begun else None
+        advice = [each for each in self.view.advice if each.code in BLINDING or not (self.race and self.race.begun)]
+        queued = self.race.queued_foul(self.clock) if self.race else None
         horses = [(horse, seen.space, seen.place) for horse, seen in self.view.horses.items()]
         table = (horses, self.view.card, self.view.card_xy is None) if self.race is None else None
         following = self.next_race and (self.next_race.id, self.next_race.players)
-        boards = self.other_edition, self.unknown_board
-        return str(
-            hash(repr((self.source, self.status, advice, table, self.race_version, self.dawdling, following, boards)))
-        )
+        race = self.race_version, self.dawdling, queued and queued.key, following
+        return str(hash(repr((self.source, self.status, advice, table, race, self.other_edition, self.unknown_board))))
 
 
 class Live:
@@ -112,7 +114,8 @@ class Live:
             version = self._race_version
         scout, dawdling = watch.scout, race is not None and watch.idle_for >= OWED_NOTE_S and not is_over(race)
         other, unknown = (scout.found.name if scout.found else "", scout.unknown) if scout else ("", False)
-        return Snapshot(watch.source, status, watch.view, journal, race, version, dawdling, following, other, unknown)
+        shown = journal, race, version, dawdling, following, other, unknown
+        return Snapshot(watch.source, status, watch.view, *shown, math.inf if status.state == "ended" else watch.time)
 
     def journal_of(self, race_id: str) -> Journal | None:
         """If this loop holds that race. Not all of it need be on the disk."""

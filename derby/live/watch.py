@@ -54,8 +54,8 @@ class Watch:
         self._patience = patience
         race = journal.race() if journal else None
         # The race's clock runs on from where it was left. In its own video, that is also the place to go on from.
-        self._time = (journal.watched_until or 0.0) if journal else 0.0
-        self._position = self._time if race and source.recorded and race.source == source.name else 0.0
+        self.time = (journal.watched_until or 0.0) if journal else 0.0
+        self._position = self.time if race and source.recorded and race.source == source.name else 0.0
         self._seeking = self._position > 0
         self._offset = 0.0
         self._corners_xy: Array | None = None  # of a board that is not found, as a player has tapped them
@@ -177,14 +177,14 @@ class Watch:
             return
         if self._eye is None and self._edition and self._edition.tracks:
             self._eye = RaceSeries(self._edition, self.journal) if self.journal else Observer(self._edition)
-            self._offset = self._time - self.feed.position
+            self._offset = self.time - self.feed.position
         eye, observer = self._eye, self._observer
         frame = self.feed.next(lambda time: eye is not None and eye.wants(time + self._offset))
         self._seeking = False
         if not (frame and eye and observer):
             return
-        self._time = frame.time + self._offset
-        eye.see(frame if self._offset == 0 else Frame(self._time, frame.image))
+        self.time = frame.time + self._offset
+        eye.see(frame if self._offset == 0 else Frame(self.time, frame.image))
         if self._corners_xy is not None and observer is not self._told and observer.view.board_xy is None:
             observer.set_corners(self._corners_xy)  # they were tapped once, and hold for the evening
         self._told = observer

@@ -1,18 +1,24 @@
 """Referees a race again from its journal, with no video."""
 
+import math
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import takewhile
-from typing import TypeAlias
+from operator import sub
+from typing import NamedTuple, TypeAlias
 
 from derby.observe.observations import Observation, Stop, Watching
 from derby.referee import events as ev
 from derby.referee.corrections import in_force
 from derby.referee.parameters import FITTED, Parameters
+from derby.referee.policy import Ruling
 from derby.referee.projection import Projection
 from derby.referee.race import Race
 from derby.referee.steward import Steward
-from engine import DerbyError
+from engine import HORSES, Card, DerbyError, Horse
+
+MOST_RIVALS = 5
 
 Input: TypeAlias = Observation | ev.Event
 
@@ -64,3 +70,20 @@ def referee_again(
             on_step(each.time, steward.projection.race)
     ruled += steward.step(Stop(max(until, observations[-1].time), cut_short=steward.lined_up))
     return Projection("", ruled + [ev.LinedUp()] * steward.lined_up).race, steward
+
+
+class Rival(NamedTuple):
+    cost: float
+    card: Card | None
+    moves: dict[Horse, int]
+
+
+def rival_accounts(ruling: Ruling | None) -> list[Rival]:
+    """Of a turn as it was last weighed, the likeliest first."""
+    chances: dict[tuple[Card | None, tuple[int, ...]], float] = defaultdict(float)
+    for chance, card, play in ruling.accounts if ruling else ():
+        chances[card, tuple(map(sub, play.after, play.before))] += chance
+    return [
+        Rival(round(abs(math.log(chance)), 2), card, {horse: n for horse, n in zip(HORSES, steps, strict=True) if n})
+        for (card, steps), chance in sorted(chances.items(), key=lambda each: -each[1])[:MOST_RIVALS]
+    ]

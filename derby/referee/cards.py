@@ -70,6 +70,10 @@ class Cards:
         self._gone: list[CardGone] = []
         self._unseen: dict[int, CardOdds] = {}  # by the number of cards that have landed since
 
+    def clear(self) -> None:
+        """They are gathered, and dealt again."""
+        self.landings, self._gone, self._unseen = [], [], {}
+
     def see(self, seen: Landing | CardGone) -> None:
         self._unseen = {}
         if isinstance(seen, CardGone):

@@ -1,5 +1,6 @@
 """A turn as the camera saw it, and turns and races as they stand once people's corrections are taken in."""
 
+import math
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -28,6 +29,7 @@ from engine import (
 
 DEMO = N_("The demo race")  # the source of the sample race, which is nobody's own
 IMPORTED = "Imported race"  # the name of a race whose record gave none
+READING_S = 6.0  # for which a foul stays on show at least
 MOST_ORDERS = 6  # offered as answers: all those of three horses, the most that a card can move
 
 Verdict = Literal["legal", "foul", "corrected", "inferred", "unsure", "playing"]
@@ -273,6 +275,15 @@ class Race:
     @property
     def winners(self) -> tuple[str, ...]:
         return winners(self.fates)
+
+    def queued_foul(self, time: float) -> Turn | None:
+        """Fouls are shown in the order of their calls, each for long enough to be read."""
+        shown_until = -math.inf
+        for called_at, number in sorted((t.called_at, t.number) for t in self.turns if t.called_at is not None):
+            turn, shown_until = self.turns[number - 1], max(shown_until, called_at) + READING_S
+            if time < shown_until and turn.standing and not turn.let_stand:
+                return turn
+        return None
 
     def bet(self, player: str, number: int) -> Bet:
         """It names no horse if the player has not made that bet."""

@@ -103,6 +103,10 @@ class Scribe:
         asked = last.question if last else None
         if question and asked and (question.kind, question.horse) == (asked.kind, asked.horse):
             question = asked  # the answers on show must not shuffle under a finger
+        edited = last and (turn := self._projection.race.turn(key)) and turn.edited and turn.card != last.card
+        if last and last.card and ruling.card and last.card != ruling.card and not edited:
+            self._called.pop(key, None)  # what was called on another card was never a foul
+            last = replace(last, corrected=())
         called = self._called.setdefault(key, {})
         for foul in ruling.fouls if ruling.open else ():
             called.setdefault((foul.kind, foul.horse), _Called(foul, time, seen.spots[-1].tolist()))
@@ -112,7 +116,6 @@ class Scribe:
             for each in called.values()
             if (foul := replace(each.foul, corrected=False)) in earlier or self._repaired(each, ruling, seen)
         )
-        edited = last and (turn := self._projection.race.turn(key)) and turn.edited and turn.card != last.card
         card = last.card if last and edited else ruling.card
         spaces = {horse: self._overruled.get((horse, space), space) for horse, space in positions(after).items()}
         inferred = last.card_inferred if last and edited else card is not None and card not in play.odds.read

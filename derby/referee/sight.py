@@ -8,6 +8,7 @@ from derby.observe.observations import Advice, Gap, Landing, Look, Observation, 
 from derby.referee.race import Race
 from engine import HORSES
 
+BLINDING = ("no_colour", "too_fast", "cards_unread")  # the advice that players must follow for the race to be refereed
 MANY_QUESTIONS = 0.25  # share of the turns, from which they have a common cause. A table that is seen well has a tenth
 FEWEST_QUESTIONS = 2  # that are worth a note
 MOVES_IN_A_TURN = 3

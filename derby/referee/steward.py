@@ -3,12 +3,14 @@
 import math
 from collections.abc import Sequence
 from copy import deepcopy
+from dataclasses import replace
 
+from derby.language import stored
 from derby.observe.observations import CardGone, Gap, Landing, Look, Observation, Stop, Tick, Trouble, Watching
 from derby.referee import events as ev
 from derby.referee.beam import LATE_S, Beam
 from derby.referee.checkpoint import checkpoint, settled_turns
-from derby.referee.hypothesis import EXPLAINED, Hypothesis, positions
+from derby.referee.hypothesis import EXPLAINED, STALLS, Hypothesis, positions
 from derby.referee.likelihood import ELSEWHERE, Likelihood, Spaces
 from derby.referee.parameters import FITTED, Parameters
 from derby.referee.policy import CALL, Policy
@@ -19,7 +21,7 @@ from engine import HORSES
 
 UNFINISHED, CUT_SHORT = 14.0, 0.01  # the costs of a turn's being still open when the pictures end, or break off
 BUSY_PACE_S = 1.5  # between runs of the model while hands are at work, when it has little to say
-FALSE_START = 3  # turns, after which horses that go back to their stalls have run a race
+FALSE_START = 3  # turns at most. After more, horses that go back to their stalls have run a race
 
 
 class Steward:
@@ -36,7 +38,8 @@ class Steward:
         self.lined_up = False  # the horses are back in their stalls for another race
         self._beliefs: tuple[list[tuple[float, Hypothesis]], Likelihood] | None = None
         self._time = self._thought_at = -math.inf
-        self._watched_from = math.inf
+        self._watched_from, self._started_at = math.inf, -math.inf  # the second: after a false start
+        self._played = 0  # the most turns that the race has had
         self._stopped = self._begun = False  # the second: where the horses started from is settled
         self._corrected, self._landed, self._unweighed = True, False, False  # since the model last ran
         for each in observed if race.turns else ():
@@ -141,6 +144,8 @@ class Steward:
         self._corrected = self._landed = False
         self._settled = min(len(race.turns), max(count, self._inherited))
         point = checkpoint(race, index, self._settled, self._watched_from, self._time)
+        if point.between[0] < self._started_at:
+            point = replace(point, spaces=STALLS, between=(self._started_at, self._started_at))
         self._beam.start_from(point)
         self._beliefs = None
         self._beam.cards.settled = [turn.card for turn in race.turns[: self._settled]]
@@ -167,8 +172,24 @@ class Steward:
             self.projection.add(ev.Warned(note))
         in_stalls = (seen.seen[-1] == 0) & seen.shows[-1]
         out = (seen.seen[-1] > 0) & seen.shows[-1] & (seen.cost[-1, :, 0] > ELSEWHERE)
-        if best.cleared and in_stalls.sum() >= len(HORSES) - 2 and not out.any():
-            self.lined_up = bool(race.ranking) or len(race.turns) > FALSE_START
+        # The model may have taken the first turns back by now, as never played.
+        self._played = max(
+            self._played, sum(bool(t.moves and t.card) for t in self.projection.race.turns[: FALSE_START + 1])
+        )
+        if (best.cleared or best.spaces == STALLS) and in_stalls.sum() >= len(HORSES) - 2 and not out.any():
+            if race.ranking or len(race.turns) > FALSE_START or any(race.start.values()):
+                self.lined_up = best.cleared and bool(race.turns)
+            elif self._played > 1:  # one turn is only taken back
+                self._start_again()
+
+    def _start_again(self) -> None:
+        for turn in self.projection.race.turns:
+            self.projection.add(ev.Withdrew(turn.key))
+        self.projection.add(ev.Warned(stored.FALSE_START.format(count=self._played)))
+        self._beam.cards.clear()
+        self.sight = Sight()
+        self._started_at, self._played, self._settled, self._inherited = self._time, 0, 0, 0
+        self._beliefs, self._corrected = None, True
 
     def _begin(self, start: Spaces, seen: Likelihood) -> None:
         race, side = self.projection.race, self.side

@@ -63,6 +63,8 @@ def remarks(turn: Turn) -> list[str]:
         said.append(_("The verdict depends on the answer to turn {turn}'s question.").format(turn=turn.waits_for))
     elif turn.verdict == "playing":
         said.append(translated(turn.owed.sentence) or _("No card has been laid yet."))
+    elif turn.card_inferred:
+        said.append(_("The card was worked out from the moves, so a miscount could pass for a fair move."))
     if turn.finished:
         in_order = pgettext("between horses in their order", ", then ").join(map(horse_name, turn.finished))
         said.append(_("{horses} finished.").format(horses=Words(in_order)))

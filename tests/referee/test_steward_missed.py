@@ -28,10 +28,12 @@ from tests.referee.described import (
     random_deck,
 )
 
+B_INFERRED = [("a", "legal"), ("b", "inferred")]
+
 
 def test_a_missed_card_is_told_from_moves_that_fit_no_other():
     table = after_a().move(**B_MOVES).lay(C).move(**C_MOVES)
-    assert table.end() == [*LEGAL_AB, ("c", "legal")]
+    assert table.end() == [*B_INFERRED, ("c", "legal")]
 
 
 def test_nobody_is_accused_on_a_card_that_was_not_seen():
@@ -84,7 +86,7 @@ def test_a_turn_whose_card_was_missed_is_asked_about_with_the_likely_cards():
 
 def test_a_whole_turn_in_a_dropout_blames_nobody():
     table = after_a().drop_out().put(**B_MOVES).lay(C).move(purple=1, blue=5, red=3)
-    assert table.end() == [*LEGAL_AB, ("c", "legal")]
+    assert table.end() == [*B_INFERRED, ("c", "legal")]
     assert not table.alarms
 
 
@@ -112,7 +114,7 @@ def test_a_missed_card_is_no_foul_when_one_horse_is_left():
         .lay(C)
         .move(red=3)
     )
-    assert table.end() == [*LEGAL_AB, ("c", "legal")]
+    assert table.end() == [*B_INFERRED, ("c", "legal")]
 
 
 def test_an_unreadable_card_is_asked_about():
@@ -121,7 +123,7 @@ def test_an_unreadable_card_is_asked_about():
 
 def test_an_unreadable_card_does_not_wipe_out_the_foul_before_it():
     table = DescribedTable().lay(A).move(red=3, green=1, blue=3).reach(orange=2).lay(None).move(yellow=3, blue=4)
-    assert table.end() == [("a", "foul"), ("b", "legal")]
+    assert table.end() == [("a", "foul"), ("b", "inferred")]
 
 
 def test_a_card_that_becomes_readable_is_the_same_turn():
@@ -135,10 +137,12 @@ def test_a_horse_moved_before_its_card_is_no_foul_after_a_foul_turn_either():
 
 def test_an_unnamed_card_is_not_forgotten_when_another_lands_before_its_moves_are_seen():
     table = after_a().reach().lay(None, likely=(B, D)).reach(**B_MOVES).lay(C).move(**C_MOVES)
-    assert table.end() == [*LEGAL_AB, ("c", "legal")]
+    assert table.end() == [*B_INFERRED, ("c", "legal")]
 
 
-@pytest.mark.parametrize(("moves", "turn"), [(B_MOVES, ("b", "legal")), ({**B_MOVES, "orange": 3}, (None, "unsure"))])
+@pytest.mark.parametrize(
+    ("moves", "turn"), [(B_MOVES, ("b", "inferred")), ({**B_MOVES, "orange": 3}, (None, "unsure"))]
+)
 def test_the_best_match_for_an_unnamed_card_counts_only_if_the_moves_are_exactly_its_own(moves, turn):
     table = after_a().lay(None, likely=(B, C)).move(**moves)
     assert table.end() == [("a", "legal"), turn]
@@ -162,7 +166,7 @@ def test_a_card_that_shows_after_two_turns_with_no_rest_between_them_ends_the_fi
 
 def test_a_turn_on_a_missed_card_is_not_added_to_the_foul_before_it():
     table = DescribedTable().lay(A).move(red=3, green=1, blue=3).move(**C_MOVES).lay(B).move(**B_MOVES)
-    assert table.end() == [("a", "foul"), ("c", "legal"), ("b", "legal")]
+    assert table.end() == [("a", "foul"), ("c", "inferred"), ("b", "legal")]
     assert [foul.horse for foul in table.race.turns[0].standing] == [BLUE]
 
 

@@ -16,7 +16,7 @@ from vision.reading import Array
 
 def overlay(now: Snapshot) -> dict[str, Any]:
     race = now.race
-    call = current_call(race) if race else None
+    call = current_call(race, now.clock) if race else None
     # Before a race the page itself gives the advice. During one, a horse is often missing for a moment.
     advice = [a.text for a in now.view.advice if a.code != "horse_missing"] if race and race.begun else []
     pieces = now.view.pieces if now.racing else {}

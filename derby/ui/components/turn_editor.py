@@ -228,4 +228,6 @@ def _verdict(turn: Turn) -> str:
     if turn.standing:
         reasons = sentences(*(foul.reason for foul in turn.standing))
         return f'<b class="dr-bad">{html(_("Foul."))}</b> {html(reasons)}'
+    if turn.verdict == "inferred":
+        return html(_("The card was worked out from the moves, so a miscount could pass for a fair move."))
     return html(turn.owed.sentence) or f'<b class="dr-good">{html(_("Fair move."))}</b>'

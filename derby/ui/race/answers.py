@@ -10,7 +10,7 @@ from typing import TypeAlias
 from derby.journal.journal import Journal
 from derby.language import N_, _, translated
 from derby.referee.race import Race, Turn
-from derby.ui.race.calls import Banner, current_call
+from derby.ui.race.calls import Banner, banner
 from engine import Card, DerbyError, Horse, Positions, fouls_so_far, judge_turn
 
 MAX_ANSWERS = 4
@@ -98,7 +98,7 @@ def give(journal: Journal, prompt_id: str, name: str) -> None:
     with _answering:
         race = journal.race()
         prompts = [undo_prompt(journal, race), *(question_prompt(journal, race, turn) for turn in race.questions)]
-        if call := current_call(race):
+        for call in (banner(race, turn) for turn in race.turns if turn.standing and not turn.let_stand):
             prompts += [foul_prompt(journal, race, call), phantom_prompt(journal, race, call)]
         offered = {(prompt.id, answer.name): answer for prompt in prompts if prompt for answer in prompt.answers}
         if (prompt_id, name) not in offered:

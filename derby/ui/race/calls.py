@@ -1,12 +1,14 @@
 """What the referee has to say about a race at this moment, in words."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
-from derby.language import Words, _, listed, move, ngettext, pgettext, sentences, track_name, translated, voice
+from derby.language import Words, _, listed, move, ngettext, pgettext, sentences, stored, track_name, translated, voice
 from derby.live.loop import Snapshot
 from derby.observe.view import TableView
 from derby.referee.race import Race, Turn
+from derby.referee.sight import BLINDING
 from engine import Foul, deal_for, fouls_so_far
 
 
@@ -43,16 +45,22 @@ class Notice:
     pressing: bool = False  # shown even beside a question
 
 
-def current_call(race: Race) -> Banner | None:
-    """The foul in the last turn, or a shortfall in the turn before, which only the last card brought to light."""
+def banner(race: Race, turn: Turn) -> Banner:
+    return Banner(turn, turn.standing, f"{race.id}/{turn.key}/{len(turn.seen.corrected) if turn.seen else 0}")
+
+
+def current_call(race: Race, time: float = math.inf) -> Banner | None:
+    """At that second of the race. After those in the queue comes the foul in the last turn, or a shortfall in the turn
+    before, which only the last card brought to light."""
+    if queued := race.queued_foul(time):
+        return banner(race, queued)
     for turn in reversed(race.turns[-2:]):
         if not turn.standing or turn.let_stand or turn.card is None:
             continue
         played_on = turn is not race.turns[-1]
         if played_on and fouls_so_far(turn.card, turn.before, turn.positions, race.finish, race.rules):
             continue  # it was called in time, and the players chose to play on
-        repairs = len(turn.seen.corrected) if turn.seen else 0
-        return Banner(turn, turn.standing, f"{race.id}/{turn.key}/{repairs}")
+        return banner(race, turn)
     return None
 
 
@@ -81,12 +89,16 @@ def notice(now: Snapshot, race: Race) -> Notice:
     if now.status.state != "live":
         tone: Literal["plain", "trouble"] = "plain" if now.status.state == "opening" else "trouble"
         return Notice(tone, _("Waiting for the picture"), _("The race is kept, and carries on by itself."), True)
+    if blind := [each for each in now.view.advice if each.code in BLINDING]:
+        return Notice("trouble", _("The referee can't follow the race"), translated(blind[0].text), True)
     if not race.begun:
         return Notice("plain", _("Looking for the board and the horses"), _advice(now.view))
     to_play = _("{player} to play.").format(player=race.whose_turn) if race.whose_turn else ""
     if not race.turns:
         if race.over:
             return Notice("plain", _("Stand the horses in their stalls"), _("Then shuffle and deal."))
+        if false_start := [note for note in race.notes if getattr(note, "id", "") == stored.FALSE_START.id]:
+            return Notice("trouble", _("Under starter's orders"), sentences(false_start[-1], to_play))
         title = _("Picking the race up from here") if any(race.start.values()) else _("Under starter's orders")
         how = _("Lay a card face up beside the board, then move the horses.")
         return Notice("plain", title, sentences(to_play, how))
@@ -102,8 +114,10 @@ def notice(now: Snapshot, race: Race) -> Notice:
         moving = _("{player} is moving").format(player=turn.player) if turn.player else _("Moving")
         return Notice("plain", moving, _last_word(race))
     home = ngettext("{horses} is home!", "{horses} are home!", len(turn.finished)).format(horses=listed(turn.finished))
-    verdict = _("Put right.") if turn.verdict == "corrected" else _("Fair move.")
-    return Notice("good", sentences(verdict, to_play), sentences(moves_in_words(turn), home if turn.finished else ""))
+    moves = sentences(moves_in_words(turn), home if turn.finished else "")
+    if turn.verdict == "inferred":
+        return Notice("plain", sentences(_("The card was not read."), to_play), moves)
+    return Notice("good", sentences(_("Put right.") if turn.fouls else _("Fair move."), to_play), moves)
 
 
 def headline(race: Race) -> Notice:
@@ -136,6 +150,7 @@ def _last_word(race: Race) -> str:
     said = {
         "foul": _("Turn {turn} stands as a foul."),
         "corrected": _("Turn {turn} was put right."),
+        "inferred": _("The card of turn {turn} was not read."),
         "unsure": _("Turn {turn} is in question."),
     }
     return said.get(turn.verdict, _("Turn {turn} was fair.")).format(turn=turn.number)

@@ -34,7 +34,7 @@ def _dashboard(journal: Journal, awaiting: dict[str, int]) -> None:
     race = now.race
     if now.journal is not journal or race is None or not now.racing:
         st.rerun()
-    call = current_call(race)
+    call = current_call(race, now.clock)
     with st.container(key="banners", horizontal=True, gap="xsmall"):
         word = notice(now, race)
         if call:

@@ -32,7 +32,7 @@ def scoreboard_parts(now: Snapshot) -> dict[str, Any]:
     if journal is None or race is None:
         idle = Notice("plain", _("No race is on"), _("Start one on the laptop, and it shows here."))
         return {"parts": {"call": notice_html(idle), "table": "", "undo": ""}, "sound": None}
-    call = None if race.ended_early or race.lined_up else current_call(race)
+    call = None if race.ended_early or race.lined_up else current_call(race, now.clock)
     word = notice(now, race) if now.racing else headline(race)
     # One thing to answer at a time, so that the buttons can be large.
     asked = _foul(journal, race, call) if call else _question(journal, race) if race.questions else ""
