@@ -1,8 +1,10 @@
 """Keeps the likely histories since the last settled turn, and brings them up to the latest look."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 
 import numpy as np
 
@@ -18,6 +20,8 @@ from derby.referee.transitions import Transition
 from engine import Card, HouseRules
 
 MOST_LOOKS = 400  # that are weighed at once: over a minute of the liveliest table at which no card is played
+CARDS_AT_ONCE = 3  # that may all be turns, as when an arm has hidden them
+MOST_CARDS = 12  # that are weighed at once: three times the turns that are open to revision
 FAIR_TURN = 2.0  # about what one costs in full view
 WIDEN_BY = 2.5  # the least that is worth a second search
 LATE_S = 5.0  # for which a turn may have gone on after the next card landed
@@ -100,11 +104,12 @@ class Beam:
         beam = self._starts(seen)
         began = min(pieces.times[beam[0].since] if beam[0].since >= 0 else point.between[0], point.between[1])
         landings = enumerate(self.cards.landings)
-        cards = [self.cards.landed(i) for i, each in landings if each.time >= began and each.since not in point.spent]
+        unspent = [i for i, each in landings if each.time >= began and each.since not in point.spent]
+        cards = list(map(self.cards.landed, self._playable(unspent)))
         if point.card:
             time, card = point.card
             known = next((each for each in self.cards.landings if each.since == time), Landing(time, time))
-            told = CardOdds({card: 0.0}, frozenset([card]), known, read=frozenset([card]))
+            told = CardOdds({card: 0.0}, frozenset([card]), known)
             cards = [each for each in cards if each.landing and each.landing.time > known.time]
             # Once it has been taught, the camera reports the same card again.
             cards = [
@@ -116,6 +121,13 @@ class Beam:
             beam = self._step(seen).outlook(self._land(seen, beam, card_odds), card_odds.landing.time)
         self._latest = cards[-1] if cards else None
         return beam
+
+    def _playable(self, landings: list[int]) -> list[int]:
+        """Of many cards that land while no horse moves, as in a deal, only the first and the last few can be turns."""
+        moved_at = [self.pieces.times[stay.first] for stay in self.pieces.stays if stay.horse is not None]
+        runs = groupby(landings, key=lambda index: bisect_right(moved_at, self.cards.landings[index].time))
+        kept = (dict.fromkeys([*run[:1], *run[-CARDS_AT_ONCE:]]) for run in (list(run) for _, run in runs))
+        return [index for run in kept for index in run][-MOST_CARDS:]
 
     def _starts(self, seen: Likelihood) -> list[Hypothesis]:
         """From the look that best bears the settled table out, and also from how the camera had it then."""

@@ -4,12 +4,13 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import islice, pairwise, takewhile
 
 import numpy as np
 
 from derby.observe.observations import CardGone, Landing
 from derby.referee.parameters import Parameters
+from derby.referee.race import same_values
 from engine import HORSES, Card
 from vision.reading import Array
 
@@ -31,7 +32,6 @@ class CardOdds:
     landing: Landing | None = None
     played: float = 0.0  # the cost of its being a turn's card
     shown: float = math.inf  # and of its not being one
-    read: frozenset[Card] = frozenset()  # those of `sighted` that were named, now or later
 
     @property
     def since(self) -> float | None:
@@ -66,7 +66,8 @@ class Cards:
     def __init__(self, deck: Sequence[Card], parameters: Parameters) -> None:
         self.deck, self._p = deck, parameters
         self.landings: list[Landing] = []
-        self.settled: list[Card | None] = []  # of the settled turns, whether or not they were seen to land
+        self._settled: list[Card | None] = []  # of the settled turns, whether or not they were seen to land
+        self.unseen_cost = parameters.unseen_card  # of a turn's card not being seen
         self._gone: list[CardGone] = []
         self._unseen: dict[int, CardOdds] = {}  # by the number of cards that have landed since
 
@@ -87,15 +88,25 @@ class Cards:
         else:
             self.landings.append(seen)
 
+    def was_named(self, card: Card, since: float) -> bool:
+        """On landing at about that second, or when it came into view later."""
+        later = takewhile(lambda each: each.time >= since - TOGETHER_S, reversed(self.landings))
+        return any(each.named and same_values(each.matches[0], card) for each in later)
+
     def _lying(self, before: float) -> set[Card]:
         """The cards of this deal that had been laid by then."""
-        named = [each for each in self.landings if each.named and each.time < before][-(len(self.deck) - 1) :]
-        this_deal = self.settled[len(self.settled) // max(len(self.deck), 1) * len(self.deck) :]
+        earlier = (each for each in reversed(self.landings) if each.named and each.time < before)
+        named = list(islice(earlier, max(len(self.deck) - 1, 0)))
+        this_deal = self._settled[len(self._settled) // max(len(self.deck), 1) * len(self.deck) :]
         unseen = set(filter(None, this_deal)) - {each.matches[0] for each in named}
         return {each.matches[0] for each in named if self._gone_at(each) > before} | unseen
 
     def _gone_at(self, landing: Landing) -> float:
-        times = (gone.time for gone in self._gone if gone.time > landing.time and gone.card_id == landing.matches[0].id)
+        times = (
+            gone.time
+            for gone in self._gone[-len(self.deck) :]
+            if gone.time > landing.time and gone.card_id == landing.matches[0].id
+        )
         return next(times, math.inf) if landing.matches else math.inf
 
     def _gone_with(self, time: float, landing: Landing) -> list[Landing]:
@@ -111,12 +122,11 @@ class Cards:
             **{card: left + self._p.played_again * (card in lying) for card in self.deck},
         }
 
-    @property
-    def unseen_cost(self) -> float:
-        """Of a turn's card not being seen. At a table where some were missed, more will be."""
+    def settle(self, cards: list[Card | None]) -> None:
+        """At a table where some cards were missed, more will be."""
         named = {each.matches[0] for each in self.landings if each.named}
-        missed = sum(card not in named for card in self.settled) if named else 0
-        return -math.log(math.exp(-self._p.unseen_card) + missed / (len(self.settled) + USUAL_TURNS))
+        self._settled, missed = cards, sum(card not in named for card in cards) if named else 0
+        self.unseen_cost = -math.log(math.exp(-self._p.unseen_card) + missed / (len(cards) + USUAL_TURNS))
 
     def unseen(self, time: float) -> CardOdds:
         """A card that was played at about that time, and never reported or only after the next."""
@@ -127,7 +137,7 @@ class Cards:
                 for earlier, each in pairwise(later[:4])
                 if math.dist(earlier.middle_xy, each.middle_xy) >= SAME_PILE  # else it lies on top, and came later
             }
-            self._unseen[len(later)] = CardOdds(self._any_card(time) | late, frozenset(late), read=frozenset(late))
+            self._unseen[len(later)] = CardOdds(self._any_card(time) | late, frozenset(late))
         return self._unseen[len(later)]
 
     def landed(self, index: int) -> CardOdds:
@@ -149,15 +159,13 @@ class Cards:
         if gone_at - landing.time < TAKEN_BACK_S and not self._gone_with(gone_at, landing):
             shown, played = 0.0, p.shown_elsewhere
         sighted = {card: p.runner_up * max(lead, 0) for card, lead in zip(landing.matches, landing.leads, strict=False)}
-        read = set(sighted if landing.named else ())
         for other in self.landings[index + 1 : index + 3]:
             if other.named and not landing.named and other in near:  # it may have been read at last
                 sighted[other.matches[0]] = min(0.5, sighted.get(other.matches[0], 0.5))
-                read.add(other.matches[0])
         earlier = self.landings[index - 1] if index else None
         if landing.named and earlier and not earlier.named and earlier in near:
             shown = min(
                 shown, 0.5 if landing.matches[0] in earlier.matches else 2.0
             )  # it may be that one, read at last
         costs |= {card: min(cost, costs.get(card, cost)) for card, cost in sighted.items()}
-        return CardOdds(costs, frozenset(sighted), landing, played, shown, frozenset(read))
+        return CardOdds(costs, frozenset(sighted), landing, played, shown)

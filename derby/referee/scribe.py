@@ -6,11 +6,10 @@ from itertools import count
 from typing import NamedTuple
 
 from derby.referee import events as ev
+from derby.referee.beam import Beam
 from derby.referee.checkpoint import ROUNDING_S
 from derby.referee.hypothesis import positions
 from derby.referee.likelihood import Likelihood, Spaces
-from derby.referee.moves import Moves
-from derby.referee.pieces import Pieces
 from derby.referee.policy import Charge, Ruling
 from derby.referee.projection import Projection
 from derby.referee.questions import finishing_order
@@ -27,8 +26,8 @@ class _Called(NamedTuple):
 
 
 class Scribe:
-    def __init__(self, projection: Projection, pieces: Pieces, moves: Moves) -> None:
-        self._projection, self._pieces, self._moves = projection, pieces, moves
+    def __init__(self, projection: Projection, beam: Beam) -> None:
+        self._projection, self._beam, self._pieces, self._moves = projection, beam, beam.pieces, beam.moves
         self.rulings: dict[int, Ruling] = {}  # by turn: the last, for whoever asks why
         self._overruled: dict[tuple[Horse, int], int] = {}  # by horse and corrected space: where the camera has it
         self._called: dict[int, dict[Charge, _Called]] = {}  # by turn
@@ -118,7 +117,11 @@ class Scribe:
         )
         card = last.card if last and edited else ruling.card
         spaces = {horse: self._overruled.get((horse, space), space) for horse, space in positions(after).items()}
-        inferred = last.card_inferred if last and edited else card is not None and card not in play.odds.read
+        inferred = (
+            last.card_inferred
+            if last and edited
+            else card is not None and not self._beam.cards.was_named(card, played_at)
+        )
         new = SeenTurn(key, card, spaces, finished, ruling.open, corrected, question, played_at, time, inferred)
         same = last and replace(last, open=new.open, played_at=played_at, decided_at=time) == new
         if last and same and (question or ruling.fouls == moves.fouls(ruling.card, before, after, not last.open)):

@@ -6,7 +6,6 @@ from derby.language import stored
 from derby.observe.latest_pieces import PLAIN
 from derby.observe.observations import Advice, Gap, Landing, Look, Observation, Trouble
 from derby.referee.race import Race
-from engine import HORSES
 
 BLINDING = ("no_colour", "too_fast", "cards_unread")  # the advice that players must follow for the race to be refereed
 MANY_QUESTIONS = 0.25  # share of the turns, from which they have a common cause. A table that is seen well has a tenth
@@ -15,6 +14,7 @@ MOVES_IN_A_TURN = 3
 UNREAD_MOVES = 7  # with no card named among them: the third turn has begun
 TIME_LAPSE_S = 0.6  # for each horse moved. The briskest players take about 1.5
 FEWEST_MOVES = 7  # from which their pace says something
+MANY_CUTS, CUTS_S = 3, 6.0  # nobody pauses a recording so often in so many seconds
 LASTING_S = 3.0  # trouble that passes sooner is worth no note
 NEVER_CLEAR = 0.9  # share of the time for which hands are at work
 
@@ -22,10 +22,12 @@ NEVER_CLEAR = 0.9  # share of the time for which hands are at work
 class Sight:
     def __init__(self) -> None:
         self._trouble = Trouble(0.0)
+        self._lasted: tuple[Advice, ...] = ()  # trouble that is over, and that no note has told of yet
         self._furthest: dict[int, int] = {}  # by horse: the space on which it was plainly seen
         self._moves = 0  # times that a horse was seen further on than ever
         self._first_move_at = self._last_move_at = 0.0
         self._unread_moves = self._unnamed_cards = 0  # since a card was last named
+        self._cuts: list[float] = []  # the latest
         self._look: Look | None = None
         self._watched_s = self._busy_s = 0.0
         self._gaps: list[Gap] = []  # that no note has told of yet
@@ -33,10 +35,12 @@ class Sight:
     def see(self, seen: Observation) -> None:
         match seen:
             case Trouble():
+                self._lasted += self._trouble.advice if seen.time - self._trouble.time >= LASTING_S else ()
                 self._trouble = seen
-            case Gap() if seen.long and not seen.restart and self._moves:
-                self._gaps.append(seen)
-                self._unread_moves = -len(HORSES)  # the cards of the horses that moved in it were never on show
+            case Gap() if seen.long:
+                self._gaps += [seen] * bool(self._moves and not seen.restart)
+                self._cuts = [*self._cuts, seen.time][-MANY_CUTS:] if seen.cut else self._cuts
+                self._furthest = {}  # moves in it say nothing of the pace, and their cards were never on show
             case Landing(named=True):
                 self._unread_moves = self._unnamed_cards = 0
             case Landing():
@@ -47,6 +51,8 @@ class Sight:
     @property
     def time_lapse(self) -> bool:
         """Whatever is read in one is chance, fouls too."""
+        if len(self._cuts) == MANY_CUTS and self._cuts[-1] - self._cuts[0] < CUTS_S:
+            return True
         return self._moves >= FEWEST_MOVES and self._last_move_at - self._first_move_at < self._moves * TIME_LAPSE_S
 
     @property
@@ -60,12 +66,12 @@ class Sight:
 
     def notes(self, race: Race, time: float, final: bool) -> list[str]:
         """Those that the race should have and lacks. Each kind is said once."""
-        lasting = final or time - self._trouble.time >= LASTING_S
-        notes = [each.text for each in (*(self._trouble.advice if lasting else ()), *self.advice)]
+        lasting = self._trouble.advice if time - self._trouble.time >= LASTING_S else ()
+        notes = [each.text for each in (*self._lasted, *lasting, *self.advice)]
         for gap in self._gaps:
             gone = stored.CUT if gap.cut else stored.NOTHING_SEEN
             notes.append(gone.format(seconds=round(gap.since), until=round(gap.time)))
-        self._gaps = []
+        self._lasted, self._gaps = (), []
         if final and len(race.questions) >= FEWEST_QUESTIONS and not (notes or race.notes):
             many = len(race.questions) >= MANY_QUESTIONS * len(race.turns)
             why = self.cause(race) if many else stored.ANSWER_THEM

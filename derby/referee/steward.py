@@ -34,7 +34,7 @@ class Steward:
         race = self.projection.race
         self._beam = Beam(side.finish, side.ranked, race.rules, side.deck, p)
         self._policy = Policy(self._beam.moves, side.ranked)
-        self.scribe = Scribe(self.projection, self._beam.pieces, self._beam.moves)
+        self.scribe = Scribe(self.projection, self._beam)
         self.lined_up = False  # the horses are back in their stalls for another race
         self._beliefs: tuple[list[tuple[float, Hypothesis]], Likelihood] | None = None
         self._time = self._thought_at = -math.inf
@@ -98,7 +98,7 @@ class Steward:
         return (self._policy.waiting and bool(seen.read)) or (not seen.busy and in_doubt)
 
     def _rule(self) -> None:
-        if self._corrected or self._landed or self._done_with() > self._settled or self._began_unseen:
+        if self._corrected or self._landed or self._done_with() > self._settled or self._start_is_due:
             self._settle()
         if self._unweighed or self._beliefs is None:
             self._beliefs, self._thought_at, self._unweighed = self._beam.histories(), self._time, False
@@ -115,9 +115,12 @@ class Steward:
             self._unweighed = True  # if watching goes on, the last turn may too
 
     @property
-    def _began_unseen(self) -> bool:
-        landings = {each.since for each in self._beam.cards.landings} if not self._begun else None
-        return landings is not None and any(t.moves and t.played_at not in landings for t in self.projection.race.turns)
+    def _start_is_due(self) -> bool:
+        """The next card settles where the horses started from. Moves do, if cards go unseen or looks are forgotten."""
+        moved = [] if self._begun else [turn.played_at for turn in self.projection.race.turns if turn.moves]
+        return bool(moved) and (
+            self._beam.oldest_look > 0 or bool({*moved} - {c.since for c in self._beam.cards.landings})
+        )
 
     def _done_with(self) -> int:
         """How many turns are settled, with those that later evidence will not change."""
@@ -148,7 +151,7 @@ class Steward:
             point = replace(point, spaces=STALLS, between=(self._started_at, self._started_at))
         self._beam.start_from(point)
         self._beliefs = None
-        self._beam.cards.settled = [turn.card for turn in race.turns[: self._settled]]
+        self._beam.cards.settle([turn.card for turn in race.turns[: self._settled]])
         self._policy.denied = self._beam.pieces.look_at(point.no_turn_at + LATE_S)
         self._policy.doubted = any(turn.unsure for turn in race.turns[: self._settled])
         self._begun = point.spaces is not None

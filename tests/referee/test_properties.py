@@ -1,23 +1,29 @@
-"""What must hold for any fair play, and for a restart at any moment. Each seed is one described race."""
+"""What must hold for any fair play, for a restart at any moment, and for Undo. Each seed is one described race."""
 
 import random
+from collections import Counter
 from functools import partial
 
 import pytest
 
+from derby.record.writer import to_record
+from derby.referee.again import referee_again
+from derby.ui.race.calls import current_call
 from engine import HORSES, legal_outcomes
 from tests.referee.described import ELSEWHERE, PILE, DescribedTable, random_deck
 
 FINISH, TURNS = 40, 6
 
 
-def fair_race(seed):
+def fair_race(seed, fouls=0.0):
     """The table, its play as small steps, and each turn's card and true end."""
     rng = random.Random(seed)
     deck = random_deck(rng, 12)
     table, steps, truth, now = DescribedTable(FINISH, deck=deck), [], [], dict.fromkeys(HORSES, 0)
     for card in deck[:TURNS]:
         after = rng.choice(legal_outcomes(card, now, FINISH))
+        if fouls and rng.random() < fouls:
+            after = after | {card.left.horse: after[card.left.horse] + rng.choice([1, card.phantom])}
         moves = [(horse, after[horse] - now[horse]) for horse in rng.sample(HORSES, 6) if after[horse] > now[horse]]
         early = rng.choice([0, 0, 0, 1, 1, 2, 3])
         late = moves[early:]
@@ -73,3 +79,74 @@ def test_a_restart_at_any_moment_changes_no_settled_turn_and_invents_none(seed, 
     table.end()
     assert list(table.race.turns[: len(settled)]) == settled
     assert (played(table), table.race.calls) == (truth, ())
+
+
+def say_something(table, rng):
+    journal, turn, horse = table.journal, rng.choice(table.race.turns), rng.choice(HORSES)
+    card = rng.choice(table.race.deck)
+    rng.choice(
+        [
+            lambda: journal.correct(turn.key, card=card),
+            lambda: journal.correct(turn.key, positions={horse: turn.positions[horse] + rng.choice([1, 3])}),
+            lambda: journal.correct(turn.key, positions=turn.before),
+            lambda: journal.remove(turn.key),
+            lambda: journal.insert(turn.key, card),
+            lambda: journal.correct_start({horse: 2}),
+        ]
+    )()
+
+
+def play(seed, say=(), undo=(), restart=()):
+    """Before the steps with those numbers. After the last step comes the end, and then one more."""
+    table, steps, _ = fair_race(seed, fouls=0.3)
+    rng, said = random.Random(seed), 0
+    for number, step in enumerate([*steps, table.end, lambda: None]):
+        if number in restart:
+            table.restart(after=2).wait(0.5)
+        if number in say and table.race.turns:
+            revision = table.journal.revision
+            say_something(table, rng)
+            said += table.journal.revision - revision
+        for _ in range(said if number in undo else 0):
+            table.journal.undo()
+        step()
+    return table, said
+
+
+def record(race):
+    return to_record(race) | {"id": "", "keys": [turn.key for turn in race.turns]}
+
+
+@pytest.mark.parametrize("seed", range(200, 216))
+def test_corrections_with_their_undo_leave_no_trace_however_late_and_across_a_restart(seed):
+    rng, count = random.Random(seed), len(fair_race(seed, fouls=0.3)[1])
+    say = rng.sample(range(count // 4, count - 2), rng.choice([1, 1, 2, 4]))
+    undo = rng.choice([max(say) + 1, rng.randrange(max(say), count), count + 1])
+    restart = rng.choice([(), (rng.randrange(min(say), count),)])
+    table, said = play(seed, say, [undo], restart)
+    assert said and record(table.race) == record(play(seed, restart=restart)[0].race)
+
+
+@pytest.mark.parametrize("seed", range(300, 306))
+def test_the_journal_alone_gives_the_same_race_with_its_corrections_and_restarts(seed):
+    rng, count = random.Random(seed), len(fair_race(seed, fouls=0.3)[1])
+    table, _ = play(seed, rng.sample(range(count // 4, count), 2), restart=rng.sample(range(count), 2))
+    again, _ = referee_again(table.journal.events(), table.journal.observations())
+    assert record(again) == record(table.race)
+    assert "TakenOver" not in {type(event).__name__ for event in table.journal.events()}
+
+
+@pytest.mark.parametrize("seed", range(400, 406))
+def test_every_foul_that_is_scored_was_on_show_for_long_enough_to_read(seed):
+    table, steps, _ = fair_race(seed, fouls=0.6)
+    shown, see = Counter(), table.referee.see
+
+    def see_and_show(frame):
+        see(frame)
+        shown.update([call.turn.key] if (call := current_call(table.race, frame.time)) else [])
+
+    table.referee.see = see_and_show
+    for step in [*steps, lambda: table.wait(30)]:
+        step()
+    scored = [turn.key for turn in table.race.turns if turn.standing]
+    assert scored and min(shown[key] for key in scored) >= 5 * 8  # frames

@@ -232,3 +232,13 @@ def test_a_called_foul_is_not_cancelled_out_by_one_on_a_card_that_shows_late():
     table = DescribedTable(deck=(A, twin)).lay(A).move(red=5, green=1).reach(yellow=2, blue=4)
     table.leave()
     assert table.lay(twin).wait(2).end() == [("a", "foul"), ("twin", "foul")]
+
+
+@pytest.mark.parametrize("turns", [2, 3])
+def test_horses_that_go_back_within_three_turns_are_a_false_start_and_it_says_so(turns):
+    table = DescribedTable().lay(A).move(red=5, green=1)
+    for card, moves in [(B, B_MOVES), (C, C_MOVES)][: turns - 1]:
+        table.lay(card).move(**moves)
+    race = put_away(table).wait(6).race
+    assert (race.turns, race.over) == ((), False) and f"so {turns} turns don't count" in race.notes[0]
+    assert table.lay(A).move(red=3, green=1, blue=2).lay(B).move(**B_MOVES).end() == LEGAL_AB

@@ -220,3 +220,8 @@ def test_minutes_of_fidgeting_put_no_earlier_move_down_to_the_player_who_is_thin
     table.move(purple=1, blue=5, orange=3).hide().lay(D).move(green=4, orange=1, red=1)
     assert table.end() == [*LEGAL_AB, ("c", "legal"), ("d", "legal")]
     assert not table.alarms
+
+
+def test_a_repair_after_minutes_of_fidgeting_is_still_a_repair(fidget):
+    table = fidget(DescribedTable().lay(A).move(red=5, green=1)).move(red=-2, blue=2)
+    assert table.end() == [("a", "corrected")]
