@@ -8,8 +8,12 @@ from vision.reading import Picture, Point
 
 WORK_SIDE_PX = 400
 BURNT_OUT = 245  # level from which a channel holds no more detail
-COLOURED = 10  # levels by which a pixel differs from a mere shade of the picture's own tint. Compression gives half
-LEAST_COLOURED = 12  # px of a small frame: half a horse
+# Levels by which the most colourful pixels differ from a shade of the picture's own tint: none, and surely some.
+# Between them lies a dim room, but also the colour that lingers in compressed video once the camera has lost it.
+NO_COLOUR, SOME_COLOUR = 8, 28
+FADED = 0.3  # of the usual colourfulness for that brightness, below which it has been lost
+COLOURFUL_PX = 12  # of a small frame: half a horse
+SETTLING = 0.02  # the share of the usual colourfulness that each frame makes up
 GLARE_SHARE = 0.01  # of the board: enough to hide a few horses
 
 
@@ -18,13 +22,22 @@ def brightness(image: Picture) -> float:
     return float(np.quantile(image[::8, ::8].max(axis=2), 0.97))
 
 
-def has_colour(small: Picture) -> bool:
-    """A night mode gives shades of one tint, grey or not."""
-    tint = np.add(cv2.mean(small)[:3], 1)
-    off_tint = np.eye(3) - np.outer(tint, tint) / (tint @ tint)
-    shifted = cv2.transform(small, np.column_stack([off_tint, np.full(3, 128)]))
-    plain = cv2.inRange(shifted, (128 - COLOURED,) * 3, (128 + COLOURED,) * 3)
-    return plain.size - cv2.countNonZero(plain) >= LEAST_COLOURED
+class ColourWatcher:
+    """A camera's night mode gives shades of one tint, grey or not."""
+
+    def __init__(self) -> None:
+        self._usual = 0.0
+
+    def has_colour(self, small: Picture) -> bool:
+        tint = np.add(cv2.mean(small)[:3], 1)
+        shades = cv2.transform(small, np.outer(tint, tint) / (tint @ tint))
+        counts = cv2.calcHist([cv2.absdiff(small, shades).reshape(len(small), -1)], [0], None, [256], [0, 256]).ravel()
+        level = np.count_nonzero(np.cumsum(counts[::-1]) >= COLOURFUL_PX) - 1
+        colourfulness = level / tint.max()
+        if level < NO_COLOUR or (level < SOME_COLOUR and colourfulness < FADED * self._usual):
+            return False
+        self._usual += (colourfulness - self._usual) * (SETTLING if self._usual else 1)
+        return True
 
 
 def _side_by_side(image: Picture, board: Board) -> tuple[Picture, Picture, float]:

@@ -27,7 +27,7 @@ from vision.cards.watcher import CardWatcher
 from vision.geometry import cut, project
 from vision.horses.watcher import PieceWatcher, Standing
 from vision.motion import Motion, Stillness
-from vision.picture_quality import has_colour
+from vision.picture_quality import ColourWatcher
 from vision.reading import Array, CardSeen, Frame, Picture, Piece
 from vision.steadying import Steadier
 
@@ -76,7 +76,7 @@ class Observer:
 
     def __init__(self, edition: Edition, since: float | None = None) -> None:
         self._edition = edition
-        self._steadier, self._stillness = Steadier(), Stillness()
+        self._steadier, self._stillness, self._colour = Steadier(), Stillness(), ColourWatcher()
         self._boards = BoardWatcher(BoardFinder({track.name: track.picture for track in edition.tracks}))
         self._deck = deck_of(edition)
         self._cards, self._missed = CardWatcher(self._deck), MissedCards()
@@ -134,7 +134,7 @@ class Observer:
         motion = self.motion = self._stillness.update(frame, small, self._steadier.slack_px)
         self._frame_gap_s = FRAME_GAP_S * (2 if motion.still_for.min() > LULL_S else 1)
         self._boards.see(frame, motion)
-        coloured = has_colour(motion.small)
+        coloured = self._colour.has_colour(motion.small)
         # With no colour, a horse or a card would be taken for another.
         news = self._watch(frame, motion, self.board) if self.board and coloured else []
         advice = self._advice(coloured)

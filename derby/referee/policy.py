@@ -96,12 +96,13 @@ class Policy:
             card, fouls, charges = ruling.card, ruling.fouls, _charges(ruling.fouls)
             accounts = _accounts(histories, play)
             chance = self._chance(accounts, card, play.after, charges)
-            guessed = self._guessed(seen, ruling, before, doubted)
+            told = all((card, each) in on_show for each in charges or [play.after])
+            guessed = not (told and fouls) and self._guessed(seen, ruling, before, doubted)
             chance = min(chance * _foreseen(plays[: index + 1]), GUESS if guessed else 1)
             following = later if play.odds.landing else every_play[index + 1 :]
             ripe = final or any(self.done(each) for each in following) or quiet_s >= ASK_AFTER_S
             sure = card is not None and chance >= (CALL if fouls else SURE)
-            if all((card, told) in on_show for told in charges or [play.after]):
+            if told:
                 sure = chance >= UPHOLD
             elif fouls and sure and not final:
                 since = self._standing_since[card, charges] = standing.get((card, charges), time)
@@ -187,9 +188,9 @@ def _muddled(ruling: Ruling, before: Spaces) -> bool:
 
 def _blind(seen: Likelihood, play: Play) -> bool:
     """Did horses move in a gap long enough for anything to have happened?"""
-    rows = range(max(play.began - seen.first, 1), min(play.ended - seen.first, len(seen.times) - 1))
-    gaps = (row for row in rows if seen.first + row in seen.long_gaps)
-    return any((seen.seen[row - 1] != seen.seen[row + 1]).any() for row in gaps)
+    gaps = (look for look in seen.long_gaps if play.began <= look <= play.ended)
+    moved = np.not_equal(play.before, play.after)
+    return any((moved & ~seen.stood(play.after, play.began, gap) & ~seen.stood(play.before, gap)).any() for gap in gaps)
 
 
 def _accounts(histories: list[tuple[float, Hypothesis]], play: Play) -> list[Account]:

@@ -14,7 +14,6 @@ MOVES_IN_A_TURN = 3
 UNREAD_MOVES = 7  # with no card named among them: the third turn has begun
 TIME_LAPSE_S = 0.6  # for each horse moved. The briskest players take about 1.5
 FEWEST_MOVES = 7  # from which their pace says something
-MANY_CUTS, CUTS_S = 3, 6.0  # nobody pauses a recording so often in so many seconds
 LASTING_S = 3.0  # trouble that passes sooner is worth no note
 NEVER_CLEAR = 0.9  # share of the time for which hands are at work
 
@@ -27,7 +26,6 @@ class Sight:
         self._moves = 0  # times that a horse was seen further on than ever
         self._first_move_at = self._last_move_at = 0.0
         self._unread_moves = self._unnamed_cards = 0  # since a card was last named
-        self._cuts: list[float] = []  # the latest
         self._look: Look | None = None
         self._watched_s = self._busy_s = 0.0
         self._gaps: list[Gap] = []  # that no note has told of yet
@@ -39,8 +37,8 @@ class Sight:
                 self._trouble = seen
             case Gap() if seen.long:
                 self._gaps += [seen] * bool(self._moves and not seen.restart)
-                self._cuts = [*self._cuts, seen.time][-MANY_CUTS:] if seen.cut else self._cuts
-                self._furthest = {}  # moves in it say nothing of the pace, and their cards were never on show
+                self._moved(MOVES_IN_A_TURN * seen.cut, seen.time)
+                self._furthest = {}  # the cards of any moves in it were never on show
             case Landing(named=True):
                 self._unread_moves = self._unnamed_cards = 0
             case Landing():
@@ -51,8 +49,6 @@ class Sight:
     @property
     def time_lapse(self) -> bool:
         """Whatever is read in one is chance, fouls too."""
-        if len(self._cuts) == MANY_CUTS and self._cuts[-1] - self._cuts[0] < CUTS_S:
-            return True
         return self._moves >= FEWEST_MOVES and self._last_move_at - self._first_move_at < self._moves * TIME_LAPSE_S
 
     @property
@@ -103,7 +99,11 @@ class Sight:
         for piece in (piece for piece in look.read if piece.spaces):
             for horse in (horse for horse, odds in enumerate(piece.colours) if piece.confidence * odds >= PLAIN):
                 if piece.spaces[0] > self._furthest.setdefault(horse, piece.spaces[0]):
-                    self._first_move_at = self._first_move_at if self._moves else look.time
-                    self._furthest[horse], self._last_move_at = piece.spaces[0], look.time
-                    self._moves += 1
+                    self._furthest[horse] = piece.spaces[0]
+                    self._moved(1, look.time)
                     self._unread_moves += 1
+
+    def _moved(self, horses: int, time: float) -> None:
+        if horses:
+            self._first_move_at, self._last_move_at = self._first_move_at if self._moves else time, time
+            self._moves += horses

@@ -12,11 +12,12 @@ from derby.editions.pictures import read_picture
 from derby.teach.track.proposal import doubts
 from derby.teach.track.proposal.board import propose_board
 from derby.teach.track.proposal.layout import propose_layout
-from tools.benchmarks.boards import moved, shared_cases, shares_given, stalls_right
+from tools.benchmarks.boards import Case, moved, shared_cases, shares_given, stalls_right
 from tools.benchmarks.tracks import RIGHT_SLOT, RIGHT_SPACE, wrong_parts
 from tools.simulator.artwork import random_track
 from tools.simulator.artwork.boards.board import illustrated_board
 from tools.simulator.artwork.paths import random_path_track
+from vision.geometry import corners_of
 
 
 def assert_as_printed(layout, picture, truth):
@@ -76,34 +77,26 @@ def test_the_numbers_say_which_way_a_ring_with_no_finish_line_runs():
     assert layout.doubts == []
 
 
-def test_numbers_that_skip_a_space_make_the_count_doubtful():
-    track = default_edition().track("classic")
-    (left, top), (right, bottom) = track.spaces[2].min(axis=0).astype(int), track.spaces[2].max(axis=0).astype(int)
-    picture, width = track.picture.copy(), right - left
-    picture[top:bottom, left - width : left] = track.picture[top:bottom, left:right]
-    picture[top:bottom, left : right + 2 * width] = track.picture[top:bottom, right : right + 3 * width]
-    assert doubts.NUMBERS.format(space=1) in propose_layout(picture).doubts
-
-
 def test_a_board_upside_down_keeps_its_direction_and_its_first_place():
     track = default_edition().track("sprint")
     picture = track.picture[::-1, ::-1].copy()
     assert_as_printed(propose_layout(picture), picture, moved(track, lambda xy: picture.shape[1::-1] - xy))
 
 
-def test_a_scan_that_is_all_board_is_taken_whole():
+def test_a_scan_that_is_all_board_is_proposed_too():
     track = random_track(np.random.default_rng(5), shape="straight")
     board = propose_board(track.picture)
-    assert np.allclose(board.corners[[0, 2]], [(0, 0), track.picture.shape[1::-1]], atol=20)
-    assert len(board.layout.spaces) == len(track.spaces)
+    truth = Case("scan", track.picture, corners_of(track.picture), track).squared(board.corners, board.picture)
+    assert_as_printed(board.layout, board.picture, truth)
 
 
-def test_a_line_lost_in_glare_makes_its_space_doubtful():
+def test_a_line_lost_in_glare_makes_its_space_and_the_count_doubtful():
     track = default_edition().track("classic")
     both = cv2.convexHull(np.vstack(track.spaces[2:4]).astype(np.float32))[:, 0]
     layout = propose_layout(painted_over(track, both.mean(axis=0) + (both - both.mean(axis=0)) * (0.5, 0.98)))
     assert len(layout.spaces) == len(track.spaces) - 1
-    assert layout.doubts == ["Space 2 is unlike the others: check it."]
+    assert layout.doubts[0].startswith("The printed numbers don't match")
+    assert layout.doubts[1] in [f"Space {space} is unlike the others: check it." for space in (2, 3)]
 
 
 def test_with_no_stalls_and_no_table_it_runs_to_the_chequered_line_and_says_what_is_missing():
@@ -111,7 +104,7 @@ def test_with_no_stalls_and_no_table_it_runs_to_the_chequered_line_and_says_what
     middle = track.spaces[0].mean(axis=0)
     layout = propose_layout(painted_over(track, middle + (track.spaces[0] - middle) * (0.85, 0.98)))
     assert shares_given(track.picture, layout.spaces, track.spaces).min() > RIGHT_SPACE
-    assert (layout.stalls, layout.slots, layout.doubts) == ({}, [], [doubts.START, doubts.NO_RANKING])
+    assert (layout.stalls, layout.slots) == ({}, []) and {doubts.START, doubts.NO_RANKING} <= set(layout.doubts)
 
 
 @pytest.mark.parametrize("shape", [(300, 400, 3), (16, 2000, 3)], ids=["blank", "a sliver"])

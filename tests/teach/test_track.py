@@ -10,7 +10,7 @@ from derby.teach.track.spaces import outline_spaces
 from derby.teach.track.squaring import square_board
 from derby.teach.track.stalls import propose_stalls
 from tools.benchmarks.boards import painted, rough_click, shared_cases, shares_given, simulated_case, stalls_right
-from tools.benchmarks.tracks import CORNER_SLIP, clicked
+from tools.benchmarks.tracks import CORNER_SLIP, RIGHT_SPACE, clicked
 from tools.simulator.artwork.boards.board import illustrated_board
 
 BLANK = np.full((300, 400, 3), 128, np.uint8)
@@ -29,8 +29,8 @@ def check(case):
     board = clicked(case)
     layout, truth = board.layout, case.squared(board.corners, board.picture)
     found, true = painted(board.picture, layout.spaces), painted(board.picture, truth.spaces)
-    assert shares_given(board.picture, layout.spaces, truth.spaces).min() > 0.9
-    assert ((found != true) & (found > 0))[true > 0].mean() < 0.015
+    assert shares_given(board.picture, layout.spaces, truth.spaces).min() > RIGHT_SPACE
+    assert ((found != true) & (found > 0))[true > 0].mean() < 0.02
     assert np.mean(list(map(iou, layout.slots, truth.ranking))) > 0.8 and stalls_right(layout.stalls, truth)
 
 

@@ -49,7 +49,7 @@ def _owners(labels: Array, clicks: Array) -> Array:
     rows, columns = np.indices(labels.shape, np.float32)
     pixels, spare = columns + 1j * rows, ~np.isin(labels, clicked[clicked > 0])
     owners, nearest = np.zeros_like(labels), np.full(labels.shape, np.inf, np.float32)
-    for index, point in enumerate(_straightened(clicks)):
+    for index, point in enumerate(_straightened(clicks, REACH * max(labels.shape) / 2)):
         beside = clicks[max(0, index - 1) : index + 2]
         away = np.abs(pixels - np.complex64(point))
         if clicked[index]:  # with what lies unclicked on the way to its neighbours
@@ -64,12 +64,12 @@ def _owners(labels: Array, clicks: Array) -> Array:
     return owners
 
 
-def _straightened(clicks: Array) -> Array:
-    """Clicks zigzag across a wide track, and borders midway between them would slant."""
+def _straightened(clicks: Array, most: float) -> Array:
+    """Clicks zigzag across a wide track, and borders midway between them would slant. None moves more than `most`."""
     points = clicks.copy()
     for _ in range(STRAIGHTENINGS if len(points) > 3 else 0):
         ahead = np.exp(1j * np.angle(np.gradient(points)))
         ahead[[0, -1]] = ahead[[1, -2]]
         between = np.concatenate([points[1:2], (points[:-2] + points[2:]) / 2, points[-2:-1]])
         points += 0.5j * ahead * ((between - points) / ahead).imag
-    return points
+    return clicks + (points - clicks) / np.maximum(abs(points - clicks) / most, 1)

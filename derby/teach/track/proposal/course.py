@@ -24,6 +24,7 @@ CLEAR_END = 0.3  # the mean of the START or FINISH map on a space that is one
 FINISH_PARTS = 3  # regions into which a finish may be cut
 TRACE = 0.03  # the mean of the FINISH map on such a part
 CLEAR_LEAD = 2.5  # the log of how much likelier the race must be to run this way than any other
+MISCOUNT = 3.0  # the log of the odds against a space too many or too few, which must not turn the race round
 FEWEST_SPACES, FEW_SPACES = 5, 8  # less is no track at all, and a doubtful one
 INSIDE = 11  # px from its outline, beyond which a space has no border in it
 HIDDEN_BORDER = 0.2  # of a usual border: this much inside a space may be one that was missed
@@ -48,11 +49,8 @@ def find_course(picture: Picture, maps: Maps) -> tuple[list[Array], list[str]]:
 
     def likelihood(chain: Chain) -> float:
         steps = sum(np.log(links[one][other]) for one, other in pairwise(chain))
-        return (
-            END_WEIGHT * (starts[chain[0]] + finishes[list(chain[-FINISH_PARTS:])].max())
-            + steps
-            + numbers.fits(chain).sum()
-        )
+        counted = max(numbers.fits(chain, first).sum() - MISCOUNT * abs(first) for first in (-1, 0, 1))
+        return END_WEIGHT * (starts[chain[0]] + finishes[list(chain[-FINISH_PARTS:])].max()) + steps + counted
 
     ways = [longest]
     if longest[0] in links[longest[-1]]:  # a loop, which may begin anywhere
@@ -69,6 +67,13 @@ def find_course(picture: Picture, maps: Maps) -> tuple[list[Array], list[str]]:
     if not has_start and not has_finish and numbers.fits(chain).sum() < CLEAR_LEAD:
         return [], [doubts.NO_TRACK]
 
+    for space in _halved(labels, chain):
+        kept, half = sorted(chain[space - 1 : space + 1], key=lambda region: -np.count_nonzero(labels == region))
+        whole = tuple(region for region in chain if region != half)
+        if numbers.slip(chain) is not None and numbers.slip(whole) is None:  # size and numbers agree: it is the fold
+            labels[labels == half], chain = kept, whole
+            links, border = _links(labels, border)[0], border * (labels != kept)
+            break
     slip, left_over = numbers.slip(chain), _left_over(maps[Map.TRACK], labels, chain)
     raised = {
         doubts.START: not has_start or starts[chain[1]] > CLEAR_END,
@@ -128,6 +133,12 @@ def _left_over(track: Array, labels: Array, chain: Chain) -> float:
     return float(largest / np.median(np.bincount(labels.ravel())[list(chain)]))
 
 
+def _halved(labels: Array, chain: Chain) -> list[int]:
+    """The spaces that, with the one before, are no larger than their neighbours."""
+    areas = np.bincount(labels.ravel())[list(chain)]
+    return [n for n in range(2, len(chain) - 1) if areas[n - 1] + areas[n] < HALVED * min(areas[n - 2], areas[n + 1])]
+
+
 def _odd_spaces(border: Array, labels: Array, chain: Chain, links: Links, border_length: float) -> list[int]:
     """Those with a faint border before them, a trace of one inside them, or a size unlike their neighbours'."""
     square = np.ones((2 * INSIDE + 1, 2 * INSIDE + 1))
@@ -135,13 +146,11 @@ def _odd_spaces(border: Array, labels: Array, chain: Chain, links: Links, border
     ridge = inside & (border > CLEAR_LINK * FULL_BORDER / 2)
     hidden = np.bincount(labels[ridge], border[ridge], labels.max() + 1) / (INSIDE * border_length)
     areas = np.bincount(labels.ravel())[list(chain)]
-    odd = []
+    odd, halved = [], _halved(labels, chain)
     for space, region in enumerate(chain):
         faint = space > 0 and links[chain[space - 1]][region] < CLEAR_LINK
         ratios = areas[space] / areas[[space - 1, space + 1]] if 0 < space < len(chain) - 1 else np.ones(1)
-        pair, beside = areas[max(0, space - 1) : space + 1], areas[max(0, space - 2) : space + 2][[0, -1]]
-        halved = 1 < space < len(chain) - 1 and pair.sum() < HALVED * beside.min()
         crossed = space < len(chain) - 1 and hidden[region] > HIDDEN_BORDER  # a finish is full of lines
-        if faint or halved or crossed or ratios.min() > ODD_SIZE or ratios.max() < 1 / ODD_SIZE:
+        if faint or space in halved or crossed or ratios.min() > ODD_SIZE or ratios.max() < 1 / ODD_SIZE:
             odd.append(space)
     return odd
