@@ -16,7 +16,7 @@ from models.loader import FOLDER
 from tools.training.horses.net import HorseNet
 from tools.training.horses.patches import patch
 from tools.training.horses.scenes import Example, example
-from tools.training.horses.weights import restore
+from tools.training.horses.weights import blend, restore
 from tools.training.learning import export, fit, low_precision, start
 from vision.horses.detector import COLOUR, COVER, FOOT, HAND, OFFSET, PAINT, WIDTH
 
@@ -101,6 +101,8 @@ def main(cache: Path | None, out: Path, from_scratch: bool, count: int, steps: i
         sample = next(batches(scenes, np.random.default_rng(1), RESTORING_PATCHES))
         restore(net, sample["pictures"], sample["layout"])
     train(net, scenes, steps, RATE if from_scratch else WARM_RATE, out)
+    if not from_scratch:
+        blend(out)
 
 
 if __name__ == "__main__":

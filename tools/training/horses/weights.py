@@ -1,10 +1,11 @@
-"""Puts the weights that training starts from back into the network."""
+"""The weights that training starts from."""
 
 import subprocess
+from pathlib import Path
 
 import onnx
 import torch
-from onnx.numpy_helper import to_array
+from onnx.numpy_helper import from_array, to_array
 from torch import Tensor, nn
 
 from models.loader import FOLDER
@@ -15,16 +16,32 @@ FIRST_WEIGHTS = "8e0a4fcff7f1de5a8c209bd11d30e5090d34f953:models/horses.onnx"  #
 FILTER_LENGTH = 1.5
 
 
+def _first_model() -> onnx.ModelProto:
+    return onnx.load_from_string(subprocess.check_output(["git", "show", FIRST_WEIGHTS], cwd=FOLDER))
+
+
+def _convolutions(model: onnx.ModelProto) -> list[onnx.TensorProto]:
+    """The filters and the biases of each, in the order in which they run."""
+    stored = {tensor.name: tensor for tensor in model.graph.initializer}
+    return [stored[name] for node in model.graph.node if node.op_type == "Conv" for name in node.input[1:]]
+
+
+def blend(path: Path) -> None:
+    """Takes a trained model halfway back to the first. That measures better than either, as it forgets less."""
+    model = onnx.load(path)
+    for first, trained in zip(_convolutions(_first_model()), _convolutions(model), strict=True):
+        trained.CopyFrom(from_array((to_array(first) + to_array(trained)) / 2, trained.name))
+    onnx.save(model, path)
+
+
 def restore(net: HorseNet, pictures: Tensor, layout: Tensor) -> None:
     """Export folded each batch norm into its convolution. They are parted again so that, on these patches, the
     network answers as the file does."""
-    graph = onnx.load_from_string(subprocess.check_output(["git", "show", FIRST_WEIGHTS], cwd=FOLDER)).graph
-    stored = {tensor.name: torch.tensor(to_array(tensor)) for tensor in graph.initializer}
-    folded = iter([stored[name] for name in node.input[1:]] for node in graph.node if node.op_type == "Conv")
+    folded = (torch.tensor(to_array(tensor)) for tensor in _convolutions(_first_model()))
     biases: list[Tensor] = []
 
     def load(convolution: nn.Conv2d, _: tuple[Tensor]) -> None:
-        weight, bias = next(folded)  # the file lists them in the order in which they run
+        weight, bias = next(folded), next(folded)
         convolution.weight.copy_(weight)
         biases.append(bias)
         if convolution.bias is not None:
