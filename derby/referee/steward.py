@@ -33,7 +33,7 @@ class Steward:
         self.projection, self.side, self.sight = Projection("", events), side, Sight()
         race = self.projection.race
         self._beam = Beam(side.finish, side.ranked, race.rules, side.deck, p)
-        self._policy = Policy(self._beam.moves, side.ranked)
+        self._policy = Policy(self._beam.moves, None if side.ranked else side.finish)
         self.scribe = Scribe(self.projection, self._beam)
         self.lined_up = False  # the horses are back in their stalls for another race
         self._beliefs: tuple[list[tuple[float, Hypothesis]], Likelihood] | None = None

@@ -16,6 +16,6 @@ BASELINE = json.loads((FOLDER / "baseline.json").read_text(encoding="utf-8"))
 @pytest.mark.parametrize("name", BASELINE)
 def test_a_recorded_race_is_refereed_no_worse_than_before(name):
     recording = recordings.load(FOLDER / f"{name}{recordings.SUFFIX}")
-    score, was = score_race(recording.truth, to_record(recording.refereed())), BASELINE[name]
+    score, was = score_race(recording.truth, to_record(recording.refereed()[0])), BASELINE[name]
     assert score.right >= was["right"] and score.caught >= was["caught"], str(score)
     assert score.false_fouls <= was["false_fouls"] and score.false_calls <= was["false_calls"], str(score)

@@ -1,23 +1,33 @@
 """Referees simulated races in fresh editions and rooms."""
 
 import json
+import time
 from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
-from itertools import count
+from itertools import count, pairwise
 from pathlib import Path
+from typing import Any
 
 import click
 import numpy as np
 
 from derby.observe.observations import Landing, Look
 from derby.record.writer import to_record
+from derby.referee.parameters import FITTED, Parameters
+from derby.referee.policy import Ruling
+from derby.referee.race import Race
+from derby.referee.vetoes import VETOES
 from tools.benchmarks import recordings
 from tools.benchmarks.harness import FOLDER
 from tools.benchmarks.recordings import Recording
 from tools.simulator.filming import film, write_race
 from tools.simulator.random_race import TUNING_SEEDS, random_race
-from tools.simulator.scoring import Record, Score, score_race, standing_fouls
+from tools.simulator.scoring import Record, Score, pair_up, score_race, standing_fouls
 
+CHANCES = (0, 0.5, 0.9, 0.99, 0.999, 2)  # the rows of the calibration table
+SLOW_STEP_S = 0.2  # more than the time between two frames
 SEEN_CONFIDENCE = 0.5  # from which vision counts as having seen a horse
 CARD_LATE_S = 2.0  # after the turn is done, by when vision should have reported its card
 
@@ -57,12 +67,22 @@ def record(folder: Path, turns: int, seed: int, write: Path | None) -> None:
 @click.argument("folder", type=FOLDER)
 @click.option("--verbose", is_flag=True, help="List the turns of each race with a fault, as played and as refereed.")
 @click.option("--baseline", is_flag=True, help="Write the scores to baseline.json there, for the tests to gate on.")
-def score(folder: Path, verbose: bool, baseline: bool) -> None:
+@click.option("--without", type=click.Choice(list(VETOES)), multiple=True, help="Leave this veto out.")
+@click.option("--off", default=0.0, help="Put each race's weights off by a random factor, up to this share.")
+def score(folder: Path, verbose: bool, baseline: bool, without: tuple[str, ...], off: float) -> None:
     """Referee the races that are recorded in FOLDER."""
+    for name in without:
+        del VETOES[name]
     totals, faults, scores = dict.fromkeys(("ordinary", "hard", "living"), Score()), Counter[str](), {}
+    beliefs: list[tuple[float, bool]] = []
+    steps_s: list[float] = []
     for recording in recordings.load_all(folder):
-        seen = to_record(recording.refereed())
+        race, steward = recording.refereed(_off(off, int(recording.name)), _timer(steps_s))
+        seen = to_record(race)
         one = score_race(recording.truth, seen)
+        for true, ours in pair_up(recording.truth["turns"], seen["turns"]).items():
+            if ruling := steward.scribe.rulings.get(race.turns[ours].key):
+                beliefs.append(_belief(ruling, recording.truth["turns"][true]))
         totals[kind_of(int(recording.name))] += one
         faults.update(fault_of(recording, number) for number in one.missed)
         scores[recording.name] = {key: getattr(one, key) for key in ("right", "caught", "false_fouls", "false_calls")}
@@ -77,8 +97,37 @@ def score(folder: Path, verbose: bool, baseline: bool) -> None:
     click.echo("Turns not right, by cause: " + ", ".join(f"{cause} {n}" for cause, n in faults.most_common()))
     median, worst = np.percentile(total.delays, (50, 95))
     click.echo(f"From the hand leaving to the verdict: median {median:.2f} s, 95th percentile {worst:.2f} s")
+    slow = np.greater(steps_s, SLOW_STEP_S).sum()
+    click.echo(f"{sum(steps_s):.0f} s of CPU. The worst step took {max(steps_s):.2f} s, and {slow} over {SLOW_STEP_S}")
+    for low, high in pairwise(CHANCES):
+        if within := [(chance, right) for chance, right in beliefs if low <= chance < high]:
+            chances, right = np.transpose(within)
+            click.echo(f"Probability from {low}: mean {chances.mean():.4f}, right {right.sum():.0f} of {len(right)}")
     if baseline:
         (folder / "baseline.json").write_text(json.dumps(scores, indent=1) + "\n", encoding="utf-8")
+
+
+def _off(share: float, seed: int) -> Parameters:
+    rng = np.random.default_rng(seed)
+    weights: dict[str, Any] = {name: value for name, value in vars(FITTED).items() if isinstance(value, float)}
+    return replace(FITTED, **{name: value * (1 + rng.uniform(-share, share)) for name, value in weights.items()})
+
+
+def _timer(steps_s: list[float]) -> Callable[[float, Race], None]:
+    last = [time.process_time()]
+
+    def step(*_: object) -> None:
+        steps_s.append(time.process_time() - last[0])
+        last[0] += steps_s[-1]
+
+    return step
+
+
+def _belief(ruling: Ruling, true: Record) -> tuple[float, bool]:
+    """The probability of a turn's likeliest account, and whether it is the truth."""
+    card = ruling.play.cards[0][0]
+    same_card = card is not None and card.id == true["card"]["id"]
+    return ruling.chance, same_card and list(ruling.play.after) == list(true["positions"].values())
 
 
 def fault_of(recording: Recording, number: int) -> str:

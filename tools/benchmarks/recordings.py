@@ -15,6 +15,7 @@ from derby.referee import events as ev
 from derby.referee.again import referee_again
 from derby.referee.parameters import FITTED, Parameters
 from derby.referee.race import Race
+from derby.referee.steward import Steward
 from engine import HORSES
 from tools.simulator.scoring import Record
 from vision.reading import Frame
@@ -30,8 +31,10 @@ class Recording:
     observations: list[Observation]
     truth: Record
 
-    def refereed(self, p: Parameters = FITTED) -> Race:
-        return referee_again([self.created, self.began], self.observations, self.truth.get("seconds", 0), p)[0]
+    def refereed(
+        self, p: Parameters = FITTED, on_step: Callable[[float, Race], None] | None = None
+    ) -> tuple[Race, Steward]:
+        return referee_again([self.created, self.began], self.observations, self.truth.get("seconds", 0), p, on_step)
 
     def save(self, folder: Path) -> None:
         observations = [(type(each).__name__, each) for each in self.observations]

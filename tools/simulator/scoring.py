@@ -22,6 +22,8 @@ class Score:
     repairs: int = 0
     repairs_seen: int = 0
     questions: int = 0
+    misruled: int = 0  # turns that are wrong, yet given as sure. An inferred card is not vouched for
+    misranked: int = 0  # races with a wrong ranking and no question
     extra_turns: int = 0
     delays: list[float] = field(default_factory=list)  # seconds from the hand leaving to the verdict
     missed: list[int] = field(default_factory=list)  # the numbers of the turns that were not right
@@ -31,7 +33,8 @@ class Score:
             f"turns {self.right}/{self.turns}  fouls {self.caught}/{self.fouls}  false {self.false_fouls}"
             f"  false calls {self.false_calls}"
             f"  repairs {self.repairs_seen}/{self.repairs}  needless {self.needless_alarms}"
-            f"  questions {self.questions}  extra {self.extra_turns}  rankings {self.rankings}/{self.races}"
+            f"  questions {self.questions}  misruled {self.misruled}  extra {self.extra_turns}"
+            f"  rankings {self.rankings}/{self.races}, wrong with no question {self.misranked}"
         )
 
     def __add__(self, other: "Score") -> "Score":
@@ -43,16 +46,18 @@ def standing_fouls(turn: Record) -> set[tuple[str, str | None]]:
 
 
 def score_race(truth: Record, record: Record) -> Score:
-    pairs = _pair_up(truth["turns"], record["turns"])
+    pairs = pair_up(truth["turns"], record["turns"])
     extras = [turn for index, turn in enumerate(record["turns"]) if index not in pairs.values()]
     score = Score(
         races=1,
         rankings=int(all(record.get(key) == truth[key] for key in ("track", "ranking"))),
         questions=sum(turn["unsure"] for turn in record["turns"]),
         extra_turns=len(extras),
+        misruled=sum(not turn["unsure"] for turn in extras),
         false_fouls=sum(bool(standing_fouls(turn)) and not turn["unsure"] for turn in extras),
         false_calls=sum(not _deserved(call, truth["turns"]) for call in record.get("calls") or ()),
     )
+    score.misranked = int(not score.rankings and not score.questions)
     for index, true in enumerate(truth["turns"]):
         score += _score_turn(index + 1, true, record["turns"][pairs[index]] if index in pairs else None)
     return score
@@ -86,10 +91,12 @@ def _score_turn(number: int, true: Record, seen: Record | None) -> Score:
         # A move that falls short can only be called when the next card lands, so such turns have no delay to measure.
         if all(kind == "phantom_on_card_horse" for kind, _ in fouls):
             score.delays.append(max(0, seen["decided_at"] - true["done_at"]))
+    else:
+        score.misruled = int(not (seen.get("card_inferred") and seen["positions"] == true["positions"]))
     return score
 
 
-def _pair_up(true: list[Record], seen: list[Record]) -> dict[int, int]:
+def pair_up(true: list[Record], seen: list[Record]) -> dict[int, int]:
     """Which seen turn answers to which true one, in order, so that one lost turn does not shift all the rest."""
     worth = np.zeros((len(true) + 1, len(seen) + 1), int)
     for i, j in np.ndindex(len(true), len(seen)):
