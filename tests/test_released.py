@@ -95,6 +95,7 @@ def test_the_clips_the_players_and_the_standings_are_as_they_were(release, derby
     ],
     indirect=["release"],
 )
+@pytest.mark.slow
 def test_an_unfinished_race_resumes(release, race_id, in_mid_turn):
     """All were of the sample race, which is taken up where each was left."""
     journal, truth = Journal.open(race_id), json.loads(samples.RACE_TRUTH.read_text())["turns"]

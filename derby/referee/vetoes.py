@@ -37,7 +37,9 @@ class Case(NamedTuple):
     @property
     def seen_there(self) -> np.ndarray:
         """For each horse: has it shown on the space where it ends, during the turn or since?"""
-        return self.seen.stood(self.play.after, self.play.began) | [space == self.lifted_off for space in self.play.after]
+        return self.seen.stood(self.play.after, self.play.began) | [
+            space == self.lifted_off for space in self.play.after
+        ]
 
 
 def _poor_fit(case: Case) -> float:

@@ -13,6 +13,8 @@ from engine import DerbyError
 from tools.simulator.deck_photos import photograph_spread
 from vision.board.finder import BoardFinder
 
+pytestmark = pytest.mark.slow
+
 NAME = "Családi 花子"
 
 

@@ -21,6 +21,8 @@ from tests import films
 from tests.saved import saved_races
 from tools.simulator.scoring import score_race
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_sample_race_is_refereed_right_and_saved_with_pictures_and_observations(tmp_path):
     race = scan(samples.RACE, default_edition())

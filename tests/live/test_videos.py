@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import pytest
+
 from derby.capture.screen import Screen
 from derby.journal.journal import Journal
 from derby.live import loop as live_module
@@ -28,6 +30,7 @@ def test_a_video_that_has_gone_is_named(live, tmp_path):
     wait_for(lambda: "no video file" in live.snapshot().status.text)
 
 
+@pytest.mark.slow
 def test_a_video_resumes_where_it_was_left(live, edition):
     demo = Source("demo")
 

@@ -4,6 +4,7 @@ import json
 
 import cv2
 import numpy as np
+import pytest
 
 from derby import samples
 from derby.capture.video import VideoFile
@@ -38,6 +39,7 @@ def test_nothing_is_read_from_behind_a_real_hand(shared):
         assert any(last_hand < look.time <= end and not look.busy for look in looks)
 
 
+@pytest.mark.slow
 def test_a_camera_that_swings_is_named_live_and_in_the_notes():
     image, rng = next(VideoFile(samples.RACE).frames()).image, np.random.default_rng(0)
     journal = Journal.create(default_edition())

@@ -118,6 +118,7 @@ def record(race):
 
 
 @pytest.mark.parametrize("seed", range(200, 216))
+@pytest.mark.slow
 def test_corrections_with_their_undo_leave_no_trace_however_late_and_across_a_restart(seed):
     rng, count = random.Random(seed), len(fair_race(seed, fouls=0.3)[1])
     say = rng.sample(range(count // 4, count - 2), rng.choice([1, 1, 2, 4]))
@@ -128,6 +129,7 @@ def test_corrections_with_their_undo_leave_no_trace_however_late_and_across_a_re
 
 
 @pytest.mark.parametrize("seed", range(300, 306))
+@pytest.mark.slow
 def test_the_journal_alone_gives_the_same_race_with_its_corrections_and_restarts(seed):
     rng, count = random.Random(seed), len(fair_race(seed, fouls=0.3)[1])
     table, _ = play(seed, rng.sample(range(count // 4, count), 2), restart=rng.sample(range(count), 2))
@@ -137,6 +139,7 @@ def test_the_journal_alone_gives_the_same_race_with_its_corrections_and_restarts
 
 
 @pytest.mark.parametrize("seed", range(400, 406))
+@pytest.mark.slow
 def test_every_foul_that_is_scored_was_on_show_for_long_enough_to_read(seed):
     table, steps, _ = fair_race(seed, fouls=0.6)
     shown, see = Counter(), table.referee.see

@@ -9,6 +9,8 @@ from derby.record.writer import to_record
 from tools.benchmarks import recordings
 from tools.simulator.scoring import score_race
 
+pytestmark = pytest.mark.slow
+
 FOLDER = Path(__file__).parent / "recorded"
 BASELINE = json.loads((FOLDER / "baseline.json").read_text(encoding="utf-8"))
 

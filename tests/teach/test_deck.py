@@ -22,6 +22,8 @@ from tools.simulator.artwork.illustrated import illustrated_deck
 from tools.simulator.deck_photos import photograph_spread
 from vision.geometry import cut
 
+pytestmark = pytest.mark.slow
+
 PLAIN = {"table": "wood", "exposure": 1.0}
 
 

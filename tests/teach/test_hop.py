@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import cv2
 import numpy as np
+import pytest
 
 from derby.capture.video import VideoFile
 from derby.editions.edition import Edition
@@ -50,6 +51,7 @@ def holders(outlines, marks):
     ]
 
 
+@pytest.mark.slow
 def test_an_untidy_hop_on_video_gives_each_space_and_slot_once(tmp_path):
     printed = random_edition(SEED)
     track, taught = printed.tracks[0], as_photographed(replace(printed, cards=()), 1).tracks[0]

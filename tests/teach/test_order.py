@@ -13,6 +13,8 @@ from derby.teach.track.widening import track_width
 from tools.benchmarks.boards import shares_given
 from tools.simulator.artwork import random_track
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def oval():

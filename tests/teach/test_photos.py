@@ -15,6 +15,8 @@ from derby.teach.rephoto import MIRRORED
 from derby.teach.sorting import add_photos, move_to_board, offer_photo, use_offered_photo
 from derby.teach.track.marking import MIRRORED_LIKE_CARDS, mark_side
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def photo():

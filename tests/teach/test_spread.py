@@ -14,6 +14,8 @@ from tools.simulator.artwork.illustrated import illustrated_deck
 from tools.simulator.deck_photos import photograph_spread
 from vision.geometry import rectangle
 
+pytestmark = pytest.mark.slow
+
 SMALL = {"frame_wh": (1000, 750)}
 
 

@@ -5,10 +5,13 @@ from urllib.request import urlopen
 
 import cv2
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from tests.ui.pages import button, choose
 from tools.simulator.phone import PhoneStream
+
+pytestmark = pytest.mark.slow
 
 FRAME_WH = (1920, 1080)  # the page is sent a smaller picture than this
 CORNERS = np.array([[400, 200], [1500, 230], [1620, 960], [300, 930]])

@@ -3,6 +3,7 @@ import json
 import zipfile
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from derby.editions.library import BUILT_IN_NAME, list_editions
@@ -12,6 +13,7 @@ NAME = "<b>Á</b> *花子*"
 FAINT_TEXTS = Path(__file__).with_name("faint_texts.js").read_text()
 
 
+@pytest.mark.slow
 def test_an_edition_is_exported_imported_renamed_edited_and_deleted(start_server, page, derby_home):
     def download(label):
         with page.expect_download() as started:

@@ -128,6 +128,7 @@ def test_english_would_be_noticed():
     assert latin_words('<p class="dr-quiet" title="Leader">赤 :material/flag: Larkspur won</p>') == {"Leader", "won"}
 
 
+@pytest.mark.slow
 def test_each_browser_has_its_language_also_in_dialogs_and_in_streamlits_own_texts(server, new_page):
     hungarian, other = new_page(locale="hu-HU"), new_page(locale="de-DE")
     hungarian.goto(f"{server.url}/editions")

@@ -5,6 +5,7 @@ from urllib.request import urlopen
 
 import cv2
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from derby import samples
@@ -14,6 +15,8 @@ from derby.replay.paints import PAINT
 from engine import Horse
 from tests.ui.pages import button, choose
 from tools.simulator.phone import PhoneStream
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_tapped_piece_becomes_that_horse_and_is_remembered(server, page):

@@ -18,6 +18,8 @@ from tests.saved import saved_races
 from tests.ui.pages import button, choose, lane
 from tools.simulator.phone import PhoneStream
 
+pytestmark = pytest.mark.slow
+
 TRUTH = json.loads(samples.RACE_TRUTH.read_text(encoding="utf-8"))
 FAIR, FOUL = TRUTH["turns"][:2]
 BETWEEN_THEM = FAIR["done_at"] + 1

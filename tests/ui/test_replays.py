@@ -1,6 +1,7 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from derby.referee.race import SeenTurn
@@ -12,6 +13,7 @@ def tap(page, label):
     page.get_by_role("button", name=re.compile(rf"^([a-z_]+ )?{label}( expand_\w+)?$")).first.click()
 
 
+@pytest.mark.slow
 def test_a_race_is_stepped_through_corrected_and_exported(server, page):
     journal = whole_race()
     unfinished = begun()

@@ -1,6 +1,7 @@
 """A box that no proposal can read is taught by hand in a real browser, and then refereed."""
 
 import cv2
+import pytest
 from playwright.sync_api import expect
 
 from derby.editions.library import open_edition
@@ -15,6 +16,8 @@ from tools.simulator.race import StagedRace
 from tools.simulator.refereeing import referee_race
 from tools.simulator.table import lay_table
 from tools.simulator.video import write_video
+
+pytestmark = pytest.mark.slow
 
 SEED, FPS = 1_000_003, 5
 

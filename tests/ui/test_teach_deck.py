@@ -11,6 +11,8 @@ from derby.teach.draft_file import load_draft, save_draft
 from derby.teach.draft_folder import kept_picture
 from derby.ui.race.choices import remember
 
+pytestmark = pytest.mark.slow
+
 
 def test_cards_are_corrected_and_cropped_then_tried_live_and_saved(start_server, page, tmp_path):
     def press(name, within=page):

@@ -13,6 +13,8 @@ from derby.teach.draft_folder import kept_picture
 from derby.ui.race.choices import remember
 from tests.ui.owner import Owner
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def teach(server):

@@ -12,6 +12,8 @@ from derby.teach.draft import Draft
 from derby.teach.draft_file import load_draft, save_draft
 from tests.ui.owner import Owner
 
+pytestmark = pytest.mark.slow
+
 MAX_CLICKS = 10
 NAME = "<b>Á</b> *花子*"
 

@@ -47,6 +47,7 @@ def carried(table, degrees):
     return [cv2.warpPerspective(table, turn, (width, height), borderMode=cv2.BORDER_REFLECT) for turn in turns], turns
 
 
+@pytest.mark.slow
 def test_a_carried_camera_never_shows_a_stale_outline_and_finds_the_board_at_rest(table):
     images, turns = carried(table, [0] * 3 + list(range(15, 181, 15)) + [180] * 3 * FPS)
     seen = list(outlines(BoardWatcher(CountingFinder(default_edition())), images))
@@ -72,6 +73,7 @@ def test_tapped_corners_are_dropped_when_the_camera_is_aimed_anew(table):
     assert [xy is not None for xy in outlines(watcher, images)] == [True, True, True, False, False]
 
 
+@pytest.mark.slow
 def test_a_failed_search_backs_off(table):
     finder = CountingFinder(random_edition(1_000_002, tracks=1))
     small = cv2.resize(table, (480, 270))

@@ -19,6 +19,8 @@ from derby.ui.remote.camera import MAX_FRAME_BYTES
 from tests.saved import saved_races
 from tests.ui.pages import button, choose, lane, scan
 
+pytestmark = pytest.mark.slow
+
 TRUTH = json.loads(samples.RACE_TRUTH.read_text(encoding="utf-8"))
 PHONE = {"viewport": {"width": 390, "height": 750}, "is_mobile": True, "has_touch": True, "ignore_https_errors": True}
 # Loopback counts as secure, so what a TV lacks on the home network is taken away.

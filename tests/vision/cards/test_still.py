@@ -64,6 +64,7 @@ def test_odd_card_pictures_do_not_break_the_deck(tabletop, photos):
     assert [card.id for card in find_cards(picture, Deck({**photos, **odd}), table.board)] == ["c01"]
 
 
+@pytest.mark.slow
 def test_real_cards_are_named_and_never_misnamed(shared):
     named = []
     for name in ("playing-cards-clutter", "set-webcam-mixed-light"):
