@@ -20,7 +20,7 @@ def test_a_camera_in_a_hand_gives_the_same_record(stage, watch):
     watch(race).assert_all_right()
 
 
-def test_scenarios_27_to_29_bets_pointing_held_cards_and_a_pile_for_each_player(stage, watch):
+def test_bets_pointing_held_cards_and_a_pile_for_each_player(stage, watch):
     race = stage(51, laying="own")
     preparation.lay_bets(race, 24, by_hand=False)
     for foul in (None, FoulKind.WRONG_DISTANCE, None):
