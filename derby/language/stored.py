@@ -17,6 +17,7 @@ UNSURE_TURN = N_("The referee could not see this turn well. Is it right?", "unsu
 # Notes on a race
 ANOTHER_RACE = N_("Another race follows at {seconds} s. `derby scan --all` referees every race in a video.", "another")
 BREAKS_OFF = N_("The video breaks off after {seconds} s of {length} s. The turns up to there are kept.", "breaks_off")
+# Only races that were saved in format 3 or earlier have this one.
 CAMERA_MOVED = N_("The camera moved too much to be followed at {seconds} s. Turns may be missing.", "camera_moved")
 MANY_QUESTIONS = N_("{count} of the {turns} turns are in question. {why}", "many_questions")
 ANSWER_THEM = N_("Answer them under Replays.", "answer_them")

@@ -40,7 +40,7 @@ def test_nothing_is_read_from_behind_a_real_hand(shared):
 
 
 @pytest.mark.slow
-def test_a_camera_that_swings_is_named_live_and_in_the_notes():
+def test_a_camera_that_swings_is_named_live_and_as_the_cause():
     image, rng = next(VideoFile(samples.RACE).frames()).image, np.random.default_rng(0)
     journal = Journal.create(default_edition())
     referee = Referee(default_edition(), journal)
@@ -50,4 +50,4 @@ def test_a_camera_that_swings_is_named_live_and_in_the_notes():
         turn = cv2.getRotationMatrix2D(tuple(rng.uniform(0, 700, 2)), rng.uniform(-50, 50) * (tick >= 8), 1)
         referee.see(Frame(tick / 8, cv2.warpAffine(image, turn, image.shape[1::-1], borderMode=cv2.BORDER_REFLECT)))
     assert referee.view.advice[0].code == "camera_moves"
-    assert [note.startswith("The camera moved too much") for note in journal.race().notes] == [True]
+    assert journal.sight.cause(journal.race()).startswith("The camera moves too much")

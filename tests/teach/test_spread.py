@@ -1,3 +1,5 @@
+from itertools import count
+
 import cv2
 import numpy as np
 import pytest
@@ -33,14 +35,14 @@ def test_cards_are_found_whatever_their_layout(seed, table):
 
 
 def test_dark_cards_on_a_checked_cloth_are_cut_straight():
-    editions = (random_edition(seed, tracks=0) for seed in range(3_000_020, 3_000_040))
+    editions = (random_edition(seed, tracks=0) for seed in count(3_000_020))
     decks = (list(edition.card_pictures.values()) for edition in editions)
     assert_all_cut_straight(next(deck for deck in decks if np.median(deck[0]) < 70)[:8], 3, table="checks")
 
 
-@pytest.mark.parametrize(("count", "gap"), [(9, 1.0), (2, 14.0)])
-def test_touching_cards_and_a_mere_pair_are_found_and_not_their_panels(count, gap):
-    assert_all_cut_straight(list(default_edition().card_pictures.values())[:count], 5, gap=gap, table="wood")
+@pytest.mark.parametrize(("cards", "gap"), [(9, 1.0), (2, 14.0)])
+def test_touching_cards_and_a_mere_pair_are_found_and_not_their_panels(cards, gap):
+    assert_all_cut_straight(list(default_edition().card_pictures.values())[:cards], 5, gap=gap, table="wood")
 
 
 def test_a_card_by_itself_is_found():

@@ -28,6 +28,11 @@ def read(still):
     return read_horses(still.image, still.board)
 
 
+def share(reading, mask):
+    """Of the board."""
+    return (getattr(reading, mask)[reading._view.layout[2] > 0] > 0.5).mean()
+
+
 def confident(reading):
     return [piece for piece in reading.pieces if piece.confidence >= CONFIDENT]
 
@@ -51,7 +56,7 @@ def assert_horses_found(stills):
 def test_finds_each_base_at_a_steep_tilt():
     shapes = ["pawn", "peg", "horse", "meeple", "card horse"]
     readings = assert_horses_found([table(number, shape, tilt=45) for number, shape in enumerate(shapes)])
-    assert max(reading.hand_share for reading in readings) < 0.002
+    assert max(share(reading, "hand") for reading in readings) < 0.002
 
 
 def test_finds_horses_on_their_own_stalls():
@@ -61,7 +66,7 @@ def test_finds_horses_on_their_own_stalls():
 def test_printed_stalls_and_horses_are_not_pieces():
     reading = read(table(1, in_stalls=True).with_scene(pieces=()))
     assert not confident(reading)
-    assert reading.hidden_share < 0.005
+    assert share(reading, "hidden") < 0.005
 
 
 def test_finds_horses_in_small_dim_noisy_video():
@@ -78,7 +83,7 @@ def test_a_change_of_light_changes_neither_colour_nor_paint(light):
 def test_shadows_are_neither_horse_nor_hand():
     still = table(3, lamp_height=22, shadow=(0.7, 0.5, 0.4))
     (reading,) = assert_horses_found([still.with_scene(shades=(Shade((0, 0), 30, depth=0.5, softness=8),))])
-    assert reading.hidden_share < 0.005
+    assert share(reading, "hidden") < 0.005
 
 
 def test_sweets_and_coins_are_not_horses():
@@ -96,7 +101,7 @@ def test_a_hand_hides_what_is_under_it_and_is_no_horse(skin, sleeve):
     still = table().with_scene(pieces=(), hands=(hand,))
     reading = read(still)
     assert not confident(reading)
-    assert 0.05 < reading.hand_share < 0.4
+    assert 0.05 < share(reading, "hand") < 0.4
     assert hidden_at(reading, still, (60, -25)) > 0.9
     assert hidden_at(reading, still, (-140, 90)) < 0.1
 
@@ -124,15 +129,15 @@ def test_the_corners_of_bets_are_no_horses():
 
 
 def test_glare_is_no_hand():
-    assert read(table().with_scene(glare=(Glare((0, 0), 70, 1.4),))).hand_share < 0.005
+    assert share(read(table().with_scene(glare=(Glare((0, 0), 70, 1.4),))), "hand") < 0.005
 
 
 def test_what_is_outside_the_frame_is_hidden_but_no_hand():
     still = table()
     reading = read_horses(still.image[:, :400], replace(still.board, frame_wh=(400, 600)))
     assert hidden_at(reading, still, (150, 0)) == 1
-    assert 0.35 < reading.hidden_share < 0.65
-    assert reading.hand_share == 0
+    assert 0.35 < share(reading, "hidden") < 0.65
+    assert share(reading, "hand") == 0
 
 
 def test_a_black_frame_holds_no_horses():
@@ -176,5 +181,5 @@ def test_real_hands(shared):
     picture = clear[: round(0.84 * height), left : round(0.63 * width)].copy()  # the chessboard
     board = Board.fit("chess", picture, corners_of(picture), corners_of(picture) + np.array([left, 0]), (width, height))
     for number, kind in middles.items():
-        share = read_horses(frames[number], board).hand_share
-        assert share > 0.004 if kind == "busy" else share < 0.002, (number, kind)
+        hands = share(read_horses(frames[number], board), "hand")
+        assert hands > 0.004 if kind == "busy" else hands < 0.002, (number, kind)

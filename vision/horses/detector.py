@@ -35,8 +35,6 @@ USUAL_CHANGE, CHANGE_PX, DOUBT_PER_CHANGE = 0.23, 15, 20
 @dataclass(frozen=True, eq=False)
 class HorseReading:
     pieces: tuple[Piece, ...]  # the most confident first
-    hidden_share: float  # of the board: under a hand, a card or glare, or outside the frame
-    hand_share: float  # of the board: under hands and sleeves
     hidden: Array  # for each of the model's cells, from 0 to 1
     hand: Array
     _view: Overhead
@@ -94,9 +92,7 @@ def decode(answer: Array, view: Overhead) -> HorseReading:
     # A base is wider than two cells, so what seems to stand in the outermost ones is the table showing at the edge.
     inside = cv2.erode(on_board.astype(np.uint8), np.ones((3, 3), np.uint8))
     pieces = _pieces(answer, foot * (1 - hand) * inside * view.in_frame, view)
-    return HorseReading(
-        pieces, float((hidden[on_board] > 0.5).mean()), float((hand[on_board] > 0.5).mean()), hidden, hand, view
-    )
+    return HorseReading(pieces, hidden, hand, view)
 
 
 def _islands_of_glare(hidden: Array, covered: Array, on_board: Array) -> Array:
