@@ -6,8 +6,9 @@ import cv2
 import numpy as np
 
 from derby.teach.deck.cutting import off_shape, resized, snapped, table_plane
+from derby.teach.track.proposal.board import propose_board
 from vision.cards.finder import LENGTHS_PX, Outline, find_outlines
-from vision.geometry import area, cut, grown, overlap, project, sides
+from vision.geometry import area, corners_of, cut, grown, homography, overlap, project, sides
 from vision.reading import Array, Picture, Quad
 
 LEAST_LENGTH = 1 / 20  # of the photo's long side: each of 30 cards is about twice as long
@@ -24,6 +25,7 @@ LEAST_SPAN = 0.68  # of a card's length or height: three horses span more, and t
 ALIKE = 0.75  # the correlation between where two cards of one deck have print
 BOARD_SHARE = 0.2  # of the photo's area: a lone outline this large is a board, or a mat under the cards
 LEAST_COVER = 0.15  # of a larger outline around them: cards cover more of a mat, and ranking slots less of a board
+ON_THE_TRACK = 0.7  # the share of the outlines that lie on spaces or slots, if they are part of the print
 SLOT_LENGTH = 0.11  # of the photo's long side: a single row of things shorter than this is a ranking table
 
 
@@ -50,9 +52,8 @@ def find_spread(photo: Picture) -> Spread | None:
     whole = [outline for outline in outlines if not _cut_off(outline.quad, wh)]
     groups = sorted(_by_size([outline for outline in whole if outline.score >= SURE]), key=_weight, reverse=True)
     deck = next((group for group in groups if _are_cards(photo, group, outlines)), None)
-    if deck is None:
+    if deck is None or _printed_on_a_board(photo, sure := np.array([outline.quad for outline in deck])):
         return None
-    sure = np.array([outline.quad for outline in deck])
     plane = table_plane(sure, wh)
     usual = _usual_size(project(plane, sure))
     misfits = [np.abs(np.log(_usual_size(project(plane, outline.quad)) / usual)).max() for outline in whole]
@@ -96,6 +97,16 @@ def _are_cards(photo: Picture, group: list[Outline], outlines: list[Outline]) ->
     if np.median(np.maximum(inks.any(1).mean(1), inks.any(2).mean(1))) < LEAST_SPAN:
         return False
     return bool(_likeness(inks) > ALIKE or np.median([outline.score for outline in group]) > CLEAR)
+
+
+def _printed_on_a_board(photo: Picture, quads: Array) -> bool:
+    """Spaces and stalls can look just like cards. Rows of cards can pass for a track too, but have no stalls."""
+    board = propose_board(photo)
+    if not board.layout.stalls:
+        return False
+    to_board = homography(board.corners * max(photo.shape) / max(board.photo.shape), corners_of(board.picture))
+    marks, middles = board.layout.spaces + board.layout.slots, project(to_board, quads.mean(axis=1)).tolist()
+    return np.mean([any(cv2.pointPolygonTest(mark, xy, False) >= 0 for mark in marks) for xy in middles]) > ON_THE_TRACK
 
 
 def _ink(photo: Picture, quad: Quad) -> Array:
