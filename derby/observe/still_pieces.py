@@ -15,7 +15,8 @@ from vision.horses.naming import compared, other_colour
 from vision.reading import Piece
 
 PIECE_CONFIDENCE = 0.4  # from which a piece is listed
-HORSE_COLOURED = 0.5  # sum of its odds from which it is listed as a horse
+HORSE_COLOURED = 0.5  # the odds from which a piece has plainly that colour
+STAND_IN = 0.2  # sum of its odds below which it is listed as no horse: stand-ins are rare, and dark paints are not
 
 
 def named_pieces(
@@ -42,6 +43,6 @@ def _still_true(remembered: Mapping[Horse, Appearance], seen: Sequence[Sighting]
 
 
 def _name(piece: Sighting) -> str:
-    if sum(piece.colours) < HORSE_COLOURED:
+    if sum(piece.colours) < STAND_IN:
         return other_colour(piece.appearance)
     return HORSES[int(np.argmax(piece.colours))].value

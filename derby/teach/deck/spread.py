@@ -25,7 +25,7 @@ LEAST_SPAN = 0.68  # of a card's length or height: three horses span more, and t
 ALIKE = 0.75  # the correlation between where two cards of one deck have print
 BOARD_SHARE = 0.2  # of the photo's area: a lone outline this large is a board, or a mat under the cards
 LEAST_COVER = 0.15  # of a larger outline around them: cards cover more of a mat, and ranking slots less of a board
-ON_THE_TRACK = 0.7  # the share of the outlines that lie on spaces or slots, if they are part of the print
+ON_THE_TRACK = 0.5  # the share of the outlines that lie on spaces or slots, if they are part of the print
 SLOT_LENGTH = 0.11  # of the photo's long side: a single row of things shorter than this is a ranking table
 
 
