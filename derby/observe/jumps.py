@@ -6,12 +6,12 @@ from derby.observe.missed_cards import MOVED_CONFIDENCE
 from vision.horses.watcher import PieceWatcher, Standing
 from vision.reading import Array
 
-JUMP_S, JUMPING = 1.0, 3  # nobody moves so many horses in so many seconds
+JUMP_S, JUMPING = 0.55, 3  # nobody moves so many horses in so many seconds; brisk players do in one
 
 
 class Jumps:
     def __init__(self) -> None:
-        self._shown: dict[int, tuple[float, Standing]] = {}  # by serial: when each piece last showed
+        self._shown: dict[int, tuple[float, Standing]] = {}  # by serial: when each last stood untouched
 
     def see(self, pieces: PieceWatcher, read: Sequence[Standing], spaces: Array, time: float) -> bool:
         """Have they jumped just now? `spaces` has the space of each cell."""
@@ -25,5 +25,5 @@ class Jumps:
             for each in new
             if each.piece.colour == colour and spaces[each.cell] > left >= 0  # back is how horses are put away
         }
-        self._shown |= {each.serial: (time, each) for each in pieces.standing if pieces.shows(each)}
+        self._shown |= {each.serial: (time, each) for each in pieces.standing if pieces.untouched(each)}
         return len(jumped) >= JUMPING

@@ -128,6 +128,10 @@ class PieceWatcher:
         """Is it plainly still there?"""
         return not self.hidden[standing.cell] and not (standing.camouflaged and self._touched[standing.cell])
 
+    def untouched(self, standing: Standing) -> bool:
+        """Has nothing covered it since its spot was read? A piece can be lifted without its spot looking changed."""
+        return not self._touched[standing.cell]
+
     def hurry(self) -> None:
         """No more frames are coming, so whatever is not moving now is due."""
         self._settled = ~self._moving
