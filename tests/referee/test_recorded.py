@@ -21,3 +21,9 @@ def test_a_recorded_race_is_refereed_no_worse_than_before(name):
     score, was = score_race(recording.truth, to_record(recording.refereed()[0])), BASELINE[name]
     assert score.right >= was["right"] and score.caught >= was["caught"], str(score)
     assert score.false_fouls <= was["false_fouls"] and score.false_calls <= was["false_calls"], str(score)
+    assert score.misruled <= was["misruled"], str(score)
+
+
+def test_the_gate_is_wide_enough_to_show_a_fall_of_one_in_a_hundred():
+    assert sum(each["turns"] for each in BASELINE.values()) >= 600
+    assert sum(each["fouls"] for each in BASELINE.values()) >= 40
