@@ -27,6 +27,7 @@ from tools.simulator.random_race import TUNING_SEEDS, random_race
 from tools.simulator.scoring import Record, Score, pair_up, score_race, standing_fouls
 
 CHANCES = (0, 0.5, 0.9, 0.99, 0.999, 2)  # the rows of the calibration table
+GATED = ("turns", "right", "fouls", "caught", "false_fouls", "false_calls", "misruled")  # what the baseline keeps
 SLOW_STEP_S = 0.2  # more than the time between two frames
 SEEN_CONFIDENCE = 0.5  # from which vision counts as having seen a horse
 CARD_LATE_S = 2.0  # after the turn is done, by when vision should have reported its card
@@ -85,7 +86,7 @@ def score(folder: Path, verbose: bool, baseline: bool, without: tuple[str, ...],
                 beliefs.append(_belief(ruling, recording.truth["turns"][true]))
         totals[kind_of(int(recording.name))] += one
         faults.update(fault_of(recording, number) for number in one.missed)
-        scores[recording.name] = {key: getattr(one, key) for key in ("right", "caught", "false_fouls", "false_calls")}
+        scores[recording.name] = {key: getattr(one, key) for key in GATED}
         click.echo(f"{recording.name}  {one}  missed {one.missed}")
         if verbose and (one.missed or one.false_calls):
             _print_turns("As played", recording.truth["turns"])
