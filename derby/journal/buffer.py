@@ -10,7 +10,7 @@ from derby.journal.folder import JournalError
 from derby.journal.store import Store
 from derby.observe.observations import Observation, Stop
 from derby.referee.corrections import EventIndex
-from derby.referee.events import Event, Imported, Inserted, Reopened, Ruling, Saw, Step, Undid
+from derby.referee.events import Event, Imported, Inserted, Reopened, ResultGiven, Ruling, Saw, Step, Undid
 from derby.referee.projection import Projection
 from derby.referee.race import Race
 
@@ -109,7 +109,9 @@ class WriteBuffer:
             if events:
                 self._race = None
             # Until its first turn there is no race to keep.
-            if self._saved or any(isinstance(event, Saw | Inserted | Imported) for event in self._unsaved):
+            if self._saved or any(
+                isinstance(event, Saw | Inserted | Imported | ResultGiven) for event in self._unsaved
+            ):
                 self.save()
 
     def commit(self, *events: Event) -> None:

@@ -1,6 +1,6 @@
 """What people can say of a race. A command that would change nothing is dropped, so each is safe to send twice."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import cached_property
@@ -14,7 +14,8 @@ from derby.language import N_
 from derby.referee import events as ev
 from derby.referee.names import as_spelt, check_players, tidy
 from derby.referee.projection import Projection
-from derby.referee.race import Race, Turn, same_values
+from derby.referee.race import Race, Turn, phantom_horse, same_values
+from derby.referee.short_bets import Slip
 from engine import HORSES, Bet, Card, Horse, Positions, bets_each, judge_turn, legal_outcomes
 
 if TYPE_CHECKING:
@@ -104,7 +105,7 @@ class Commands:
             if positions is None:
                 positions = _best_fit(race, card, before, race.turns[index : index + 1])
             moved = {horse: space for horse, space in _on_the_track(race, positions).items() if space != before[horse]}
-            key = -1 - sum(isinstance(event, ev.Inserted) for event in self._buffer.events())
+            key = self._new_key()
             self._say(ev.Inserted(key, after, card, moved, tuple(order), label=f"Turn {index + 1} inserted"))
             return key
 
@@ -112,6 +113,35 @@ class Commands:
         with self._command() as race:
             if turn := race.turn(key):
                 self._say(ev.Removed(key, label=f"Turn {turn.number} removed"))
+
+    # With no camera. These are steps for `undo` too.
+
+    def tap_card(self, card: Card) -> None:
+        """The card of the next turn, or of one that the camera left with none."""
+        with self._command() as race:
+            last = race.turns[-1] if race.turns else None
+            if last and not last.complete:
+                self.correct(last.key, card)
+            else:
+                entries = [entry.key for entry in self._buffer.index().entries()]
+                self._say(ev.Tapped(self._new_key(), entries[-1] if entries else None, card, {}, label="Card tapped"))
+
+    def tap_phantom(self, key: int, horse: Horse | None) -> None:
+        """The turn was fair, and this horse took the phantom."""
+        with self._command() as race:
+            turn = _turn(race, key)
+            if turn.tapped and not turn.placed:
+                self._say(ev.PhantomGiven(key, horse, label=f"Turn {turn.number}: phantom to {horse}"))
+            elif card := turn.card:
+                fair = legal_outcomes(card, turn.before, race.finish, race.rules)
+                taken = (each for each in fair if phantom_horse(card, turn.before, each) == horse)
+                self.correct(key, positions=next(taken, {}))
+
+    def give_result(self, order: Sequence[Horse]) -> None:
+        """The first horses so far. With the third, the race is over."""
+        with self._command() as race:
+            if race.begun and not race.over:
+                self._say(ev.ResultGiven(tuple(order), label="Result entered"))
 
     # Players and bets. These are steps for `undo` too.
 
@@ -149,6 +179,13 @@ class Commands:
             picks[place] = horse
             self._say(ev.BetPlaced(Bet(player, *picks), number, label=f"Bet of {player}"))
 
+    def find_cards(self, slips: Collection[Slip], complete: bool) -> None:
+        """Answer `race().bets_question`, so far or for good."""
+        with self._command() as race:
+            if asked := race.bets_question:
+                colours = tuple(colour for colour, slip in self._buffer.index().seating.slips.items() if slip in slips)
+                self._say(ev.CardsFound(asked.step, asked.place, asked.horse, colours, complete, label="Short bets"))
+
     def reveal(self) -> None:
         """The bets are all in, and the winner may be announced."""
         with self._command() as race:
@@ -177,7 +214,7 @@ class Commands:
     def reopen(self) -> None:
         """The players go on after all."""
         with self._command() as race:
-            if race.can_reopen:
+            if race.can_reopen or (race.result is not None and not race.over):
                 self._say(ev.Reopened())
 
     def rename(self, name: str) -> None:
@@ -185,6 +222,9 @@ class Commands:
             raise JournalError(N_("A race's name needs 1 to {most} characters.").format(most=MAX_NAME))
         with self._command():
             self._say(ev.Renamed(name))
+
+    def _new_key(self) -> int:
+        return -1 - sum(isinstance(event, ev.Inserted) for event in self._buffer.events())
 
     @cached_property
     def _rulings(self) -> "Rulings":

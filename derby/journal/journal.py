@@ -15,10 +15,11 @@ from derby.journal.summary import Summary
 from derby.language import N_
 from derby.observe.observations import Observation, Watching
 from derby.referee import events as ev
+from derby.referee.colours import Colours
 from derby.referee.corrections import EventIndex
 from derby.referee.names import check_players
-from derby.referee.race import default_name
-from engine import DEFAULT_RULES, Card, HouseRules
+from derby.referee.race import TABLE_TEST, default_name
+from engine import DEFAULT_RULES, Card, HouseRules, at_the_start
 
 if TYPE_CHECKING:
     from derby.editions.edition import Edition, Track
@@ -39,12 +40,20 @@ class Journal(Commands):
 
     @classmethod
     def create(
-        cls, edition: "Edition", players: Sequence[str] = (), rules: HouseRules = DEFAULT_RULES, source: str = ""
+        cls,
+        edition: "Edition",
+        players: Sequence[str] = (),
+        rules: HouseRules = DEFAULT_RULES,
+        source: str = "",
+        colours: Colours | None = None,
     ) -> "Journal":
-        """Nothing is saved until the first turn."""
+        """Nothing is saved until the first turn, and nothing at all of a table test."""
         now = datetime.now().astimezone()
         name, players, source = default_name(now), check_players(players), _address_only(source)
-        return cls.of([ev.Created(name, now.isoformat(), edition.name, edition.cards, players, rules, source)])
+        held = tuple((colours or {}).get(player, ()) for player in players)
+        journal = cls(Store.in_memory() if source == TABLE_TEST else Store.new())
+        journal.add([ev.Created(name, now.isoformat(), edition.name, edition.cards, players, rules, source, held)])
+        return journal
 
     @classmethod
     def of(cls, events: Sequence[ev.Event]) -> "Journal":
@@ -83,7 +92,7 @@ class Journal(Commands):
 
         If the disk refuses, `race().trouble` says so.
         """
-        kept = bool(self.race().turns or self.index().removed)
+        kept = bool(self.id and (self.race().turns or self.race().result or self.index().removed))
         with suppress(JournalError):
             if kept:
                 self.save()
@@ -143,6 +152,13 @@ class Journal(Commands):
         """The race's own copy of its track: outlines and a JPEG. An imported race has none."""
         layout, jpeg = self.index().began.layout, self._buffer.picture(_TRACK_PICTURE)
         return (layout, jpeg) if layout and jpeg else None
+
+    def begin_unwatched(self, track: "Track") -> None:
+        """With no camera, a race starts from the stalls."""
+        from derby.journal.track_copy import keep_track
+
+        layout, jpeg = keep_track(track)
+        self._buffer.add([ev.Began(track.name, track.finish, at_the_start(), (), layout)], {_TRACK_PICTURE: jpeg})
 
     # What the camera says
 

@@ -54,11 +54,12 @@ def _clear_leftovers() -> None:
 
 
 def _copies_marked(races: list[Summary]) -> list[Summary]:
-    """A file that was copied in is a copy if another race began in the same microsecond."""
-    marked, seen = [], set()
-    for race in sorted(races, key=lambda race: (bool(race.file), race.id)):
-        marked.append(replace(race, copy=True) if race.file and race.created_at in seen else race)
-        seen.add(race.created_at)
+    """Of races with the same play, or that began in the same microsecond, only the one that got furthest counts."""
+    marked, seen = [], set[object]()
+    for race in sorted(races, key=lambda race: (not race.settled, not race.over, bool(race.file), race.id)):
+        marks = {race.play, race.created_at if "." in race.created_at or race.file else race.id}
+        marked.append(replace(race, copy=True) if marks & seen else race)
+        seen |= marks | {race.created_at}
     return marked
 
 

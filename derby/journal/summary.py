@@ -1,16 +1,19 @@
 """What lists and scores need to know of a race. It is kept in the race's file, so that a season is quick to read."""
 
 import json
+import zlib
 from dataclasses import dataclass, fields
 from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
 
 from derby.referee.names import seat_or_name
-from derby.referee.race import DEMO, Race, count_fouls
-from engine import Horse
+from derby.referee.race import DEMO, IMPORTED, Race, count_fouls
+from engine import HORSES, Horse
 
-FORMAT = 3  # raise it when a field or the judging changes: a summary in another format is worked out again
+FORMAT = 4  # raise it when a field or the judging changes: a summary in another format is worked out again
+
+TELLING_TURNS = 5  # two races begin with so many of the same cards once in 17 million times
 
 
 class Part(NamedTuple):
@@ -42,6 +45,8 @@ class Summary:
     places: dict[Horse, int]  # best first. Until the race is over, only of the horses that have finished
     winners: tuple[str, ...]
     parts: tuple[Part, ...]
+    bets_in_full: bool
+    play: int  # the same for two saved races that are one and the same, imported or watched twice
     file: str = ""  # its name without the ending, if it was copied in under one of somebody's own
     copy: bool = False  # of another saved race, so that scores leave it out
 
@@ -67,6 +72,8 @@ class Summary:
             places=race.decided_places,
             winners=race.winners,
             parts=tuple(_part(race, player) for player in race.bettors),
+            bets_in_full=race.bets_in_full,
+            play=_play(race),
         )
 
     @property
@@ -106,6 +113,15 @@ class Summary:
             return cls(**kept | {"id": race_id, "places": places, "winners": winners, "parts": parts})
         except (AttributeError, KeyError, TypeError, ValueError):
             return None
+
+
+def _play(race: Race) -> int:
+    turns = [(str(turn.card), *map(turn.positions.get, HORSES)) for turn in race.turns]
+    if len(turns) >= TELLING_TURNS:
+        return zlib.crc32(repr(turns[:TELLING_TURNS]).encode())
+    filmed = [round(turn.played_at) for turn in race.turns if turn.played_at]
+    same_file = race.name == IMPORTED or (filmed and (race.source == DEMO or "." in race.source))
+    return zlib.crc32(repr((turns, race.source, filmed) if same_file else race.id).encode(errors="replace"))
 
 
 def _part(race: Race, player: str) -> Part:

@@ -13,15 +13,15 @@ from time import monotonic
 from derby.capture.feeds import Feed, FileFeed, Status
 from derby.capture.screen import Screen
 from derby.capture.video import SourceError
-from derby.editions.edition import Edition
+from derby.editions.edition import Edition, Track
 from derby.journal.journal import Journal
 from derby.language import N_
 from derby.live.awake import Awake
 from derby.live.series import is_over, under_way
-from derby.live.sources import Source
+from derby.live.sources import TAPS, Source
 from derby.live.watch import Follower, Watch
 from derby.observe.view import TableView
-from derby.referee.race import Race
+from derby.referee.race import TABLE_TEST, Race
 from derby.referee.sight import BLINDING
 from engine import DerbyError, Horse
 from models.loader import MissingRuntime
@@ -63,6 +63,8 @@ class Snapshot:
         horses = [(horse, seen.space, seen.place) for horse, seen in self.view.horses.items()]
         table = (horses, self.view.card, self.view.card_xy is None) if self.race is None else None
         following = self.next_race and (self.next_race.id, self.next_race.players)
+        if self.race and self.race.source == TABLE_TEST:
+            advice, table = list(self.view.advice), (horses, None, False)
         race = self.race_version, self.dawdling, queued and queued.key, following
         return str(hash(repr((self.source, self.status, advice, table, race, self.other_edition, self.unknown_board))))
 
@@ -169,7 +171,7 @@ class Live:
             watch = self._watch
             if watch and watch.journal and race_id in (None, watch.journal.id):
                 watch.end_early()
-                if not watch.journal.race().turns:
+                if not (watch.journal.race().turns or watch.journal.race().result):
                     self._replace(Watch(watch.source, self.screen, None, hold=True))
 
         self._do(end)
@@ -183,6 +185,30 @@ class Live:
                 self._replace(Watch(watch.source, self.screen, None, hold=True))
 
         self._do(leave)
+
+    def go_on_by_taps(self, race_id: str, edition: Edition, track: Track | None = None) -> None:
+        """The camera is let go. `track` is for a race whose board has not been found yet."""
+
+        def change() -> None:
+            watch = self._watch
+            if watch and watch.journal and watch.journal.id == race_id:
+                if track and not watch.journal.race().begun:
+                    watch.journal.begin_unwatched(track)
+                self._replace(Watch(TAPS, self.screen, edition, watch.journal))
+
+        self._do(change)
+
+    def let_go(self, race_id: str) -> None:
+        """That race is about to be deleted. One that follows it is refereed on."""
+
+        def drop() -> None:
+            watch = self._watch
+            if watch and len(watch.races) > 1 and watch.races[0].id == race_id:
+                earlier, watch.races = watch.races[0], watch.races[1:]
+                earlier.close()
+
+        self._do(drop)
+        self.leave_race(race_id)
 
     def set_edition(self, edition: Edition) -> None:
         """A card was taught mid-race."""
@@ -231,11 +257,15 @@ class Live:
         """A race that has not begun goes over to the edition whose board is on the table."""
         if watch.journal and watch.scout and (edition := watch.scout.found):
             race = watch.journal.race()
-            self._start(watch.source, edition, Journal.create(edition, race.players, race.rules, race.source))
+            journal = Journal.create(edition, race.players, race.rules, race.source, race.colours)
+            self._start(watch.source, edition, journal)
 
     def _start(self, source: Source, edition: Edition, journal: Journal, patience: float = 0.0) -> None:
         journal.claim()
-        scouting = not journal.race().begun
+        race = journal.race()
+        if source != TAPS and race.turns and race.turns[-1].tapped and race.turns[-1].open:
+            journal.remove(race.turns[-1].key)  # the camera will see its card and its moves
+        scouting = not race.begun
         self._replace(Watch(source, self.screen, edition, journal, patience=patience, scouting=scouting))
 
     def _run(self) -> None:

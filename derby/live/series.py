@@ -11,6 +11,7 @@ from derby.observe.observations import Landing
 from derby.observe.observer import Observer
 from derby.observe.view import TableView
 from derby.referee.race import Race
+from derby.referee.seating import new_names
 from vision.reading import Frame
 
 LAST_LOOK_S = 10.0  # of a still table after the last horse is home: time to stand it on the ranking table
@@ -28,9 +29,18 @@ def under_way(race: Race) -> bool:
 
 def next_race(edition: Edition, race: Race) -> Journal:
     """The same players and rules, and the next player starts."""
-    journal = Journal.create(edition, race.next_players, race.rules, race.source)
+    journal = Journal.create(edition, race.next_players, race.rules, race.source, race.colours)
     journal.claim()
     return journal
+
+
+def follow_players(was: Race, now: Race, following: Journal) -> None:
+    """The players of a race have been changed, and the next race was set up with the old ones."""
+    race = following.race()
+    if race.players == was.next_players and not under_way(race):
+        following.set_players(now.next_players)
+    elif set(race.players) == set(names := new_names(was.players, now.players)):
+        following.set_players([names[player] for player in race.players])
 
 
 class RaceSeries:

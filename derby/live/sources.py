@@ -14,7 +14,7 @@ from derby.capture.video import VideoFile, printable
 from derby.language import N_
 from derby.referee.race import DEMO
 
-Kind: TypeAlias = Literal["camera", "browser", "phone", "stream", "video", "demo"]
+Kind: TypeAlias = Literal["camera", "browser", "phone", "stream", "video", "demo", "taps"]
 
 CAMERA_FROZEN_S = 3.0  # a working sensor's noise makes every frame differ
 STREAM_FROZEN_S = 30.0  # compression hides that noise, but not across several key frames
@@ -41,6 +41,8 @@ class Source:
                 return printable(Path(self.where).name)
             case "demo":
                 return DEMO
+            case "taps":
+                return N_("By taps")
 
     @property
     def recorded(self) -> bool:
@@ -59,3 +61,8 @@ class Source:
                 return CaptureFeed(self.name, partial(cameras.open_stream, self.where), screen, STREAM_FROZEN_S)
             case "video" | "demo":
                 return FileFeed(VideoFile(self.where or samples.RACE), screen, start, hold)
+            case "taps":
+                raise ValueError("Play by taps has no pictures")
+
+
+TAPS = Source("taps")

@@ -10,10 +10,11 @@ from derby.editions.edition import Edition
 from derby.journal.journal import Journal
 from derby.language import N_
 from derby.live.scout import Scout
-from derby.live.series import RaceSeries, is_over, under_way
-from derby.live.sources import Source
+from derby.live.series import RaceSeries, follow_players, is_over, under_way
+from derby.live.sources import TAPS, Source
 from derby.observe.observer import Observer
 from derby.observe.view import TableView
+from derby.referee.race import Race
 from engine import Horse
 from vision.reading import Array, Frame
 
@@ -60,6 +61,7 @@ class Watch:
         self._offset = 0.0
         self._corners_xy: Array | None = None  # of a board that is not found, as a player has tapped them
         self._told: Observer | None = None
+        self._before: Race | None = None  # the earlier of two races, as it was at the last step
 
     @property
     def journal(self) -> Journal | None:
@@ -70,6 +72,8 @@ class Watch:
     @property
     def status(self) -> Status:
         feed = self.feed
+        if self.source == TAPS:
+            return Status("live")
         if self._seeking and (feed is None or feed.status.state == "live"):
             return FINDING_THE_PLACE
         return feed.status if feed else Status("opening", N_("{what} is starting…").format(what=self.source.name))
@@ -92,8 +96,11 @@ class Watch:
 
     def step(self) -> bool:
         """Take in at most one frame. False if there was nothing to do."""
+        if self.source == TAPS:
+            return False
         if self.journal is None:
             return self._preview()
+        self._follow_players()
         if monotonic() - self._began < self._patience and self._screen.unwatched_for == math.inf:
             return False
         if self.status.state == "ended":
@@ -157,6 +164,11 @@ class Watch:
     @property
     def _nobody_looks(self) -> bool:
         return min(self._screen.unwatched_for, monotonic() - self._began) > CAMERA_OFF_S
+
+    def _follow_players(self) -> None:
+        was, self._before = self._before, self.races[0].race() if len(self.races) > 1 else None
+        if was and self._before and was.id == self._before.id and was.next_players != self._before.next_players:
+            follow_players(was, self._before, self.races[-1])
 
     def _preview(self) -> bool:
         if self._nobody_looks:

@@ -33,7 +33,7 @@ def judge(source: Path | bytes) -> tuple[Race, dict[str, Any]]:
     """The race, and its record with every verdict worked out again. Keys of the file's own are passed through."""
     given, events = _read(source)
     race = project("", events)
-    if race.bets:  # to judge a record is to ask who won
+    if race.bets and race.bets_in_full:  # to judge a record is to ask who won
         race = replace(race, revealed=True)
     judged = {key: value for key, value in to_record(race).items() if value or key not in _DESCRIPTIVE}
     judged["turns"] = [_merged(old, new) for old, new in zip(tidy_keys(given)["turns"], judged["turns"], strict=True)]
@@ -76,9 +76,9 @@ def _events(record: shape.Record) -> list[ev.Event]:
     _check(record.start, record.start_ranking, finish, N_("the start"))
     deck = tuple(card.value for card in record.deck)
     events: list[ev.Event] = [
-        ev.Created(record.name, record.created_at, record.edition, deck, players, rules, record.source),
+        ev.Created(record.name, record.created_at, record.edition, deck, players, rules, record.source, record.colours),
         ev.Began(record.track, finish, record.start, record.start_ranking),
-        ev.BetsShown(bets, record.revealed),
+        ev.BetsShown(bets, record.revealed, record.bets_in_full),
         *(ev.Called(0, call.value) for call in record.calls),
     ]
     # Earlier versions let such a bet be entered, so their records must still open.
@@ -93,6 +93,7 @@ def _events(record: shape.Record) -> list[ev.Event]:
     events += map(
         ev.Noted, [*map(recognised, record.notes), *(note for note in dict.fromkeys(notes) if note not in record.notes)]
     )
+    events += [ev.ResultGiven(record.result, label="Result entered")] * bool(record.result)
     return [*events, *([ev.EndedEarly(label="Race ended early")] if record.ended_early else [])]
 
 
@@ -136,4 +137,5 @@ def _imported(number: int, turn: shape.Turn, record: shape.Record) -> ev.Importe
     player = as_spelt(str(turn.player), record.players) if turn.player_given else None
     if turn.player_given and not player:
         raise ShapeError(N_("{where} is given to somebody who is not among the players").format(where=where))
-    return ev.Imported(stands, None if turn.inserted else seen, turn.edited, turn.placed, turn.let_stand, player)
+    filmed = None if turn.inserted else seen
+    return ev.Imported(stands, filmed, turn.edited, turn.placed, turn.let_stand, player, turn.tapped)

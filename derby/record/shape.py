@@ -140,6 +140,7 @@ class Turn(TurnEnd):
     open: Truth = False
     edited: Truth = False
     inserted: Truth = False
+    tapped: Truth = False
     placed: tuple[Colour, ...] = ()
     seen: Maybe[TurnEnd] = None
     played_at: Number = 0.0
@@ -171,11 +172,14 @@ class Record(Lenient):
     edition: Text = ""
     track: Text = ""
     players: Many[Text] = ()
+    colours: Many[tuple[Colour, ...]] = ()
     house_rules: Rules = Field(default_factory=Rules)  # type: ignore[valid-type]
     start: Spaces = Field(default_factory=at_the_start)
     start_ranking: tuple[Colour, ...] = ()
     ended_early: Truth = False
     bets: Many[Bet] = ()
+    result: tuple[Colour, ...] = ()
+    bets_in_full: Truth = True
     revealed: Maybe[Truth] = None
     notes: Many[Text] = ()
     deck: Many[Card] = ()

@@ -23,6 +23,7 @@ def to_record(race: Race) -> dict[str, Any]:
             "track": race.track,
             "finish": race.finish,
             "players": race.players,
+            "colours": [race.colours.get(player, ()) for player in race.players],
             "house_rules": race.rules,
             "start": race.start,
             "start_ranking": race.start_ranking,
@@ -30,8 +31,10 @@ def to_record(race: Race) -> dict[str, Any]:
             "ranking": race.ranking,
             "over": race.over,
             "ended_early": race.ended_early,
+            "result": race.result if race.ended_early and race.result else (),
             "places": race.places,
             "bets": race.bets,
+            "bets_in_full": race.bets_in_full,
             "revealed": race.revealed,
             "fates": [{"player": fate.bet.player, "won": fate.won, "reason": fate.sentence} for fate in race.fates],
             "winners": race.winners,
@@ -69,6 +72,7 @@ def _turn(turn: Turn) -> dict[str, Any]:
         "open": turn.open,
         "edited": turn.edited,
         "inserted": seen is None,
+        "tapped": turn.tapped,
         "placed": turn.placed,
         "seen": {"card": seen.card, "positions": seen.positions, "finished": seen.finished}
         if seen and differs

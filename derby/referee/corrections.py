@@ -9,7 +9,8 @@ from derby.referee import events as ev
 from derby.referee.names import seat_or_name
 from derby.referee.race import Call, Question, SeenTurn, Undo, same_values
 from derby.referee.seating import Seating
-from engine import Card, Horse, at_the_start, bets_each
+from derby.referee.short_bets import PLACES_BET_ON
+from engine import Card, Horse, at_the_start
 
 
 @dataclass
@@ -23,6 +24,8 @@ class Entry:
     order: tuple[Horse, ...] = ()
     confirmed: list[Question] = field(default_factory=list)
     imported: ev.Imported | None = None
+    tapped: bool = False
+    phantom: ev.PhantomGiven | None = None
     withdrawn: bool = False
     removed: bool = False
     player: str | None = None  # if people said who played it
@@ -53,9 +56,11 @@ class EventIndex:
         self.name = ""
         self.start_placed: dict[Horse, int] = {}
         self.notes: list[str] = []
-        self.seating = Seating()
+        self.seating = Seating(self.created)
         self.next_player: str | None = None  # if people said who plays the turn to come
+        self._named_ahead: int | None = None  # the turn that it then turned out to be
         self.ended_early = self.lined_up = False
+        self.result: tuple[Horse, ...] | None = None  # if people are entering it
         self.let_stand: set[ev.FoulRef] = set()
         self.misread: set[ev.FoulRef] = set()
         self.said_at = 0.0  # the race's clock at the latest correction
@@ -87,9 +92,11 @@ class EventIndex:
         step, event = self._last_step
         assert isinstance(event, ev.Step)
         key = event.calls[0].key if isinstance(event, ev.LetStand) and event.calls else getattr(event, "key", None)
+        key = self._named_ahead if isinstance(event, ev.PlayerNamed) and key is None else key
         earlier = takewhile(lambda entry: entry.key != key, self.entries())
         player = event.bet.player if isinstance(event, ev.BetPlaced) else ""
-        number, of_bets = 1 + sum(e.counts for e in earlier), isinstance(event, ev.BetPlaced | ev.Revealed | ev.Seated)
+        number = 1 + sum(each.counts for each in earlier)
+        of_bets = isinstance(event, ev.BetPlaced | ev.CardsFound | ev.Revealed | ev.Seated)
         return Undo(step, _undo_sentence(event).format(number=number, player=seat_or_name(player)), of_bets)
 
     def take(self, event: ev.Event) -> None:
@@ -101,12 +108,12 @@ class EventIndex:
                 self.misread.update(event.misread)
         match event:
             case ev.Created():
-                self.created, self.name, self.seating = event, event.name, Seating(event.players)
+                self.created, self.name, self.seating = event, event.name, Seating(event)
             case ev.Began():
                 self.began = event
             case ev.Saw(turn):
                 if self.next_player and turn.key > max(self.keys, default=-1):
-                    self._entries[turn.key], self.next_player = Entry(turn.key, player=self.next_player), None
+                    self._entries[turn.key] = self._next_entry(turn.key)
                 self._entries.setdefault(turn.key, Entry(turn.key)).see(turn)
                 self.keys.add(turn.key)
             case ev.Called(key, call):
@@ -114,7 +121,9 @@ class EventIndex:
                 if key in self._entries:
                     self._entries[key].called_at = call.at
             case ev.Imported(turn):
-                self._entries[turn.key] = Entry(turn.key, turn, imported=event, player=event.player)
+                self._entries[turn.key] = Entry(
+                    turn.key, turn, imported=event, player=event.player, tapped=event.tapped
+                )
                 self.keys.add(turn.key)
             case ev.Withdrew(key) if key in self._entries:
                 self._entries[key].withdrawn = True
@@ -122,20 +131,25 @@ class EventIndex:
                 self.notes.append(text)
             case ev.Renamed(name):
                 self.name = name
-            case ev.BetsShown(bets, revealed):
-                self.seating.show(bets)
+            case ev.BetsShown(bets, revealed, in_full):
+                self.seating.show(bets, in_full)
                 self.seating.revealed = bool(bets) if revealed is None else revealed
             case ev.BetPlaced(bet, number):
                 self.seating.place(bet, number)
+            case ev.CardsFound():
+                self.seating.find(event)
             case ev.Revealed():
                 self.seating.revealed = True
+            case ev.ResultGiven(order):
+                self.result = order
+                self.ended_early |= len(order) >= len(PLACES_BET_ON)
             case ev.Seated(players):
-                names = self.seating.seat(players, bets_each(len(players), self.created.rules))
+                names = self.seating.seat(players)
                 self.next_player = names.get(self.next_player or "")
                 for entry in self._entries.values():
                     entry.player = names.get(entry.player or "")
             case ev.PlayerNamed(player, None):
-                self.next_player = player
+                self.next_player, self._named_ahead = player, None
             case ev.PlayerNamed(player, int(key)) if key in self._entries:
                 self._entries[key].player = player
             case ev.TurnCorrected() if event.key in self._entries:
@@ -150,19 +164,26 @@ class EventIndex:
             case ev.LetStand(calls):
                 self.let_stand.update(calls)
             case ev.Inserted(key, after, card, positions, order):
-                self._entries[key] = Entry(key, None, card, dict(positions), order)
-                (self._entries[after].followers if after in self._entries else self._first).insert(
-                    0, self._entries[key]
-                )
+                tapped = isinstance(event, ev.Tapped)
+                entry = self._entries[key] = self._next_entry(key) if tapped else Entry(key)
+                entry.card, entry.placed, entry.order, entry.tapped = card, dict(positions), order, tapped
+                (self._entries[after].followers if after in self._entries else self._first).insert(0, entry)
+            case ev.PhantomGiven(key) if key in self._entries:
+                self._entries[key].phantom = event
             case ev.Removed(key) if key in self._entries:
                 self._entries[key].removed = True
                 self.removed |= {key: seen.played_at} if (seen := self._entries[key].seen) else {}
             case ev.EndedEarly():
                 self.ended_early = True
             case ev.Reopened():
-                self.ended_early = False
+                self.ended_early, self.result = False, None
             case ev.LinedUp():
                 self.lined_up = True
+
+    def _next_entry(self, key: int) -> Entry:
+        player, self.next_player = self.next_player, None
+        self._named_ahead = key if player else self._named_ahead
+        return Entry(key, player=player)
 
     def _note_card(self, entry: Entry, event: ev.TurnCorrected) -> None:
         """Another card strikes out a turn's repaired fouls. Its own card, given back, brings them back."""
@@ -205,8 +226,14 @@ def _undo_sentence(step: ev.Step) -> str:
     match step:
         case ev.TurnCorrected() if step.confirmed:
             return N_("Undo the answer on turn {number}")
-        case ev.TurnCorrected() if step.card:
+        case ev.TurnCorrected(card=Card()) | ev.Tapped():
             return N_("Undo the card of turn {number}")
+        case ev.PhantomGiven():
+            return N_("Undo the phantom of turn {number}")
+        case ev.ResultGiven():
+            return N_("Undo the last change to the result")
+        case ev.CardsFound():
+            return N_("Undo the last answer about the bets")
         case ev.StartCorrected():
             return N_("Undo the starting positions")
         case ev.LetStand():

@@ -42,6 +42,7 @@ class Created:
     players: tuple[str, ...] = ()
     rules: HouseRules = DEFAULT_RULES
     source: str = ""
+    colours: tuple[tuple[Horse, ...], ...] = ()  # of each player in turn
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,7 @@ class Imported:
     placed: tuple[Horse, ...] = ()
     let_stand: bool = False
     player: str | None = None  # if people said who played it
+    tapped: bool = False
 
 
 @dataclass(frozen=True)
@@ -109,6 +111,7 @@ class BetsShown:
 
     bets: tuple[Bet, ...]
     revealed: bool | None = None  # unless this says otherwise, they are if there are any
+    in_full: bool = True
 
 
 @dataclass(frozen=True)
@@ -126,7 +129,7 @@ class LinedUp:
 
 @dataclass(frozen=True)
 class Reopened:
-    """Takes back `EndedEarly`."""
+    """Takes back `EndedEarly` and `ResultGiven`."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -154,8 +157,26 @@ class BetPlaced(Step):
 
 
 @dataclass(frozen=True)
+class CardsFound(Step):
+    """The colours whose card for that place lay by that horse."""
+
+    step: int  # of the short bets
+    place: int
+    horse: Horse
+    colours: tuple[Horse, ...]
+    complete: bool
+
+
+@dataclass(frozen=True)
 class Revealed(Step):
     pass
+
+
+@dataclass(frozen=True)
+class ResultGiven(Step):
+    """The first horses as far as they are entered. The third ends the race."""
+
+    order: tuple[Horse, ...]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -196,6 +217,17 @@ class Inserted(Correction):
 
 
 @dataclass(frozen=True)
+class Tapped(Inserted):
+    """A card that was played with no camera. Its moves follow from the rules and the phantom's horse."""
+
+
+@dataclass(frozen=True)
+class PhantomGiven(Correction):
+    key: int
+    horse: Horse | None  # None if it lapsed
+
+
+@dataclass(frozen=True)
 class Removed(Correction):
     key: int
 
@@ -205,8 +237,10 @@ class EndedEarly(Correction):
     pass
 
 
-AnyCorrection: TypeAlias = TurnCorrected | StartCorrected | LetStand | Inserted | Removed | EndedEarly
-AnyStep: TypeAlias = AnyCorrection | Seated | PlayerNamed | BetPlaced | Revealed
+AnyCorrection: TypeAlias = (
+    TurnCorrected | StartCorrected | LetStand | Inserted | Tapped | PhantomGiven | Removed | EndedEarly
+)
+AnyStep: TypeAlias = AnyCorrection | Seated | PlayerNamed | BetPlaced | CardsFound | Revealed | ResultGiven
 Ruling: TypeAlias = Began | Saw | Withdrew | Called | Warned
 Event: TypeAlias = (
     Created | Imported | Renamed | BetsShown | Undid | Reopened | LinedUp | Noted | TakenOver | Ruling | AnyStep

@@ -8,9 +8,12 @@ from itertools import combinations, islice
 from derby.language import stored
 from derby.referee.corrections import Entry, EventIndex
 from derby.referee.events import Called, Event, FoulRef, Noted, Saw, Withdrew
-from derby.referee.race import Question, Race, SeenTurn, Turn, about_the_order
+from derby.referee.race import Question, Race, SeenTurn, Turn, about_the_order, phantom_horse
+from derby.referee.seating import Seating
+from derby.referee.short_bets import next_question
 from engine import (
     HORSES,
+    Bet,
     Card,
     Foul,
     FoulKind,
@@ -19,6 +22,7 @@ from engine import (
     Positions,
     fouls_so_far,
     judge_turn,
+    legal_outcomes,
     owed,
     ranking_after,
 )
@@ -72,7 +76,7 @@ def _race(
     created, began, seating, projector = index.created, index.began, index.seating, end or start
     known = {card.id for card in created.deck}
     taught = {turn.card.id: turn.card for turn in turns if turn.card and turn.card.id and turn.card.id not in known}
-    return Race(
+    race = Race(
         id=race_id,
         name=index.name,
         created_at=created.created_at,
@@ -95,7 +99,20 @@ def _race(
         bet_numbers=tuple(number for _, number in seating.bets),
         revealed=seating.revealed,
         lined_up=index.lined_up,
+        result=index.result,
+        colours=seating.colours,
+        bets_in_full=not seating.short,
     )
+    return _with_short_bets(race, seating) if race.over and race.players else race
+
+
+def _with_short_bets(race: Race, seating: Seating) -> Race:
+    """The last answer reveals the winner. If the result is then changed, the questions start again."""
+    if seating.revealed or (seating.bets and not seating.short):
+        return race
+    bets = {slip: seating.bets.get(slip, Bet(slip[0])) for slip in seating.slips.values()}
+    question = next_question(bets, race.places, race.rules, seating.answered)
+    return replace(race, bets_question=question, revealed=question is None and bool(seating.answered))
 
 
 class _Projector:
@@ -131,13 +148,16 @@ class _Projector:
         seen = entry.seen or SeenTurn(entry.key, None, self.last_seen)
         card, before = entry.card or seen.card, self.positions
         positions = self._positions(entry, seen, card)
+        if entry.tapped and entry.seen is None and card:
+            fair = self._as_tapped(entry, card)
+            seen, positions = replace(seen, open=fair is None), {**(fair or before), **entry.placed}
         ranking = ranking_after(self.ranking, positions, self.finish, (*entry.order, *seen.finished))
         finished = tuple(horse for horse in ranking if horse not in self.ranking)
         seen_home = {horse for horse in HORSES if self.last_seen[horse] < self.finish == seen.positions[horse]}
         question = _unanswered(entry, seen, card) or _order_unknown(entry, seen, finished, seen_home)
         standing: tuple[Foul, ...] = ()
         waits_for = None
-        if card and not question:
+        if card and not question and not entry.tapped:
             standing, waits_for = self._firm(self._judge(card, positions, seen.open), card, positions)
         let_stand = bool(standing) and all(self._accepted(entry, foul) for foul in standing)
         debt = owed(card, before, positions, self.finish, self.rules) if card and seen.open else Owed()
@@ -168,10 +188,19 @@ class _Projector:
             player_given=self.player_given,
             card_inferred=seen.card_inferred and card is not None and entry.card is None,
             called_at=entry.called_at,
+            tapped=entry.tapped,
         )
         self._carry_doubts(turn)
         self.last_seen, self.positions, self.ranking = seen.positions, positions, ranking
         return turn
+
+    def _as_tapped(self, entry: Entry, card: Card) -> Positions | None:
+        """None while the phantom's horse is still to be given. If that horse can't take it, the first that can does."""
+        before, outcomes = self.positions, legal_outcomes(card, self.positions, self.finish, self.rules)
+        if entry.phantom is None and len(outcomes) > 1 and not (entry.followers or entry.placed):
+            return None
+        horse = entry.phantom and entry.phantom.horse
+        return next((each for each in outcomes if phantom_horse(card, before, each) == horse), outcomes[0])
 
     def _judge(self, card: Card, positions: Positions, still_open: bool) -> tuple[Foul, ...]:
         return (fouls_so_far if still_open else judge_turn)(card, self.positions, positions, self.finish, self.rules)

@@ -3,12 +3,14 @@
 import math
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import permutations
 from typing import Literal
 
 from derby.language import N_, listing, stored
+from derby.referee.colours import Colours
+from derby.referee.short_bets import BetsQuestion
 from engine import (
     DECK_SIZE,
     HORSES,
@@ -28,6 +30,7 @@ from engine import (
 )
 
 DEMO = N_("The demo race")  # the source of the sample race, which is nobody's own
+TABLE_TEST = "The table test"  # the source of a race that only tries the table, and is not kept
 IMPORTED = "Imported race"  # the name of a race whose record gave none
 READING_S = 6.0  # for which a foul stays on show at least
 MOST_ORDERS = 6  # offered as answers: all those of three horses, the most that a card can move
@@ -55,6 +58,11 @@ def about_the_order(finished: tuple[Horse, ...]) -> Question:
 def same_values(one: Card, other: Card) -> bool:
     """Whichever horse is on the left, they make the same moves."""
     return one.phantom == other.phantom and set(one.printed) == set(other.printed)
+
+
+def phantom_horse(card: Card, before: Positions, after: Positions) -> Horse | None:
+    """Of a fair turn."""
+    return next((horse for horse in card.others if after[horse] != before[horse]), None)
 
 
 def default_name(created: datetime) -> str:
@@ -122,6 +130,7 @@ class Turn:
     player_given: bool = False  # people said who played it, so the order of play went on from there
     card_inferred: bool = False
     called_at: float | None = None  # when a foul of it was last called
+    tapped: bool = False  # nobody filmed it, so it has no fouls
 
     @property
     def unsure(self) -> bool:
@@ -149,6 +158,8 @@ class Turn:
     @property
     def complete(self) -> bool:
         """Nothing more is expected of this turn: no move is owed and no repair is awaited."""
+        if self.tapped:
+            return not self.open
         return not self.open or (self.card is not None and not self.owed and (self.let_stand or not self.standing))
 
 
@@ -183,6 +194,10 @@ class Race:
     bet_numbers: tuple[int, ...] = ()  # for each of `bets`, which of its player's bets it is, from 0
     revealed: bool = True  # the bets are all in, and the winner may be announced
     lined_up: bool = False  # the horses went back to their stalls, which ends a race for good
+    result: tuple[Horse, ...] | None = None  # the first horses, if people entered them or are doing so
+    colours: Colours = field(default_factory=dict)
+    bets_in_full: bool = True  # or else only the cards that decide the winner are known
+    bets_question: BetsQuestion | None = None
 
     @property
     def named(self) -> bool:
@@ -208,7 +223,8 @@ class Race:
     @property
     def places(self) -> dict[Horse, int]:
         """Every horse's place as things stand, best first."""
-        return standings(self.ranking, self.positions)
+        given = self.result if self.result and self.ended_early else ()
+        return standings(tuple(dict.fromkeys((*given, *self.ranking))), self.positions)
 
     @property
     def decided_places(self) -> dict[Horse, int]:
@@ -260,8 +276,8 @@ class Race:
 
     @property
     def settled(self) -> bool:
-        """There are bets, and their fates are known."""
-        return bool(self.fates)
+        """Who won the bets is known, even if it is nobody."""
+        return self.over and self.revealed and (bool(self.bets) or not self.bets_in_full)
 
     @property
     def awaits_bets(self) -> bool:

@@ -6,7 +6,7 @@ from derby.journal.journal import Journal
 from derby.live.sources import Source
 from derby.referee.race import SeenTurn
 from engine import Horse, at_the_start
-from tests.saved import saw
+from tests.saved import begin, saw
 
 DESK = Source("camera", "Desk")
 
@@ -27,6 +27,6 @@ def line_up(evening, edition):
     """As the real one does when the horses are back in their stalls."""
     evening.journal.lined_up()
     following = Journal.create(edition, evening.journal.race().next_players)
-    following.begin(edition.tracks[0], at_the_start())
+    begin(following, edition.tracks[0], at_the_start())
     evening.journal = following
     return following

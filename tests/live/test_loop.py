@@ -99,6 +99,23 @@ def test_the_camera_waits_for_the_next_race_until_the_table_is_abandoned(
     assert (live.snapshot().journal, live.snapshot().next_race) == (journal, None)
 
 
+def test_a_race_that_is_lined_up_follows_a_new_name_and_outlasts_the_one_before(
+    live, handles, referees, edition, journal
+):
+    live.referee(DESK, edition, play_a_turn(journal))
+    wait_for(lambda: referees)
+    following = line_up(referees[0], edition)
+    wait_for(lambda: live.snapshot().next_race)
+    seen = len(referees[0].times)
+    wait_for(lambda: len(referees[0].times) > seen + 1)
+    journal.set_players(["Anna", "Bo"])
+    wait_for(lambda: following.race().players == ("Bo", "Anna"))
+    journal.set_player(1, "Bo")
+    wait_for(lambda: following.race().players == ("Anna", "Bo"))
+    live.let_go(journal.id)
+    assert live.racing and live.snapshot().journal is following
+
+
 def test_horses_left_on_the_ranking_table_do_not_end_a_rematch(live, handles, referees, edition, journal):
     track = edition.tracks[0]
     begin(journal, track, dict.fromkeys(at_the_start(), track.finish))
