@@ -90,21 +90,22 @@ def races(as_json: bool) -> None:
 def standings(as_json: bool) -> None:
     """Print the season table.
 
-    It gives each player's races, wins, right guesses and fouls, over all the saved races that are over.
+    It gives each player's races, wins, right guesses and fouls, over this season's races that are over.
     """
     from derby.journal.summaries import summaries
-    from derby.people.evenings import season
     from derby.people.score import place_of
+    from derby.people.seasons import season
 
     saved, unreadable = summaries()
     rows = season(saved)
     if as_json:
-        say_json([{"place": place_of(row, rows), **asdict(row)} for row in rows])
+        say_json([{"place": place_of(row, rows), **asdict(row), "win_rate": row.win_rate} for row in rows])
     elif rows:
-        columns = "{:>5}  {:>5}  {:>4}  {:>13}  {:>5}  {}"  # names last: no one knows how wide they print
-        say(columns.format("Place", "Races", "Wins", "Right guesses", "Fouls", "Player"))
+        columns = "{:>5}  {:>5}  {:>4}  {:>8}  {:>13}  {:>5}  {}"  # names last: no one knows how wide they print
+        say(columns.format("Place", "Races", "Wins", "Win rate", "Right guesses", "Fouls", "Player"))
         for row in rows:
-            say(columns.format(place_of(row, rows), row.races, row.wins, row.right_guesses, row.fouls, row.player))
+            rate, rest = "-" if row.win_rate is None else f"{row.win_rate:.0%}", (row.right_guesses, row.fouls)
+            say(columns.format(place_of(row, rows), row.races, row.wins, rate, *rest, row.player))
     else:
         say("No race with named players is over yet. Name a saved race's players under Replays, or scan with --player.")
     _say_left_out(unreadable)

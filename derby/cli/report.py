@@ -24,6 +24,7 @@ def listing(race: Summary) -> str:
         words.outcome(race),
         "Ended early" if race.ended_early else "",
         words.counts(race.turns, race.fouls, race.repaired, race.unsure).capitalize(),
+        "A copy of another race" if race.copy and not race.file else "",
         f"{'A copy of another race, in' if race.copy else 'In'} {race.file}{ENDING}" if race.file else "",
     ]
     return f"{race.id}  {race.name}{dated}  ({'. '.join(filter(None, said))}.)"
@@ -42,12 +43,12 @@ def report(race: Race) -> None:
     say()
     say(f"{words.outcome(race)}. {words.tally(race).capitalize()}.")
     if race.ended_early:
-        say("The race was ended early. Horses that had not finished rank as they stood.")
+        say(words.early_end(race))
     if placed := [f"{ordinal(place)} {horse}" for horse, place in race.decided_places.items()]:
         say(f"Ranking: {', '.join(placed)}")
     for fate in race.fates:
         say(f"  {fate.bet.player} ({fate.bet}): {fate.sentence}")
-    if race.bets:
+    if race.bets or race.settled:
         waiting = "The winner is not revealed yet." if race.over else "The bets are settled when the race is over."
         say(words.winners(race) or waiting)
     for note in race.notes:

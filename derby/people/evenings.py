@@ -1,6 +1,6 @@
 """Saved races, grouped by the evening on which they were played."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
@@ -28,7 +28,7 @@ class Evening:
 
     @property
     def awaiting_bets(self) -> list[Summary]:
-        return [race for race in self.races if race.awaits_bets]
+        return [race for race in self.races if race.awaits_bets and not race.copy]
 
     def number(self, race_id: str) -> int:
         """From 1."""
@@ -50,11 +50,6 @@ def evening_of(race: Race) -> Evening:
     filed = saved.get(race.id, this)
     saved[race.id] = replace(this, file=filed.file, copy=filed.copy)
     return Evening(_date(this), tuple(in_order_of_play(saved.values())))
-
-
-def season(races: Sequence[Summary]) -> list[PlayerScore]:
-    """The demo's races stand in only until there is a real one."""
-    return score(in_order_of_play([race for race in races if not race.demo] or races))
 
 
 def in_order_of_play(races: Iterable[Summary]) -> list[Summary]:

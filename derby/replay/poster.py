@@ -56,7 +56,7 @@ def poster_bytes(race: Race, score: Sequence[PlayerScore]) -> bytes:
         tuple(map(translated, (place_of(r, score), r.player, r.wins, r.right_guesses, r.fouls)))
         for r in score[:MOST_ROWS]
     ]
-    footnote = story.early_end(race) or words.tally(race)
+    footnote = words.early_end(race) or words.tally(race)
     return _drawn(_Poster(story.title(race), story.headline(race), steps, footnote, (headings, *rows) if rows else ()))
 
 

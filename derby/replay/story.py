@@ -45,12 +45,6 @@ def headline(race: Race | Summary) -> str:
     return (words.winners(race) if race.winners else words.outcome(race)).rstrip(".。")
 
 
-def early_end(race: Race) -> str:
-    if not race.ended_early:
-        return ""
-    return _("The race was ended early. Horses that had not finished rank as they stood.")
-
-
 def chances_by_turn(race: Race, progress: Progress | None = None) -> list[Chances]:
     """Each horse's chance of winning at the start, then after each turn.
 

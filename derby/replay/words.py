@@ -75,7 +75,7 @@ def provenance(turn: Turn) -> str:
     """How a turn differs from what the camera saw, if it does."""
     seen = turn.seen
     if seen is None:
-        return _("A player inserted this turn.")
+        return _("Played by taps.") if turn.tapped else _("A player inserted this turn.")
     saw = []
     if seen.card != turn.card:
         saw.append(_("the card as {card}").format(card=str(seen.card)) if seen.card else _("the card as unreadable"))
@@ -92,6 +92,12 @@ def outcome(race: Race | Summary) -> str:
         return _("Unfinished; {horse} came first").format(horse=race.ranking[0]) if race.ranking else _("Unfinished")
     first = [horse for horse, place in race.places.items() if place == 1]
     return capitalised((_("{horses} won") if len(first) == 1 else _("{horses} tied")).format(horses=listed(first)))
+
+
+def early_end(race: Race) -> str:
+    if race.ended_early and race.result:
+        return _("The first three places were entered by hand.")
+    return _("The race was ended early. Horses that had not finished rank as they stood.") if race.ended_early else ""
 
 
 def tally(race: Race) -> str:

@@ -68,11 +68,13 @@ def test_the_season_table_and_the_list_name_people(derby):
     assert derby("standings", "--json").json() == [] and "No race" in derby("standings").out
     short_race("2027-01-02T19:00", ("ana", "Ben"), Bet("ana", RED, GREEN))
     short_race("2027-01-09T19:00", ("Ben", "Ana"), Bet("Ben", GREEN)).rename("Race of champions")
-    assert derby("standings", "--json").json() == [
+    rows = derby("standings", "--json").json()
+    assert [(row.pop("settled"), row.pop("win_rate")) for row in rows] == [(2, 0.5), (2, 0)]
+    assert rows == [
         {"place": 1, "player": "Ana", "races": 2, "wins": 1, "right_guesses": 2, "fouls": 1, "repaired": 0},
         {"place": 2, "player": "Ben", "races": 2, "wins": 0, "right_guesses": 0, "fouls": 1, "repaired": 0},
     ]
-    assert derby("standings").out.splitlines()[1].split() == ["1", "2", "1", "2", "1", "Ana"]
+    assert derby("standings").out.splitlines()[1].split() == ["1", "2", "1", "50%", "2", "1", "Ana"]
     listed = derby("races").out
     assert "Race of champions, 2027-01-09 19:00" in listed and "(ana wins. Red won. Ended early. 1 turn" in listed
 

@@ -7,8 +7,9 @@ import pytest
 
 from derby.journal.summaries import summaries
 from derby.live.sources import Source
-from derby.people.evenings import evening_of, evenings, season
+from derby.people.evenings import evening_of, evenings
 from derby.people.score import place_of, score
+from derby.people.seasons import season
 from derby.record.reader import import_record
 from engine import Bet
 from tests.saved import BLUE, GREEN, RED, short_race
@@ -35,7 +36,11 @@ def test_tonights_score_counts_each_person_once_and_only_what_is_revealed():
     short_race("2027-01-02T22:00", ("Cy", "Di"), over=False)
     evening = evening_of(waiting.race())
     assert (evening.number(waiting.id), [race.id for race in evening.awaiting_bets]) == (3, [waiting.id])
-    assert list(map(astuple, evening.score)) == [("Zoë", 3, 2, 3, 1, 0), ("Cy", 2, 1, 1, 1, 0), ("Ben", 2, 0, 1, 1, 0)]
+    assert [astuple(row)[:6] for row in evening.score] == [
+        ("Zoë", 3, 2, 3, 1, 0),
+        ("Cy", 2, 1, 1, 1, 0),
+        ("Ben", 2, 0, 1, 1, 0),
+    ]
     waiting.reveal()
     assert [row.wins for row in evening_of(waiting.race()).score] == [2, 2, 0]
 
