@@ -12,6 +12,17 @@ if TYPE_CHECKING:
     from babel.messages import Catalog
 
 FOLDER = Path(__file__).parent / "locales"
+# `engine` and the JSON keep their documented sentences. Players read these, which tell a space from a number of steps.
+PLAINER = {
+    "put {horse} back on {space}": "put {horse} back on space {space}",
+    "move {horse} on to {space}": "move {horse} on to space {space}",
+    "move {horses} {steps}": "give the phantom's {steps} to {horses}",
+}
+
+
+class _English(gettext.NullTranslations):
+    def gettext(self, message: str) -> str:
+        return PLAINER.get(message, message)
 
 
 def po_file(language: str) -> Path:
@@ -22,7 +33,7 @@ def po_file(language: str) -> Path:
 def catalogue(language: str) -> gettext.NullTranslations:
     """Compiled on first use, so that no compiled file can be out of date."""
     if language == ENGLISH:
-        return gettext.NullTranslations()
+        return _English()
     from babel.messages.mofile import write_mo
 
     compiled = io.BytesIO()

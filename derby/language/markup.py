@@ -29,6 +29,7 @@ def render(template: str, /, **values: object) -> Markup:
     return Markup(_environment.get_template(template).render(values))
 
 
-def macros(template: str) -> Any:
-    """A template's macros, as functions that give `Markup`."""
-    return _environment.get_template(template).module
+def macros(template: str, **names: object) -> Any:
+    """A template's macros, as functions that give `Markup`. They can use `names`."""
+    found = _environment.get_template(template)
+    return found.make_module(names) if names else found.module

@@ -72,7 +72,7 @@ def _row(listed: Listed) -> None:
         if preview and (preview.tracks or preview.cards):
             st.html(parts.pictures(preview, picture_html))
         if ours:
-            _kit_offer(key)
+            kit_offer(key)
 
 
 def _actions(listed: Listed, key: str) -> None:
@@ -104,7 +104,7 @@ def _thumbnail(picture: Picture) -> bytes:
     return encode_jpeg(shrink(picture, THUMBNAIL_SIDE), THUMBNAIL_QUALITY)
 
 
-def _kit_offer(key: str) -> None:
+def kit_offer(key: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.markdown(_("**No box? Print this one.** Cards, both tracks, fold-up horses and the rules."), width="stretch")
         for paper, label in PAPERS.items():

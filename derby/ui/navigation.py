@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 import streamlit as st
 
 from derby.language import N_, _
-from derby.ui.components.fields import forget_old_widgets
+from derby.ui.components.fields import finish_drawing
 from derby.ui.components.text import md
 from engine import DerbyError
 
@@ -29,7 +29,7 @@ def page(name: str) -> Any:
             import_module(module).page()
         except DerbyError as error:
             st.error(md(error))
-        forget_old_widgets()
+        finish_drawing()
 
     return st.Page(draw, title=_(title), icon=icon, url_path=name, default=name == "race")
 

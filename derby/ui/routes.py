@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import PlainTextResponse, Response
+from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from derby.capture.feeds import BrowserFeed
@@ -23,9 +23,12 @@ from derby.live.loop import the_live
 from derby.replay.clips.clip import clip_of
 from derby.ui.components.clip_marks import clip_marks
 from derby.ui.components.overlay import overlay
+from derby.ui.race.caller import CALLER
+from derby.ui.theme import asset
 from engine import DerbyError, Horse
 
 WAIT_S = 0.4  # with no new picture, the page still hears of other changes this often
+CALL_EVERY_S, IDLE_S = 0.25, 1.0  # between the caller's looks at a race, and for one
 FRAME_GAP_S = 0.75 / SHOWN_FPS  # the rest of a frame's time goes on encoding and sending it
 MAX_FRAME_BYTES = 8_000_000  # a 1080p JPEG has about 300 kB
 BROWSER_PROBLEMS = {
@@ -43,9 +46,23 @@ async def picture(request: Request) -> Response:
 
 
 async def news(request: Request) -> Response:
-    """The same without the picture, for a hidden tab, which must still sound a foul."""
+    """The same without the picture, for a hidden tab."""
     await asyncio.sleep(WAIT_S)
     return await run_in_threadpool(_reply, None, b"")
+
+
+async def caller(request: Request) -> Response:
+    now = await run_in_threadpool(the_live().snapshot)
+    await asyncio.sleep(CALL_EVERY_S if now.race else IDLE_S)
+    screen, wish = request.query_params.get("screen", ""), int(request.query_params.get("wish") == "1")
+    if await request.is_disconnected():  # or what is called now would be lost with a page that is being reloaded
+        return Response(status_code=204)
+    news = await run_in_threadpool(lambda: CALLER.news(the_live().snapshot(), screen, wish))
+    return JSONResponse(news, headers={"cache-control": "no-store"})
+
+
+def caller_script(request: Request) -> Response:
+    return Response(asset("sound.js") + asset("caller.js"), media_type="text/javascript")
 
 
 def _whole_number(text: str) -> int | None:
@@ -131,6 +148,8 @@ ROUTES = [
     Route("/clips/{race}/{key}", clip),
     Route("/live/picture", picture),
     Route("/live/news", news),
+    Route("/live/caller", caller),
+    Route("/live/caller.js", caller_script),
     Route("/live/frame", frame, methods=["POST"]),
     Route("/live/corners", corners, methods=["POST"]),
     Route("/live/horse", horse, methods=["POST"]),

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 import streamlit as st
@@ -16,8 +16,10 @@ from derby.capture import cameras
 from derby.language.choice import follow
 from derby.live.loop import the_live
 from derby.ui import routes, theme, viewer
+from derby.ui.race.choices import choices
 from derby.ui.remote.camera import CAMERA
 from derby.ui.remote.scoreboard import SCOREBOARD
+from engine import DerbyError
 
 ADDRESS = "127.0.0.1"
 LOCAL_NAMES = (ADDRESS, "localhost")
@@ -74,6 +76,10 @@ class LocalOnly:
 @asynccontextmanager
 async def _lifespan(app: st.App) -> AsyncIterator[None]:
     news = asyncio.create_task(cameras.follow_system_news())  # here, because this event loop has the main thread
+    if port := choices().scoreboard_port:
+        SCOREBOARD.ports = sorted(SCOREBOARD.ports, key=lambda each: each != port)  # where the TV is looking for it
+        with suppress(DerbyError):  # its panel then offers to start it, and says why it can't
+            SCOREBOARD.start(choices().network)
     yield
     news.cancel()
     CAMERA.stop()

@@ -18,6 +18,7 @@ FOR_DEVELOPERS = ("ValueError", "TypeError", "RuntimeError", "exception", "warni
 NAMES = {"Derby Referee", "Larkspur Downs", "Letter"}
 NEVER_SHOWN = {
     *("Left", "Right", "Trial", "Imported race", "Race of {} {}", "Race ended early"),  # keys and stored names
+    *("Result entered", "The table test"),
     *("A frame must be a JPEG.", "A frame's sides must be {} to {} pixels."),  # refusals that no page of ours gets
     *("Derby Referee serves its own pages only.", "The length must be given."),
 }

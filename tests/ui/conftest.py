@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from derby.ui.race.choices import remember
 from tools.benchmarks.harness import CHROMIUM_FLAGS, find_chromium
 
 PATIENCE_MS = 90_000  # tests wait on conditions, so this only matters on a very busy machine
@@ -44,7 +45,9 @@ def start_server(tmp_path, derby_home):
     """start_server(*options) serves this test's DERBY_HOME. A traceback in its log fails the test."""
     servers = []
 
-    def start(*options):
+    def start(*options, first_run=False):
+        if not (first_run or (derby_home / "choices.json").exists()):
+            remember(guide="done")
         servers.append(Server(tmp_path, *options))
         return servers[-1]
 

@@ -13,7 +13,11 @@ def button(page, name):
 
 def choose(page, server, source):
     page.goto(server.url)
-    page.get_by_role("radio", name=source, exact=True).click()
+    if source == "Stream":
+        page.get_by_role("button", name="More").click()
+        button(page, "Use a network camera's stream").click()
+    else:
+        page.get_by_role("radio", name=source, exact=True).click()
 
 
 def lane(page, horse):

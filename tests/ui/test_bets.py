@@ -19,15 +19,22 @@ def stopped(players):
 def form(race_id):
     from derby.journal.journal import Journal
     from derby.ui.components.bets import bets_form
+    from derby.ui.components.fields import finish_drawing
     from derby.ui.components.players import whose_turn_picker
 
     bets_form(Journal.open(race_id), in_dialog=True)
     whose_turn_picker(Journal.open(race_id), 1)
+    finish_drawing()
 
 
 @pytest.fixture
 def show():
-    return lambda journal: AppTest.from_function(form, args=(journal.id,), default_timeout=90).run()
+    def in_full(journal):
+        app = AppTest.from_function(form, args=(journal.id,), default_timeout=90)
+        app.session_state[f"bets-in-full-{journal.id}"] = True
+        return app.run()
+
+    return in_full
 
 
 def pills(app, start):
@@ -69,7 +76,7 @@ def test_a_dialog_of_bets_can_lie_over_a_page_of_bets():
         bets.bets_dialog()
 
     app = AppTest.from_function(page, args=(stopped("ABCD").id,), default_timeout=90).run()
-    assert not app.exception and len(app.get("button_group")) == 2 * 4 * 3
+    assert not app.exception and sum("Green" in button.label for button in app.button) == 2
 
 
 def test_emptying_a_bet_moves_no_other(show):
@@ -105,4 +112,15 @@ def test_a_seventh_player_is_refused_and_a_regular_can_be_taken_off(show):
     add(app, "G")
     assert "At most 6" in app.toast[0].value
     tap(app, "Take B off the list")
-    assert regulars() == tuple("ACDEFG") and pills(app, "race-").value == list("ACDEF")
+    assert regulars() == tuple("ACDEF") and pills(app, "race-").value == list("ACDEF")
+
+
+@pytest.mark.parametrize("newcomer_first", [False, True])
+def test_a_newcomer_takes_the_seat_of_whoever_they_replace(show, newcomer_first):
+    add_regulars("ABCN")
+    app = show(journal := stopped("ABC"))
+    tap(app, "Change the players")
+    for ticked in ("ABCN" if newcomer_first else "BC", "BCN"):
+        pills(app, "race-").set_value(list(ticked)).run()
+    tap(app, "These are the players")
+    assert Journal.open(journal.id).race().players == ("N", "B", "C")

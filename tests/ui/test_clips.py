@@ -119,3 +119,17 @@ def test_a_clip_plays_steps_and_slows_down_and_the_result_is_shared(table, serve
         with page.expect_download() as download:
             page.get_by_role("button", name=label).click()
         assert begins in download.value.path().read_bytes()[:8]
+
+
+@pytest.mark.slow
+def test_play_all_waits_for_a_clip_that_is_paused(table, server, page):
+    page.goto(f"{server.url}/replays?race={table.journal.id}")
+    player, ruling = page.locator(".dr-clip"), page.locator(".dr-ruling")
+    expect(player).to_have_attribute("data-state", "ready")
+    page.get_by_role("button", name="Play all").click()
+    expect(page.get_by_role("button", name="Stop")).to_be_visible()
+    player.get_by_role("button", name="Pause").click()
+    page.wait_for_timeout(1000 * (player.locator("video").evaluate("video => video.duration") + 3))
+    expect(ruling).to_contain_text("Turn 1")
+    player.get_by_role("button", name="Play", exact=True).click()
+    expect(ruling).to_contain_text("Turn 2")

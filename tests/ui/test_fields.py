@@ -64,6 +64,8 @@ def test_a_refused_command_says_why(st):
 
     fields.command("Undo", "undo", refuse)
     st.buttons[0].press()
+    assert not st.toasts and st.redraws  # from a fragment's callback it would replace the page's styles
+    fields.finish_drawing()
     assert st.toasts == ["Too late"]
 
 
@@ -72,8 +74,8 @@ def test_a_button_is_heard_for_a_little_while_after_it_has_left_the_page(st):
     for name in ("late", "too late"):
         fields.command("Undo", name, done.append, name)
     for _ in range(fields.HEARD_FOR_REDRAWS):
-        fields.forget_old_widgets()
+        fields.finish_drawing()
     st.buttons[0].press()
-    fields.forget_old_widgets()
+    fields.finish_drawing()
     st.buttons[1].press()
     assert done == ["late"]

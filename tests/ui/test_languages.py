@@ -17,10 +17,11 @@ from derby.observe.readiness import CAMERA_MOVES
 from derby.observe.view import TableView
 from derby.referee.race import SeenTurn, about_the_order
 from derby.replay.webpage import html_bytes
-from derby.ui.race.calls import current_call
+from derby.ui.race.caller import Caller
 from derby.ui.theme import asset
 from tests.saved import GREEN, RED, begun, card, saw, table, whole_race
 from tests.ui.pages import button
+from tests.ui.race.showing import snapshot
 
 NAMES = "Derby Referee Larkspur Downs plain oval Letter JSON HTML CSV ZIP PDF zip"
 SHOWN = (
@@ -45,12 +46,11 @@ READ_THE_PAGE = """() => {
   hidden.forEach((element) => (element.style.display = ""));
   return text;
 }"""
-LISTEN = """([voices, call]) => new Promise((heard) => {
-  Object.defineProperty(window, "localStorage", { value: { getItem() {}, setItem() {} } });
+LISTEN = """([voices, news]) => new Promise((heard) => {
   window.SpeechSynthesisUtterance = class {};
   Object.assign(speechSynthesis, { getVoices: () => voices, speak: (said) => heard(said.voice.name) });
-  chime = () => heard("chime");
-  soundOnce(call, false);
+  playTune = () => setTimeout(() => heard("chime"));
+  call(news);
 })"""
 
 
@@ -191,6 +191,6 @@ def test_a_call_is_spoken_by_a_voice_of_its_language_or_not_at_all(page, languag
     journal = begun()
     saw(journal, SeenTurn(1, card(RED, GREEN), table(red=5, green=1), open=True))
     with speaking(language):
-        sound = current_call(journal.race()).sound
+        sound = Caller().news(snapshot(journal), "laptop", 1)
     page.add_script_tag(content=asset("sound.js"))
     assert page.evaluate(LISTEN, [voices, sound]) == heard

@@ -45,7 +45,7 @@ def test_a_tapped_piece_becomes_that_horse_and_is_remembered(server, page):
         page.get_by_label("Stream address").fill(f"http://{camera.address}/video")
         page.keyboard.press("Enter")
         button(page, "Start the race").click()
-        expect(button(page, "Correct")).to_be_enabled()
+        expect(button(page, "Change a turn")).to_be_enabled()
         wait_for(lambda: len(feet()) == len(Horse))
         red, purple = feet()[PAINT[Horse.RED]], feet()[PAINT[Horse.PURPLE]]
 

@@ -26,12 +26,11 @@ BETWEEN_THEM = FAIR["done_at"] + 1
 FPS = 7.5
 REASON = "Green is on this card"
 NAMES = ["<b>Á</b>", "=1+1", ":smile: *a* -> [b](c)", "花子"]
-# Whichever way the browser sounds a foul, it is counted across reloads.
+# A foul's first note is counted across reloads.
 COUNT_SOUNDS = """
 const count = () => (localStorage.sounds = Number(localStorage.sounds ?? 0) + 1);
-OscillatorNode.prototype.start = count;
+OscillatorNode.prototype.start = function () { if (this.frequency.value === 880) count(); };
 OscillatorNode.prototype.stop = () => {};
-SpeechSynthesis.prototype.speak = count;
 """
 
 
@@ -84,6 +83,7 @@ def test_two_races_with_no_touch_then_a_fouls_clip_and_the_first_races_bets(star
     button(page, "Bets of race 1").click()
     bets = page.get_by_role("dialog", name="Bets")
     winner = bets.locator(".dr-podium li").first.get_attribute("class").removeprefix("dr-").title()
+    button(bets, "Enter every bet").click()
     bets.locator('[class*="st-key-pick-0-0-0-"]').get_by_text(winner).click()
     expect(button(bets, "Reveal the winner")).to_be_enabled()
     expect(bets).not_to_contain_text("wins")
@@ -92,8 +92,8 @@ def test_two_races_with_no_touch_then_a_fouls_clip_and_the_first_races_bets(star
     button(bets, "Done").click()
     expect(button(page, "Bets of race 1")).to_have_count(0)
 
-    button(page, "Correct").click()
-    dialog = page.get_by_role("dialog", name="Correct a turn")
+    button(page, "Change a turn").click()
+    dialog = page.get_by_role("dialog", name="Change a turn")
     button(dialog, "Red on 2 and green on 4").click()
     expect(dialog).to_contain_text(re.compile("Fair move.*The camera saw", re.DOTALL))
     button(dialog, "Remove turn").click()
@@ -106,7 +106,7 @@ def test_two_races_with_no_touch_then_a_fouls_clip_and_the_first_races_bets(star
     expect(dialog).to_contain_text(REASON)
     button(dialog, "Done").click()
 
-    page.get_by_role("button", name="End race").click()
+    page.get_by_role("button", name="End or change").click()
     button(page, "Rank the horses as they stand").click()
     expect(page.locator(".dr-score .dr-leads")).to_contain_text(NAMES[0])
     (second, first), _ = saved_races()

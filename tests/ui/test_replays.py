@@ -48,7 +48,10 @@ def test_a_race_is_stepped_through_corrected_and_exported(server, page):
 
     page.locator('svg.dr-chart [data-turn="2"]').first.click()
     expect(ruling).to_contain_text("Turn 2")
-    tap(page, "Correct this turn")
+    expect(page).to_have_url(re.compile("turn=2"))
+    page.reload()
+    expect(ruling).to_contain_text("Turn 2")
+    tap(page, "Change this turn")
     page.get_by_role("dialog").get_by_role("button", name=re.compile(r" on \d+ and ")).first.click()
     expect(page.get_by_role("dialog")).to_contain_text("The camera saw")
     tap(page, "Done")
@@ -56,7 +59,7 @@ def test_a_race_is_stepped_through_corrected_and_exported(server, page):
     expect(ruling.locator("strong")).to_have_text("Legal")
 
     tap(page, "Share")
-    page.get_by_text("Other files").click()
+    page.get_by_text("More").click()
     with page.expect_download() as download:
         page.get_by_role("button", name="Record (JSON)").click()
     assert json.loads(download.value.path().read_bytes())["turns"][1]["edited"]

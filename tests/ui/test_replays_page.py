@@ -12,6 +12,12 @@ from derby.ui.replays import listing, replay
 from engine import Bet
 from tests.saved import GREEN, ORANGE, RED, YELLOW, card, saw, short_race, table
 
+SCRIPT = """
+from derby.ui.components.fields import finish_drawing
+from derby.ui.replays.page import page
+page()
+finish_drawing()
+"""
 AB = ("Ana", "Ben")
 NAME = "Race of <b>champions</b> *=1+1* 花子"
 
@@ -21,7 +27,7 @@ def show(monkeypatch):
     monkeypatch.setattr(replay, "_clickable", lambda *args, **more: None)
 
     def run(journal=None):
-        app = AppTest.from_string("from derby.ui.replays.page import page; page()", default_timeout=90)
+        app = AppTest.from_string(SCRIPT, default_timeout=90)
         app.query_params.update({"race": journal.id} if journal else {})
         assert not app.run().exception
         return app
@@ -56,7 +62,7 @@ def test_races_are_grouped_by_evening_in_order_of_play_and_name_the_winner(show)
     assert texts(app, "dr-evening") == ["Saturday 9 January 2027", "Saturday 2 January 2027"]
     rows = [re.match(r"(Race \d) (\S+) .* Ended early (\w+ \w+)", row).groups() for row in texts(app, "dr-saved")]
     assert rows == [("Race 1", "19:00", "Zoë wins"), ("Race 1", "19:00", "Ben wins"), ("Race 2", "20:00", "Red won")]
-    assert texts(app, "dr-score")[-1].endswith("1 Ben 2 1 1 0 1 Zoë 1 1 1 0 3 ana 3 0 0 3")
+    assert "1 Ben 1 1 100% 1 0 1 Zoë 1 1 100% 1 0 3 ana 2 0 0% 0 3" in texts(app, "dr-score")[-1]
     for query, found in (("ZOE", 1), ("ben jan", 2), ("9 january", 1), ("2027-01-02", 2), ("na", 0), ("(", 0)):
         assert len(texts(app.text_input[0].set_value(query).run(), "dr-saved")) == found, query
 
@@ -76,10 +82,21 @@ def test_the_bets_of_a_saved_race_are_entered_from_the_list(show):
     short_race("2027-01-02T19:00", AB)
     app = show()
     tap(app, "Enter the bets")
-    next(group for group in app.get("button_group") if group.key.startswith("pick-1-0-0")).set_value(RED).run()
+    next(button for button in app.button if "Ben" in button.label).click().run()
     assert "wins" not in texts(app, "dr-saved")[0]
-    tap(app, "Reveal the winner")
+    tap(app, "That is all")
     assert "Ben wins" in texts(app, "dr-saved")[0]
+
+
+def test_a_settled_win_is_taken_back_only_once_that_is_confirmed_and_can_be_ended_again(show):
+    journal = short_race("2027-01-02T19:00", AB, Bet("Ben", RED), over=False)
+    journal.end_early()
+    tap(app := show(journal), "It is not over")
+    assert journal.race().winners == ("Ben",)
+    app.button(next(button.key for button in app.button if "confirm-reopen" in button.key)).click().run()
+    assert not journal.race().over
+    tap(app, "Rank the horses as they stand")
+    assert journal.race().winners == ("Ben",)
 
 
 def test_renaming_keeps_the_date_and_outlasts_playback(show, monkeypatch):
@@ -114,7 +131,7 @@ def test_a_race_ended_early_says_so_and_undo_keeps_the_header_true(show):
 
 def test_the_header_follows_a_correction_at_once(show):
     app = show(two_turns())
-    tap(app, "Correct this turn")
+    tap(app, "Change this turn")
     tap(app, "Remove turn")
     assert "1 turn" in texts(app, "dr-title")[0]
 

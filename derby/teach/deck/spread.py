@@ -106,7 +106,8 @@ def _printed_on_a_board(photo: Picture, quads: Array) -> bool:
         return False
     to_board = homography(board.corners * max(photo.shape) / max(board.photo.shape), corners_of(board.picture))
     marks, middles = board.layout.spaces + board.layout.slots, project(to_board, quads.mean(axis=1)).tolist()
-    return np.mean([any(cv2.pointPolygonTest(mark, xy, False) >= 0 for mark in marks) for xy in middles]) > ON_THE_TRACK
+    on_the_track = sum(any(cv2.pointPolygonTest(mark, xy, False) >= 0 for mark in marks) for xy in middles)
+    return on_the_track > ON_THE_TRACK * len(middles)
 
 
 def _ink(photo: Picture, quad: Quad) -> Array:

@@ -1,6 +1,7 @@
 // Plays a turn's clip, and draws its marks with `drawOverlay`, as the live picture does.
 
 const SLOW = 0.3;
+const LAST_LOOK_MS = 1500; // at the end of a clip, before Play all moves on
 const CANVAS_WIDTH = 1600;
 const LEAST_SHOWN_WIDTH = 760; // px on screen. Marks on a smaller picture are drawn larger, to stay readable
 
@@ -27,6 +28,7 @@ function marksAt(clip, frame, shape, atRest) {
 }
 
 async function play(player, data) {
+  const played = () => setTimeout(() => (video.ended || video.error || !video.src) && player.parentElement?.played(), LAST_LOOK_MS);
   const [video, canvas, slider, status] = ["video", "canvas", "input", "[role=status]"].map((part) => player.querySelector(part));
   const button = (name) => player.querySelector(`[data-do=${name}]`);
   const isOn = (name) => button(name).ariaPressed === "true";
@@ -43,6 +45,8 @@ async function play(player, data) {
   video.onerror = () => {
     player.dataset.state = "gone";
     say([{ text: data.texts.gone }]);
+    player.restart = played;
+    played();
   };
   button("play").textContent = data.texts.play;
 
@@ -89,8 +93,9 @@ async function play(player, data) {
   const shape = [video.videoWidth, video.videoHeight];
   Object.assign(canvas, { width: CANVAS_WIDTH, height: Math.round((CANVAS_WIDTH * shape[1]) / shape[0]) });
   player.style.setProperty("--shape", shape.join(" / "));
-  go(data.autoplay ? clip.first : last);
-  if (data.autoplay) video.play().catch(() => {});
+  player.restart = () => (go(clip.first), video.play().catch(() => {}));
+  player.restart();
+  video.onended = played;
   player.dataset.state = "ready";
 
   const pen = canvas.getContext("2d");
@@ -118,11 +123,14 @@ async function play(player, data) {
   }, 30);
 }
 
-export default function ({ data, parentElement }) {
+export default function ({ data, parentElement, setTriggerValue }) {
   const holder = parentElement.querySelector(".dr-clip-holder") ?? parentElement.appendChild(document.createElement("div"));
   holder.className = "dr-clip-holder";
   const showing = JSON.stringify([data.address, data.state, data.texts]);
-  if (holder.showing === showing) return;
+  const newlyAwaited = data.awaited && !holder.awaited;
+  holder.awaited = data.awaited;
+  holder.played = () => data.awaited && setTriggerValue("played", performance.now());
+  if (holder.showing === showing) return void (newlyAwaited && holder.firstChild.restart?.());
   const slow = holder.querySelector("[data-do=slow]")?.ariaPressed === "true";
   const player = Object.assign(document.createElement("div"), { className: "dr-clip", tabIndex: 0, innerHTML: data.markup });
   player.style.cssText = holder.firstChild?.style.cssText ?? ""; // the same shape, so that the page doesn't jump

@@ -7,4 +7,5 @@ if (!window.guardsCommands) {
     else if (commanded) click.stopImmediatePropagation();
   };
   addEventListener("click", guard, { capture: true });
+  import("/live/caller.js");
 }

@@ -25,7 +25,6 @@ async function watch(figure) {
   let drawn = 0;
   let serial;
   let asked = { at: -Infinity };
-  let calledTurn; // while a call lasts, its repair goes on in silence
   const named = { at: -Infinity };
 
   const say = (text) => caption.textContent !== text && (caption.textContent = text);
@@ -50,8 +49,6 @@ async function watch(figure) {
         asked = { from: data.stamp, at: performance.now() };
         setTriggerValue("news", asked.at);
       }
-      if (news.call) soundOnce(news.call, data.muted || news.call.turn === calledTurn);
-      calledTurn = news.call?.turn;
       if (news.sender === "" || news.sender === SENDER) sendCamera(news.camera);
       if (!news.racing && performance.now() - named.at > NAME_CAMERAS_MS) {
         named.at = performance.now();

@@ -1,6 +1,14 @@
-// One sound for each foul. Calls made are kept in the browser, so a reload or a second tab doesn't repeat one.
+// The caller's voice and sounds. The server says what to call, and to one screen only: see race/caller.py.
 
-const CALLS_KEPT = 20;
+// Each note is [pitch in Hz, start in s, length in s].
+const TUNES = {
+  fair: { volume: 0.12, notes: [[784, 0, 0.15]] },
+  question: { volume: 0.35, notes: [[659, 0, 0.25], [988, 0.18, 0.4]] },
+  foul: { volume: 0.5, notes: [[880, 0, 0.2], [587, 0.2, 0.4]] },
+  fanfare: { volume: 0.35, notes: [[523, 0, 0.15], [659, 0.15, 0.15], [784, 0.3, 0.15], [1047, 0.45, 0.7]] },
+};
+const SPOKEN_MS_EACH = 120; // for a letter, at most. Browsers do not always say when they have finished
+const FOUL_SOUND_MS = 700;
 
 // A Mac lists its voices by name, so a joke comes first; Safari calls each one the default; and the jokes' names are
 // translated. So the plain voices that every Mac has are preferred by name.
@@ -19,28 +27,44 @@ function localVoice(language) {
 }
 localVoice(); // the list loads on first use
 
-function soundOnce(call, muted) {
-  const made = JSON.parse(localStorage.getItem("derby-calls") || "[]");
-  if (made.includes(call.id)) return;
-  localStorage.setItem("derby-calls", JSON.stringify([call.id, ...made].slice(0, CALLS_KEPT)));
-  if (muted) return;
-  const voice = localVoice(call.lang);
-  if (voice) {
-    speechSynthesis.cancel();
-    speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(call.text), { voice, lang: voice.lang }));
-  } else {
-    chime();
+const caller = { screen: Math.random().toString(36).slice(2), audio: null, foulUntil: 0, waiting: null };
+
+// Call it inside a tap. Safari starts sound only there, and drops all speech until some has been asked for in one.
+function unlockSound() {
+  if (!caller.audio) {
+    caller.audio = new (window.AudioContext || window.webkitAudioContext)();
+    if (window.speechSynthesis) speechSynthesis.speak(new SpeechSynthesisUtterance(""));
+  }
+  if (caller.audio.state !== "running") caller.audio.resume();
+}
+
+function playTune({ volume, notes }) {
+  for (const [pitch, start, length] of notes) {
+    const [tone, gain, at] = [caller.audio.createOscillator(), caller.audio.createGain(), caller.audio.currentTime + start];
+    tone.type = "triangle";
+    tone.frequency.value = pitch;
+    gain.gain.value = volume;
+    gain.gain.setTargetAtTime(0, at + length / 2, length / 6);
+    tone.connect(gain);
+    gain.connect(caller.audio.destination);
+    tone.start(at);
+    tone.stop(at + length);
   }
 }
 
-function chime() {
-  const audio = new AudioContext();
-  const tone = new OscillatorNode(audio, { type: "triangle", frequency: 880 });
-  const volume = new GainNode(audio, { gain: 0.5 });
-  tone.frequency.setValueAtTime(587, 0.2);
-  volume.gain.setTargetAtTime(0, 0.4, 0.1);
-  tone.connect(volume).connect(audio.destination);
-  tone.start();
-  tone.stop(1);
-  setTimeout(() => audio.close(), 1500);
+// News cuts older news short, so the caller never falls behind. Only a foul is heard out.
+function call(news) {
+  const foul = news.cues.some((cue) => cue.sound === "foul");
+  if (news.cues.length) caller.waiting = news;
+  if (!caller.waiting || (!foul && performance.now() < caller.foulUntil)) return;
+  const { cues, lang } = caller.waiting;
+  caller.waiting = null;
+  const tune = ["foul", "fanfare", "question", "fair"].find((name) => cues.some((cue) => cue.sound === name));
+  const [text, voice] = [cues.map((cue) => cue.text).join(" ").trim(), localVoice(lang)];
+  if (tune) playTune(TUNES[tune]);
+  const until = (caller.foulUntil = foul ? performance.now() + FOUL_SOUND_MS + (voice ? text.length * SPOKEN_MS_EACH : 0) : 0);
+  if (!text || !voice) return;
+  const onend = () => caller.foulUntil === until && (caller.foulUntil = 0);
+  speechSynthesis.cancel();
+  speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(text), { voice, lang: voice.lang, onend }));
 }

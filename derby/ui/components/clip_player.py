@@ -1,6 +1,7 @@
 """The player of a turn's clip, and the switch for keeping clips."""
 
 from base64 import b64encode
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -31,7 +32,7 @@ def _component() -> Any:
     return st.components.v2.component("clip_player", css=asset("clip.css"), js=script, isolate_styles=False)
 
 
-def clip_player(journal: Journal, turn: Turn, key: str, autoplay: bool = True) -> None:
+def clip_player(journal: Journal, turn: Turn, key: str, on_played: Callable[[], None] | None = None) -> None:
     """A redraw leaves it playing. It starts again only for another turn, or when this one has changed."""
     jpeg = journal.jpeg(turn.key, "card")
     misread = turn.seen is None or turn.seen.card not in (None, turn.card)
@@ -40,10 +41,10 @@ def clip_player(journal: Journal, turn: Turn, key: str, autoplay: bool = True) -
         "address": f"/clips/{journal.id}/{turn.key}",
         "state": repr((turn.before, turn.positions, turn.fouls)),
         "markup": render("ui/components/clip_player.html", card=card_html(turn.card), photo=photo),
-        "autoplay": autoplay,
+        "awaited": on_played is not None,
         "texts": {"play": pgettext("verb", "Play"), "pause": _("Pause"), "gone": _("This clip can't be played.")},
     }
-    _component()(key=key, data=data)
+    _component()(key=key, data=data, on_played_change=on_played or (lambda: None))
 
 
 def clip_settings() -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from markupsafe import Markup
 
-from derby.language import horse_name
+from derby.language import horse_name, translated
 from derby.language.markup import macros
 from derby.replay.paints import INK as INK
 from derby.replay.paints import PAINT as PAINT
@@ -14,17 +14,27 @@ from engine import HORSES, Card, Horse, Positions, Target
 from engine.ranking import standings
 
 _MARKDOWN_COLOUR = {horse: "violet" if horse == Horse.PURPLE else horse.value for horse in HORSES}
-_draw = macros("ui/components/drawings.html")
+_draw = macros("ui/components/drawings.html", symbol=SYMBOL.get)
 
 
 def horse_label(horse: Horse) -> str:
     """A horse in Markdown, as for a button or the `format_func` of pills."""
-    return f":{_MARKDOWN_COLOUR[horse]}[{SYMBOL[horse]}] {horse_name(horse, capital=True)}"
+    return f"{horse_mark(horse)} {horse_name(horse, capital=True)}"
+
+
+def horse_mark(*horses: Horse) -> str:
+    return "".join(f":{_MARKDOWN_COLOUR[horse]}[{SYMBOL[horse]}]" for horse in horses)
+
+
+def card_label(card: Card) -> str:
+    """A card as a picture in Markdown, for a button."""
+    svg = _draw.card_svg(card, PAINT, INK)
+    return f"![{translated(card)}](data:image/svg+xml;base64,{b64encode(svg.encode()).decode()})"
 
 
 def chip(horse: Horse, more: object = "") -> Markup:
     """A horse's name on its colour, and any text after it."""
-    return _draw.chip(horse, SYMBOL[horse], str(more))
+    return _draw.chip(horse, str(more))
 
 
 def chips(horses: Iterable[Horse]) -> Markup:
@@ -55,6 +65,10 @@ def ranking_html(ranking: Sequence[Horse]) -> Markup:
 def podium_html(places: Mapping[Horse, int]) -> Markup:
     """Every horse on a step as high as its place deserves."""
     return _draw.podium(places)
+
+
+def svg_html(svg: str, description: str) -> Markup:
+    return _draw.picture("svg+xml", b64encode(svg.encode()).decode(), description)
 
 
 def picture_html(picture: bytes, description: str) -> Markup:

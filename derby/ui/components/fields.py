@@ -10,7 +10,7 @@ is given only a key, and the callbacks are kept here until their widgets have le
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, NoReturn
 
 import streamlit as st
 
@@ -25,7 +25,13 @@ def attempt(change: Callable[..., object], *args: Any, **kwargs: Any) -> None:
     try:
         change(*args, **kwargs)
     except DerbyError as error:
-        st.toast(md(error), icon=":material/error:")
+        toast(md(error), ":material/error:")
+
+
+def toast(text: str, icon: str) -> NoReturn:
+    """For callbacks. From a fragment's, `st.toast` would take the place of the page's styles."""
+    st.session_state["toast"] = text, icon
+    st.rerun()
 
 
 def command(label: str, name: str, action: Callable[..., object], *args: Any, **look: Any) -> None:
@@ -64,8 +70,10 @@ def field(name: str, value: object, on_pick: Callable[[Any], object], clearable:
     return {"key": key, "on_change": _kept(key, changed)}
 
 
-def forget_old_widgets() -> None:
-    """Call it once the whole page is drawn."""
+def finish_drawing() -> None:
+    """Call it once the whole page is drawn. It shows a toast that waits, and forgets old widgets."""
+    if waiting := st.session_state.pop("toast", None):
+        st.toast(waiting[0], icon=waiting[1])
     callbacks = _callbacks()
     for key, (callback, redraws) in list(callbacks.items()):
         if redraws < HEARD_FOR_REDRAWS:

@@ -27,7 +27,6 @@ def overlay(now: Snapshot) -> dict[str, Any]:
         "state": now.status.state,
         "racing": race is not None,
         "caption": translated(now.status.text or next(iter(advice), "")),
-        "call": call and call.sound,
         "boardless": now.view.frame_wh if any(a.code == "no_board" for a in now.view.advice) else None,
         "pieces": [{"serial": serial, "foot": _points(foot_xy)} for serial, foot_xy in pieces.items()],
         "seen": _seen(now.view, call) if now.view.board_xy is not None else None,

@@ -1,5 +1,6 @@
 """The live picture with the referee's overlay."""
 
+from contextlib import nullcontext
 from functools import cache
 from typing import Any
 
@@ -7,9 +8,9 @@ import streamlit as st
 
 from derby.language import _, horse_name
 from derby.live.loop import Snapshot, the_live
-from derby.live.sources import Source
+from derby.live.sources import TAPS, Source
 from derby.replay.paints import INK, PAINT, SYMBOL
-from derby.ui.race.choices import remember
+from derby.ui.race.choices import choices, remember
 from derby.ui.theme import asset
 from engine import HORSES
 
@@ -21,13 +22,11 @@ _HTML = (
 
 @cache
 def _component() -> Any:
-    script = "\n".join(
-        asset(f"{name}.js") for name in ("overlay", "sound", "awake", "camera", "corners", "naming", "picture")
-    )
+    script = "\n".join(asset(f"{name}.js") for name in ("overlay", "awake", "camera", "corners", "naming", "picture"))
     return st.components.v2.component("live_picture", html=_HTML, css=asset("picture.css"), js=script)
 
 
-def live_picture(key: str, follow: Snapshot | None = None, muted: bool = False) -> None:
+def live_picture(key: str, follow: Snapshot | None = None) -> None:
     """Shows whatever the camera loop watches. It keeps itself up to date without rerunning the page.
 
     With `follow`, the enclosing fragment is rerun whenever that snapshot is out of date.
@@ -55,5 +54,6 @@ def live_picture(key: str, follow: Snapshot | None = None, muted: bool = False) 
             _("Tap the board's four corners, going round it: {count} to go.").format(count=n) for n in range(5)
         ],
     }
-    data = {"stamp": follow and follow.stamp, "muted": muted, "texts": texts}
-    _component()(key=key, data=data, on_news_change=lambda: None, on_cameras_change=cameras_named)
+    data = {"stamp": follow and follow.stamp, "muted": choices().muted, "texts": texts}
+    with st.container(key=f"{key}-unseen") if follow and follow.source == TAPS else nullcontext():
+        _component()(key=key, data=data, on_news_change=lambda: None, on_cameras_change=cameras_named)

@@ -6,12 +6,15 @@ from functools import partial
 import streamlit as st
 
 from derby.journal.journal import Journal
-from derby.language import _
-from derby.people.regulars import add_regulars, forget_regular, regulars
+from derby.language import _, horse_name
+from derby.people.regulars import add_regulars, colours_of, forget_regular, regulars, remember_colours
+from derby.referee.colours import swapped
 from derby.referee.names import as_spelt, check_name
-from derby.ui.components.fields import attempt, command, field
+from derby.replay.paints import SYMBOL
+from derby.ui.components.drawings import horse_mark
+from derby.ui.components.fields import command, field
 from derby.ui.components.text import md
-from engine import DerbyError
+from engine import HORSES, DerbyError, Horse
 from engine.dealing import MAX_PLAYERS
 
 MAX_TYPED = 24  # characters of a name that still fit a banner
@@ -38,11 +41,11 @@ def pick_players(key: str, seated: Sequence[str], on_change: Seat) -> None:
     def ticked(names: list[str]) -> None:
         seat([*(name for name in seated if name in names), *(name for name in names if name not in seated)])
 
-    def add() -> None:
-        if typed := st.session_state[f"{key}-newcomer"].strip():
+    def add(typed: str) -> None:
+        if typed.strip():
             name = as_spelt(typed, options) or check_name(typed)
-            attempt(add_regulars, [name])  # they can play tonight even if the list can't be saved
             seat(seated if name in seated else (*seated, name))
+            add_regulars([name])  # last, so that they can play tonight even if the list can't be saved
 
     with st.container(key=f"players-{key}", gap="xsmall"):
         if options:
@@ -50,18 +53,15 @@ def pick_players(key: str, seated: Sequence[str], on_change: Seat) -> None:
             tied = field(f"{key}-ticked-{len(options)}", shown, ticked, clearable=True)
             st.pills(_("Who is playing?"), options, selection_mode="multi", default=shown, format_func=md, **tied)
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-            with (
-                st.form(f"{key}-add", clear_on_submit=True, border=False),
-                st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"),
-            ):
-                st.text_input(
-                    _("Add a player") if options else _("Who is playing?"),
-                    key=f"{key}-newcomer",
-                    max_chars=MAX_TYPED,
-                    placeholder=_("Add a player"),
-                    label_visibility="collapsed" if options else "visible",
-                )
-                st.form_submit_button(_("Add"), on_click=attempt, args=(add,))
+            # No form, so that a name is taken even if the next thing pressed is not "Add".
+            st.text_input(
+                _("Add a player") if options else _("Who is playing?"),
+                max_chars=MAX_TYPED,
+                placeholder=_("Add a player"),
+                label_visibility="collapsed" if options else "visible",
+                **field(f"{key}-newcomer", "", add),
+            )
+            st.button(_("Add"), f"{key}-add")
             if known:
                 _forgetting(key, known, seated, on_change)
         if len(seated) > 1:
@@ -87,6 +87,26 @@ def _order(key: str, seated: tuple[str, ...], on_change: Seat) -> None:
             others = [other for other in seated if other != name]
             others.insert(place - 1 if place else len(others), name)  # from the front, round the table to the back
             command(f"**{place + 1}** {md(name)}", f"{key}-earlier-{place}-{name}", on_change, tuple(others))
+
+
+def pick_colours(players: Sequence[str]) -> None:
+    """Whose betting cards are which. A colour that another player has is swapped with them."""
+    colours = colours_of(players)
+
+    def take(player: str, picked: list[Horse]) -> None:
+        for colour in set(picked) - set(colours[player]):
+            remember_colours(swapped(colours, player, colour))
+
+    marks = " ".join(f"{horse_mark(*own)} {md(player)}" for player, own in colours.items())
+    with st.expander(f"{_('Colours')}: {marks}", key="colours"):
+        for seat, (player, own) in enumerate(colours.items()):
+            held = sorted(own, key=HORSES.index)
+            tied = field(f"pick-colours-{seat}-{player}", held, partial(take, player))
+            st.pills(md(player), HORSES, selection_mode="multi", default=held, format_func=horse_pill, **tied)
+
+
+def horse_pill(horse: Horse) -> str:
+    return f"*{SYMBOL[horse]}* {horse_name(horse, capital=True)}"
 
 
 def whose_turn_picker(journal: Journal, turn_key: int | None = None, key: str = "") -> None:

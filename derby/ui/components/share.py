@@ -34,7 +34,7 @@ def share_button(journal: Journal, key: str, **look: object) -> None:
             if png:
                 _for_a_chat(journal, png, key)
             _export(journal, "html", key)
-            with st.expander(_("Other files"), key=f"{key}-other"):
+            with st.expander(_("More"), key=f"{key}-other"):
                 for ending in ("csv", "json", "zip"):
                     _export(journal, ending, key)
             st.caption(

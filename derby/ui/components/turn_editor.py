@@ -32,7 +32,7 @@ def editor_dialog(journal: Journal) -> None:
     """Call it on every full run of a page, outside any fragment. It stays with its race if the page moves on."""
     if editor_is_open():
         journal = st.session_state.setdefault("correcting-in", journal)
-        st.dialog(_("Correct a turn"), width="large", on_dismiss=close_editor)(_dialog)(journal)
+        st.dialog(_("Change a turn"), width="large", on_dismiss=close_editor)(_dialog)(journal)
 
 
 def close_editor() -> None:
@@ -228,6 +228,8 @@ def _verdict(turn: Turn) -> str:
     if turn.standing:
         reasons = sentences(*(foul.reason for foul in turn.standing))
         return f'<b class="dr-bad">{html(_("Foul."))}</b> {html(reasons)}'
+    if turn.tapped:
+        return html(_("Played by taps."))
     if turn.verdict == "inferred":
         return html(_("The card was worked out from the moves, so a miscount could pass for a fair move."))
     return html(turn.owed.sentence) or f'<b class="dr-good">{html(_("Fair move."))}</b>'

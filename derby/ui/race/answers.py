@@ -1,49 +1,21 @@
 """What the players can answer to a foul or a question, on the race page and the scoreboard alike."""
 
 import threading
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from functools import partial
 from hashlib import sha256
-from typing import TypeAlias
 
 from derby.journal.journal import Journal
 from derby.language import N_, _, translated
 from derby.referee.race import Race, Turn
 from derby.ui.race.calls import Banner, banner
-from engine import Card, DerbyError, Horse, Positions, fouls_so_far, judge_turn
+from derby.ui.race.prompts import Answer, Prompt
+from derby.ui.race.taps import bets_prompt, result_prompt, turn_prompt
+from engine import DerbyError, Positions, fouls_so_far, judge_turn
 
 MAX_ANSWERS = 4
-MISREAD = N_("You misread")
-
-Part: TypeAlias = Horse | Card | int  # each page draws these in its own way
+MISREAD = N_("It was fair")
 
 _answering = threading.Lock()
-
-
-@dataclass(frozen=True)
-class Answer:
-    sentence: str  # not yet translated. With none, the parts speak for themselves
-    correction: Callable[[], object]  # one step for undo
-    parts: Mapping[str, Part] = field(default_factory=dict)
-
-    @property
-    def name(self) -> str:
-        """The same in every language."""
-        return self.sentence.format(**self.parts) or " ".join(map(str, self.parts.values()))
-
-    def drawn(self, draw: Callable[[Part], str]) -> str:
-        parts = {name: draw(part) for name, part in self.parts.items()}
-        return _(self.sentence).format(**parts) if self.sentence else " › ".join(parts.values())
-
-
-@dataclass(frozen=True)
-class Prompt:
-    """Something to answer. Its id names the race, the turn and what was asked, and lapses with any correction."""
-
-    id: str
-    text: str
-    answers: tuple[Answer, ...]
 
 
 def foul_prompt(journal: Journal, race: Race, call: Banner) -> Prompt:
@@ -98,6 +70,7 @@ def give(journal: Journal, prompt_id: str, name: str) -> None:
     with _answering:
         race = journal.race()
         prompts = [undo_prompt(journal, race), *(question_prompt(journal, race, turn) for turn in race.questions)]
+        prompts += [each(journal, race) for each in (turn_prompt, result_prompt, bets_prompt)]
         for call in (banner(race, turn) for turn in race.turns if turn.standing and not turn.let_stand):
             prompts += [foul_prompt(journal, race, call), phantom_prompt(journal, race, call)]
         offered = {(prompt.id, answer.name): answer for prompt in prompts if prompt for answer in prompt.answers}

@@ -1,7 +1,5 @@
 """The top of the race page: a foul, a question, or a quiet word. Every answer is one tap."""
 
-from typing import Literal
-
 import streamlit as st
 
 from derby.journal.journal import Journal
@@ -9,14 +7,15 @@ from derby.language import _
 from derby.referee.race import Race
 from derby.replay.clips.keeping import clips_on
 from derby.ui.components.clip_player import has_clip
-from derby.ui.components.drawings import horse_label, picture_html
+from derby.ui.components.drawings import picture_html
 from derby.ui.components.fields import command
+from derby.ui.components.prompt import answer_buttons
 from derby.ui.components.turn_editor import open_editor
 from derby.ui.race import dialogs
-from derby.ui.race.answers import MISREAD, Part, Prompt, foul_prompt, give, phantom_prompt, question_prompt
+from derby.ui.race.answers import MISREAD, foul_prompt, phantom_prompt, question_prompt
 from derby.ui.race.calls import Banner, Notice
 from derby.ui.race.markup import foul_html, notice_html, question_html, turn_in_question
-from engine import Card, Horse
+from derby.ui.race.prompts import Prompt
 
 
 def notice_banner(notice: Notice) -> None:
@@ -37,7 +36,7 @@ def foul_banner(journal: Journal, race: Race, call: Banner) -> None:
     with st.container(key="foul", horizontal=True, vertical_alignment="center"):
         st.html(foul_html(call))
         with st.container(key="foul-answers", width="content", gap="xsmall"):
-            _answer_buttons(journal, prompt, "stretch")
+            answer_buttons(journal, prompt, "stretch")
             if len(prompt.answers) == 1:
                 command(_(MISREAD), f"misread-{prompt.id}", misread, width="stretch")
         if clips_on() or has_clip(journal, call.turn):  # its last seconds may still be on their way to the disk
@@ -49,7 +48,7 @@ def _phantom_banner(journal: Journal, call: Banner, prompt: Prompt) -> None:
     with st.container(key="phantom", gap="xsmall", vertical_alignment="center"):
         st.html(question_html(prompt.text, _("Turn {turn}").format(turn=call.turn.number)))
         with st.container(horizontal=True, gap="xsmall"):
-            _answer_buttons(journal, prompt)
+            answer_buttons(journal, prompt)
             _something_else(prompt, call.turn.key)
             command(_("Back"), f"back-{prompt.id}", st.session_state.pop, "misread", None)
 
@@ -64,28 +63,11 @@ def question_banner(journal: Journal, race: Race) -> None:
         with st.container(gap="xsmall"):
             st.html(question_html(prompt.text, which))
             with st.container(horizontal=True, gap="xsmall"):
-                _answer_buttons(journal, prompt)
+                answer_buttons(journal, prompt)
                 if card_jpeg:
                     command(_("Teach this card"), f"teach-{prompt.id}", dialogs.teach_card, journal, turn.key)
                 _something_else(prompt, turn.key)
 
 
-def _answer_buttons(journal: Journal, prompt: Prompt, width: Literal["content", "stretch"] = "content") -> None:
-    for answer in prompt.answers:
-        command(
-            answer.drawn(_markdown), f"{prompt.id}-{answer.name}", give, journal, prompt.id, answer.name, width=width
-        )
-
-
 def _something_else(prompt: Prompt, key: int) -> None:
     command(_("Something else…"), f"else-{prompt.id}", open_editor, key)
-
-
-def _markdown(part: Part) -> str:
-    match part:
-        case Horse():
-            return horse_label(part)
-        case Card():
-            left, right = (f"{horse_label(move.horse)} **{move.steps}**" for move in part.printed)
-            return f"{left} &nbsp;:gray-background[**{part.phantom}**]&nbsp; {right}"
-    return f"**{part}**"

@@ -4,8 +4,9 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from derby.language import Words, _, listed, move, ngettext, pgettext, sentences, stored, track_name, translated, voice
+from derby.language import Words, _, listed, move, ngettext, pgettext, sentences, stored, track_name, translated
 from derby.live.loop import Snapshot
+from derby.live.sources import TAPS
 from derby.observe.view import TableView
 from derby.referee.race import Race, Turn
 from derby.referee.sight import BLINDING
@@ -29,12 +30,6 @@ class Banner:
         if not self.turn.open:
             return _("It stands, and play goes on from the table as it is.")
         return sentences(*(foul.repair for foul in self.fouls))
-
-    @property
-    def sound(self) -> dict[str, object]:
-        """For `assets/sound.js`."""
-        text = sentences(_("Foul."), self.reason, self.repair)
-        return {"id": self.id, "turn": self.turn.key, "text": text, "lang": voice()}
 
 
 @dataclass(frozen=True)
@@ -101,6 +96,7 @@ def notice(now: Snapshot, race: Race) -> Notice:
             return Notice("trouble", _("Under starter's orders"), sentences(false_start[-1], to_play))
         title = _("Picking the race up from here") if any(race.start.values()) else _("Under starter's orders")
         how = _("Lay a card face up beside the board, then move the horses.")
+        how = _("Play as usual, and tap each card in.") if now.source == TAPS else how
         return Notice("plain", title, sentences(to_play, how))
     if race.cards_ran_out:
         deal = translated(deal_for(len(race.players), len(race.deck)).sentence) if race.players else ""
@@ -115,6 +111,8 @@ def notice(now: Snapshot, race: Race) -> Notice:
         return Notice("plain", moving, _last_word(race))
     home = ngettext("{horses} is home!", "{horses} are home!", len(turn.finished)).format(horses=listed(turn.finished))
     moves = sentences(moves_in_words(turn), home if turn.finished else "")
+    if turn.tapped:
+        return Notice("plain", to_play or _("Next card"), moves)
     if turn.verdict == "inferred":
         return Notice("plain", sentences(_("The card was not read."), to_play), moves)
     return Notice("good", sentences(_("Put right.") if turn.fouls else _("Fair move."), to_play), moves)
@@ -124,9 +122,9 @@ def headline(race: Race) -> Notice:
     """What to say once the race is over. Nothing hints at the bets until the winner is revealed."""
     first = [horse for horse, place in race.places.items() if place == 1]
     horses, alone = listed(first), len(first) == 1
-    if not (race.revealed and race.bets):
+    if not race.settled:
         title = _("{horses} wins the race!") if alone else _("{horses} share first place!")
-        next_step = _("Turn the bets over, and tap them in.") if race.awaits_bets else ""
+        next_step = _("Turn the bets over.") if race.awaits_bets else ""
         return Notice("good", title.format(horses=horses), next_step)
     result = (_("{horses} wins the race.") if alone else _("{horses} share first place.")).format(horses=horses)
     if not race.winners:
@@ -147,6 +145,8 @@ def _last_word(race: Race) -> str:
     if len(race.turns) < 2:
         return _("They're off!")
     turn = race.turns[-2]
+    if turn.tapped:
+        return ""
     said = {
         "foul": _("Turn {turn} stands as a foul."),
         "corrected": _("Turn {turn} was put right."),

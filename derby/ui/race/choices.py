@@ -36,7 +36,12 @@ class Choices:
     names: tuple[Text, ...] = ()  # in playing order
     house_rules: tuple[str, ...] = ()
     muted: Truth = False
-    racing: str = ""  # the race being refereed, to be offered again after a crash
+    commentary: Truth = True  # the caller says more than a referee would
+    scoreboard_port: Annotated[Whole, between(0, 65535)] = 0  # if it was on: it comes back there with the program
+    track: str = ""  # for play by taps
+    guide: str = ""  # the step that the first run has reached, or "done"
+    racing: str = ""  # the race that was started or resumed, to be offered again after a crash
+    racing_since: str = ""  # when, in ISO 8601: the races that followed it are offered too
     problem: str = ""  # why the file was not read; never saved
 
 

@@ -10,7 +10,7 @@ from derby.editions.pictures import read_picture
 from derby.journal.journal import Journal
 from derby.language import _
 from derby.live.loop import the_live
-from derby.ui.components.bets import bets_are_open, bets_dialog, close_bets
+from derby.ui.components.bets import bets_are_open, bets_dialog
 from derby.ui.components.clip_player import clip_player, has_clip
 from derby.ui.components.fields import attempt, command
 from derby.ui.components.text import md
@@ -36,7 +36,6 @@ def show(journal: Journal) -> None:
 def close_all() -> None:
     """For when the race has been left, perhaps in another tab. They would open again over the next."""
     close_editor()
-    close_bets()
     for name in ("teaching", "showing", "instead"):
         _close(name)
 

@@ -2,22 +2,26 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from datetime import datetime
 from itertools import count
 from pathlib import Path
 from typing import NoReturn
 
 import streamlit as st
 
-from derby.editions.edition import Edition, EditionError
+from derby.editions.edition import Edition, EditionError, Track
 from derby.editions.library import follow_edition, open_edition
 from derby.journal.journal import Journal
 from derby.journal.summaries import summaries
 from derby.language import N_
 from derby.live.loop import the_live
-from derby.live.sources import Source
+from derby.live.sources import TAPS, Source
 from derby.people.evenings import in_order_of_play
+from derby.people.regulars import colours_of, remember_colours
+from derby.referee.colours import Colours
 from derby.referee.names import as_spelt, person, seat_name, tidy
-from derby.referee.race import Race
+from derby.referee.race import TABLE_TEST, Race
+from derby.referee.short_bets import PLACES_BET_ON
 from derby.ui.navigation import go_to
 from derby.ui.race.choices import choices, remember
 from derby.ui.remote.camera import CAMERA
@@ -59,15 +63,49 @@ def _load(folder: Path, changed_at: int) -> Edition:
     return open_edition(folder)
 
 
-def start_race(source: Source, edition: Edition, players: Sequence[str], rules: HouseRules) -> None:
-    carry_on(source, edition, Journal.create(edition, players, rules, source.name))
+def start_race(
+    source: Source, edition: Edition, players: Sequence[str], rules: HouseRules, colours: Colours | None = None
+) -> None:
+    if colours is None:
+        colours = colours_of(players)
+        with suppress(DerbyError):
+            remember_colours(colours)
+    journal = Journal.create(edition, players, rules, source.name, colours)
+    carry_on(source, edition, journal)
+
+
+def chosen_track(edition: Edition) -> Track:
+    """For a race that no camera sees."""
+    return next((track for track in edition.tracks if track.name == choices().track), edition.tracks[0])
 
 
 def carry_on(source: Source, edition: Edition, journal: Journal) -> None:
+    if source == TAPS and not journal.race().begun:
+        journal.begin_unwatched(chosen_track(edition))
     the_live().referee(source, edition, journal)
-    remember(racing=journal.id)
+    remember(racing=journal.id, racing_since=datetime.now().isoformat(), guide="done")
     if source.kind != "phone":
         CAMERA.stop()
+
+
+def go_on_by_taps(race: Race) -> None:
+    edition = edition_called(race.edition)
+    the_live().go_on_by_taps(race.id, edition, chosen_track(edition))
+
+
+def enter_the_result(journal: Journal) -> None:
+    """The horses that are known to be home need not be asked about."""
+    race = journal.race()
+    if not race.begun:
+        go_on_by_taps(race)
+    if len(race.ranking) >= len(PLACES_BET_ON):
+        the_live().end_race(race.id)
+    else:
+        journal.give_result(race.ranking)
+
+
+def start_table_test(source: Source, edition: Edition) -> None:
+    the_live().referee(source, edition, Journal.create(edition, source=TABLE_TEST))
 
 
 def start_demo() -> None:
@@ -77,10 +115,10 @@ def start_demo() -> None:
 
 
 def leave_race(race_id: str) -> None:
-    """Back to the start page, if this is the race on show. Call it before deleting a race, too."""
+    """Back to the start page, if this is the race on show."""
     now = the_live().snapshot()
     the_live().leave_race(race_id)
-    if race_id in (choices().racing, now.race and now.race.id):
+    if now.race and race_id == now.race.id:
         remember(racing="")
 
 
@@ -101,6 +139,7 @@ def set_aside(race_id: str) -> None:
     now = the_live().snapshot()
     if now.journal and now.journal.id == race_id:
         the_live().leave_race(race_id)
+        remember(kind="" if choices().kind == "taps" else choices().kind)  # a camera is wanted now
         st.session_state["paused"] = (now.source, now.journal)  # not all of it need be on the disk
     else:
         st.session_state.pop("paused", None)
@@ -123,14 +162,17 @@ def resume_race(race_id: str) -> NoReturn:
 
 
 def interrupted_race() -> Race | None:
-    """The race that was on when the program last stopped: the one that was started, or the last that followed it."""
-    started = choices().racing
-    if not started:
+    """The race that was on when the program last stopped, if it is unfinished or its bets are not in.
+
+    That is the one that was started, or the last that followed it.
+    """
+    chosen = choices()
+    if not chosen.racing:
         return None
-    saved = [each.id for each in in_order_of_play(summaries()[0])]
-    for race_id in (started, saved[-1]) if started in saved else ():
-        with suppress(DerbyError):
-            race = Journal.open(race_id).race()
-            if race.turns and not race.over:
-                return race
+    since = chosen.racing_since or "9"  # an earlier release did not say
+    saved = in_order_of_play(summaries()[0])
+    theirs = [each for each in saved if each.id == chosen.racing or (each.began and each.began.isoformat() > since)]
+    with suppress(DerbyError):
+        if theirs and (not theirs[-1].over or (theirs[-1].awaits_bets and theirs[-1].players)):
+            return Journal.open(theirs[-1].id).race()
     return None

@@ -39,8 +39,8 @@ def turn_in_question(race: Race) -> tuple[Turn, str]:
     return turn, which.format(turn=turn.number, count=len(earlier))
 
 
-def question_html(text: str, which_turn: str) -> str:
-    return str(macros(_PARTS).question(text, which_turn))
+def question_html(text: str, which_turn: str, hint: str = "") -> str:
+    return str(macros(_PARTS).question(text, which_turn, hint))
 
 
 def next_race_html(title: str, text: str) -> str:

@@ -18,7 +18,7 @@ from derby.capture import cameras
 from derby.capture.video import SourceError, VideoFile, printable
 from derby.language import N_, _, sentences, translated
 from derby.live.loop import the_live
-from derby.live.sources import Kind, Source
+from derby.live.sources import TAPS, Kind, Source
 from derby.storage.files import cause
 from derby.storage.home import derby_home, make_folder
 from derby.ui.components.fields import field
@@ -34,6 +34,7 @@ KINDS: dict[Kind, str] = {
     "phone": N_("Use a phone"),
     "stream": N_("Stream"),
     "video": N_("Video"),
+    "taps": N_("By taps"),
     "demo": N_("Demo"),
 }
 ASK_THE_BROWSER = Source("browser")
@@ -41,16 +42,17 @@ _USB_ID = re.compile(r" \([0-9a-f]{4}:[0-9a-f]{4}\)$")  # Chromium adds it to a 
 MAX_FILE_NAME = 60  # characters: within every file system's limit, even at four bytes each
 
 
-def choose_source(demo: bool = True) -> Source | None:
+def choose_source(racing: bool = False) -> Source | None:
     """The widgets for choosing a source, and the source once it is complete. The choice is remembered.
 
-    Without `demo`, only the owner's own table is offered.
+    Unless it is for `racing`, only pictures of the owner's own table are offered.
     """
     chosen, found = choices(), cameras.list_cameras()
     usual = "camera" if found or chosen.browser_cameras or chosen.kind == "browser" else "demo"
-    names: dict[str, str] = {kind: _(name) for kind, name in KINDS.items() if demo or kind != "demo"}
+    left_out = {"stream"} - {chosen.kind} if racing else {"demo", "taps"}  # the start page has streams under More
+    names: dict[str, str] = {kind: _(name) for kind, name in KINDS.items() if kind not in left_out}
     kind = next((kind for kind in (chosen.kind, usual) if kind in names), None)
-    tied = field("kind", kind, _change_kind)
+    tied = field("kind", kind, change_kind)
     st.pills(
         _("Pictures from"), list(names), default=kind, format_func=names.__getitem__, required=True, wrap=True, **tied
     )
@@ -67,6 +69,8 @@ def choose_source(demo: bool = True) -> Source | None:
             return _stream()
         case "video":
             return _video()
+        case "taps":
+            return TAPS
         case None:
             st.caption(_("No camera was found on this computer."))
             return None
@@ -75,7 +79,7 @@ def choose_source(demo: bool = True) -> Source | None:
     return Source("demo")
 
 
-def _change_kind(kind: Kind) -> None:
+def change_kind(kind: Kind) -> None:
     remember(kind=kind)
     if kind == "phone":
         panels.start(CAMERA)

@@ -9,22 +9,23 @@ from derby.editions.edition import Edition
 from derby.editions.library import follow_edition, list_editions
 from derby.journal.folder import check_home
 from derby.journal.journal import Journal
-from derby.language import _, translated
+from derby.language import _, track_name, translated
 from derby.live.loop import the_live
-from derby.live.sources import Source
+from derby.live.sources import TAPS, Source
 from derby.referee.race import Race
+from derby.ui.components.bets import bets_dialog, open_bets
 from derby.ui.components.clip_player import clip_settings
 from derby.ui.components.fields import command, field
 from derby.ui.components.picture import live_picture
-from derby.ui.components.players import pick_players
+from derby.ui.components.players import pick_colours, pick_players
 from derby.ui.components.text import html, md
 from derby.ui.components.unfinished import offer_to_finish
 from derby.ui.navigation import go_to
-from derby.ui.race import lobby
-from derby.ui.race.calls import readiness
+from derby.ui.race import guide, lobby
+from derby.ui.race.calls import Notice, readiness
 from derby.ui.race.choices import Choices, choices, remember
-from derby.ui.race.markup import interrupted_html, readiness_html
-from derby.ui.race.source_chooser import choose_source
+from derby.ui.race.markup import interrupted_html, notice_html, readiness_html
+from derby.ui.race.source_chooser import change_kind, choose_source
 from derby.ui.remote import panels
 from engine import HORSES, HOUSE_RULES, DerbyError, HouseRules, deal_for
 from engine.dealing import MAX_PLAYERS, MIN_PLAYERS
@@ -32,25 +33,51 @@ from engine.dealing import MAX_PLAYERS, MIN_PLAYERS
 
 def start_page() -> None:
     chosen = choices()
+    if guide.is_due():
+        guide.guide()
+        return
     table, form = st.container(key="start").columns([3, 2], gap="medium")
     with form:
         with st.container():  # what comes and goes must not shift the widgets below
             resuming = _race_to_resume()
             st.header(_("Resume a race") if resuming else "Derby Referee")
             _warnings()
+            if chosen.guide == "test":
+                st.info(_("Last step: once the picture shows your board, press Test my table."))
         with st.container():
-            source = choose_source()
+            source = choose_source(racing=True)
         edition = _resume_form(resuming, source) if resuming else _new_race_form(source)
         with st.container(horizontal=True, gap="xsmall"):
+            if not resuming:
+                _table_test_button(source, edition)
             panels.scoreboard_button()
-            with st.popover(_("Clips"), icon=":material/movie:"):
-                clip_settings()
-    the_live().preview(source, edition, hold=True, scouting=not resuming and source != Source("demo"))
+            _more()
+    the_live().preview(source, edition, hold=True, scouting=not resuming and source not in (Source("demo"), TAPS))
     with table:
         with st.container():
             if not resuming and (race := lobby.interrupted_race()):
                 _offer(race, source)
-        _readiness(edition is not None, chosen)
+        _readiness(edition is not None and source != TAPS, chosen)
+        if source == TAPS:
+            how = _("Play as usual. For each turn, tap its card and the phantom's horse, here or on the scoreboard.")
+            st.html(notice_html(Notice("plain", _("Play by taps"), how)))
+        elif source and not source.recorded:
+            with st.expander(_("Where to put the camera"), icon=":material/videocam:"):
+                guide.rigs()
+    bets_dialog()
+
+
+def _table_test_button(source: Source | None, edition: Edition | None) -> None:
+    ready, icon = source not in (None, TAPS) and edition is not None, ":material/checklist:"
+    look = {"icon": icon, "disabled": not ready, "type": "primary" if choices().guide == "test" else "secondary"}
+    command(_("Test my table"), "table-test", lobby.start_table_test, source, edition, **look)
+
+
+def _more() -> None:
+    with st.popover(_("More"), icon=":material/more_horiz:", key=f"more-{choices().kind}"):  # a choice closes it
+        command(_("Use a network camera's stream"), "stream", change_kind, "stream", icon=":material/lan:")
+        command(_("Show the first steps again"), "guide", lambda: remember(guide="box"), icon=":material/route:")
+        clip_settings()
 
 
 def _warnings() -> None:
@@ -87,21 +114,23 @@ def _new_race_form(source: Source | None) -> Edition | None:
     demo = source == Source("demo")
     with st.container():
         edition = _choose_edition(demo)
-    players = _players(edition)
+        if edition and source == TAPS and len(edition.tracks) > 1:
+            names, name = [track.name for track in edition.tracks], lobby.chosen_track(edition).name
+            tied = field("track", name, lambda name: remember(track=name))
+            st.pills(_("Track"), names, default=name, format_func=lambda n: md(track_name(n)), required=True, **tied)
+    _players(edition)
     rules = _house_rules()
     label, ready = _("Play the demo") if demo else _("Start the race"), source is not None and edition is not None
-    command(
-        label,
-        "go",
-        lobby.start_race,
-        source,
-        edition,
-        players,
-        rules,
-        type="primary",
-        width="stretch",
-        disabled=not ready,
-    )
+
+    def start(result: bool) -> None:
+        if source and edition:  # the players are read now, as a name may have been typed just before the press
+            lobby.start_race(source, edition, _seated(), rules)
+            if result and (journal := the_live().snapshot().journal):
+                lobby.enter_the_result(journal)
+
+    command(label, "go", start, False, type="primary", width="stretch", disabled=not ready)
+    if source == TAPS:
+        command(_("Just enter the result"), "result", start, True, width="stretch", disabled=not ready)
     return edition
 
 
@@ -119,9 +148,15 @@ def _choose_edition(demo: bool) -> Edition | None:
     return _edition(name)
 
 
-def _players(edition: Edition | None) -> tuple[str, ...]:
+def _seated() -> tuple[str, ...]:
+    return lobby.seat(choices().names, choices().player_count)
+
+
+def _players(edition: Edition | None) -> None:
     def reseat(names: Sequence[str]) -> None:
-        remember(names=tuple(names), player_count=max(len(names), MIN_PLAYERS) if names else Choices.player_count)
+        if set(names) != set(named):
+            remember(player_count=max(len(names), MIN_PLAYERS) if names else Choices.player_count)
+        remember(names=tuple(names))
 
     count = choices().player_count
     named = lobby.named(choices().names[:count])
@@ -133,7 +168,7 @@ def _players(edition: Edition | None) -> tuple[str, ...]:
         if edition:
             deal = translated(deal_for(count, len(edition.cards)).sentence)
             st.html(f'<b class="dr-deal">{html(deal)}</b>', width="content")
-    return lobby.seat(named, count)
+    pick_colours(_seated())
 
 
 def _house_rules() -> HouseRules:
@@ -179,8 +214,12 @@ def _offer(race: Race, source: Source | None) -> None:
             lobby.set_aside(race.id)
 
     with st.container(horizontal=True, vertical_alignment="center", border=True):
-        st.html(interrupted_html(race, _("This race was interrupted.")))
-        command(_("Resume it"), f"resume-{race.id}", resume, type="primary")
+        if race.over:
+            st.html(interrupted_html(race, _("The bets of this race are not in yet.")))
+            command(_("Enter the bets"), f"bets-{race.id}", open_bets, race.id, type="primary")
+        else:
+            st.html(interrupted_html(race, _("This race was interrupted.")))
+            command(_("Resume it"), f"resume-{race.id}", resume, type="primary")
         command(_("Not now"), f"not-now-{race.id}", lambda: remember(racing=""))
 
 

@@ -1,11 +1,13 @@
 """On the laptop: the codes that let a phone or a scoreboard in, and the buttons that shut them out."""
 
+from urllib.parse import urlsplit
+
 import segno
 import streamlit as st
 
 from derby.language import _, translated
 from derby.language.markup import macros
-from derby.ui.components.fields import attempt, field
+from derby.ui.components.fields import attempt, field, toast
 from derby.ui.components.text import md
 from derby.ui.race.choices import choices, remember
 from derby.ui.remote.addresses import home_addresses
@@ -24,6 +26,12 @@ def start(site: Site) -> None:
         site.start(choices().network)
     except DerbyError as error:
         st.session_state[f"{site.name}-problem"] = translated(error)
+    remember(scoreboard_port=urlsplit(SCOREBOARD.origin or "").port or 0)
+
+
+def _stop(site: Site) -> None:
+    site.stop()
+    remember(scoreboard_port=urlsplit(SCOREBOARD.origin or "").port or 0)
 
 
 def phone_panel() -> bool:
@@ -74,7 +82,7 @@ def scoreboard_button() -> None:
 
 def _pair() -> None:
     PAIRING.confirm(st.session_state["pairing-code"], SCOREBOARD.secret)
-    st.toast(_("The TV is paired."), icon=":material/tv:")
+    toast(_("The TV is paired."), ":material/tv:")
 
 
 def _is_on(site: Site, label: str, about: str) -> bool:
@@ -104,7 +112,7 @@ def _controls(site: Site, state: str = "") -> None:
             st.html(macros("ui/remote/panels.html").state(state))
         hint = _("Shuts out whoever has the old code")
         st.button(_("New code"), f"{site.name}-revoke", hint, attempt, (site.revoke,), icon=":material/lock_reset:")
-        st.button(_("Stop"), f"{site.name}-stop", on_click=site.stop, icon=":material/wifi_off:")
+        st.button(_("Stop"), f"{site.name}-stop", on_click=_stop, args=(site,), icon=":material/wifi_off:")
         addresses = home_addresses()
         if addresses and list(addresses) != [site.address] and not state:
             index = list(addresses).index(site.address) if site.address in addresses else None

@@ -8,6 +8,8 @@ from starlette.routing import Route
 from derby.language import _, translated
 from derby.live.loop import the_live
 from derby.ui.race.answers import give
+from derby.ui.race.caller import CALLER
+from derby.ui.race.choices import choices
 from derby.ui.remote.files import html_route, page_routes
 from derby.ui.remote.pairing import Pairing
 from derby.ui.remote.scoreboard_parts import scoreboard_parts
@@ -19,7 +21,9 @@ PAIRING = Pairing()
 
 
 def news(request: Request) -> Response:
-    return JSONResponse(scoreboard_parts(the_live().snapshot()))
+    now, asked = the_live().snapshot(), request.query_params
+    calls = CALLER.news(now, asked.get("screen", ""), 2 * (asked.get("sound") == "here"))
+    return JSONResponse({"parts": scoreboard_parts(now), "calls": calls, "off": choices().muted})
 
 
 async def answer(request: Request) -> Response:
@@ -45,8 +49,9 @@ def _script_texts() -> dict[str, str]:
     return {
         "silent": _("The laptop does not answer."),
         "reconnecting": _("The laptop does not answer. Reconnecting…"),
-        "unmute": _("Unmute"),
-        "mute": _("Mute"),
+        "unmute": _("Sound here"),
+        "mute": _("Sound on the laptop"),
+        "off": _("The caller is switched off on the laptop."),
         "notSent": _("That did not arrive. Try again."),
     }
 

@@ -50,7 +50,7 @@ def _facts(race: Summary, when: str) -> list[str]:
         words.setting(race),
         words.counts(race.turns, race.fouls, race.repaired, race.unsure),
         _("Ended early") if race.ended_early else "",
-        file.format(file=race.file + ENDING) if race.file else "",
+        file.format(file=race.file + ENDING) if race.file else _("A copy, which is not scored") * race.copy,
     ]
     return list(filter(None, facts))
 

@@ -1,11 +1,14 @@
 """The saved races, evening by evening, and the season table."""
 
+from datetime import datetime
+
 import streamlit as st
 
 from derby.journal.summaries import summaries
 from derby.journal.summary import Summary
 from derby.language import _, day, translated
-from derby.people.evenings import Evening, evenings, season
+from derby.people.evenings import Evening, evenings
+from derby.people.seasons import season, season_starts, set_season_starts
 from derby.record.reader import import_record
 from derby.referee.race import DEMO
 from derby.ui.components.clip_player import clip_settings
@@ -25,10 +28,9 @@ def race_list() -> None:
     races, unreadable = summaries()
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.header(_("Replays"), width="stretch")
-        with st.popover(_("Clips"), icon=":material/movie:"):
-            clip_settings()
-        with st.popover(_("Import a record"), icon=":material/upload:"):
+        with st.popover(_("More"), icon=":material/more_horiz:"):
             _importer()
+            clip_settings()
     for race_id, cause in unreadable.items():
         with st.container(key=f"saved-{race_id}", horizontal=True, vertical_alignment="center"):
             st.html(draw.parts().unreadable(translated(cause)))
@@ -40,8 +42,25 @@ def race_list() -> None:
     with played:
         _evenings(evenings(races))
     with table, st.container(key="season"):
-        st.html(score_html(season(races), _("All saved races")))
-        st.caption(_("A right guess is a place that a bet named rightly. A foul that was repaired is not counted."))
+        _season_table(races)
+
+
+def _season_table(races: list[Summary]) -> None:
+    def name(number: int) -> str:
+        return _("Season {number}").format(number=number + 1)
+
+    starts = season_starts()
+    latest = shown = len(starts)
+    if starts:
+        shown = st.pills(_("Season"), range(latest + 1), default=latest, format_func=name, required=True)
+    rows = season(races, shown)
+    st.html(score_html(rows, name(shown), rate=True))
+    st.caption(_("Right guesses count where every bet was entered. A foul that was repaired is not counted."))
+    if shown == latest and rows:
+        command(_("Start a new season"), f"new-season-{latest}", lambda: set_season_starts([*starts, datetime.now()]))
+    if shown == latest and starts:
+        label = _("Join it to season {number}").format(number=latest)
+        command(label, f"old-season-{latest}", set_season_starts, starts[:-1], icon=":material/undo:")
 
 
 def _evenings(every: list[Evening]) -> None:
@@ -107,6 +126,6 @@ def _importer() -> None:
             except DerbyError as error:
                 st.session_state["record-refused"] = str(error)
 
-    st.file_uploader(_("A race's JSON record"), type="json", key=key, on_change=take)
+    st.file_uploader(_("Import a race's JSON record"), type="json", key=key, on_change=take)
     if cause := st.session_state.get("record-refused"):
         st.error(md(cause))

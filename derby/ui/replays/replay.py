@@ -1,7 +1,8 @@
 """One saved race, turn by turn."""
 
+import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from time import monotonic
 from typing import Any
 
@@ -15,7 +16,7 @@ from derby.referee.race import Race, Turn
 from derby.replay import words
 from derby.replay.charts import chances_chart, positions_chart
 from derby.replay.clips.cutting import cut_of
-from derby.replay.story import Chances, chances_by_turn, early_end, turning_point
+from derby.replay.story import Chances, chances_by_turn, turning_point
 from derby.ui.components.clip_player import clip_player
 from derby.ui.components.drawings import track_html
 from derby.ui.components.fields import command
@@ -27,7 +28,7 @@ from derby.ui.replays import actions
 from derby.ui.replays import drawings as draw
 from derby.ui.theme import asset
 
-SECONDS_A_TURN = 2.0  # for looking at its pictures; a turn with a clip has these on top of the clip's own
+SECONDS_A_TURN = 2.0  # for looking at its pictures. A turn with a clip lasts until that has played
 TICK_S = 0.5  # between looks at the clock, while all the turns play
 
 
@@ -42,27 +43,40 @@ class _Cursor:
     def play_from(self, number: int) -> None:
         self.number, self.playing_since = number, monotonic()
 
+    def play_on(self, shown: int, race: Race) -> None:
+        if self.playing_since is not None and shown == self.number:
+            (self.play_from if shown + 1 < len(race.turns) else self.go)(min(shown + 1, len(race.turns)))
+
 
 def replay(journal: Journal) -> None:
     """All of it is drawn from one reading of the race, so that no part can lag behind a correction."""
     race = journal.race()
-    cursor = st.session_state.setdefault(f"cursor-{race.id}", _Cursor())
+    asked = st.query_params.get("turn", "")  # so that a reload stays on its turn
+    first = int(asked) if re.fullmatch(r"[1-9][0-9]{0,3}", asked) else 1
+    cursor = st.session_state.setdefault(f"cursor-{race.id}", _Cursor(first))
     _header(journal, race)
     _notes(journal, race)
     if not race.turns:
-        st.info(_("No turn has been played in this race."))
+        if race.over:
+            st.html(draw.summary(race))
+        else:
+            st.info(_("No turn has been played in this race."))
         undo_button(journal, race, "replay-undo")
         return
     if cursor.number > len(race.turns) or actions.dialog_is_open():
         cursor.go(min(cursor.number, len(race.turns)))
     turn = race.turns[cursor.number - 1]
-    cut = cut_of(journal, turn)
+    cut, playing = cut_of(journal, turn), cursor.playing_since is not None
+    if asked != str(turn.number) and (asked or turn.number > 1):
+        st.query_params["turn"] = str(turn.number)
     _controls(race, cursor)
     with st.container(key="replay", gap="xsmall"):
         pictures, ruling = st.columns([3 if cut else 2, 1], gap="xsmall")
         with pictures:
             if cut:
-                clip_player(journal, turn, "replay-clip")
+                clip_player(
+                    journal, turn, "replay-clip", partial(cursor.play_on, turn.number, race) if playing else None
+                )
             else:
                 st.html(draw.stills(journal, turn))
         with ruling, st.container(key="ruling", height="stretch", vertical_alignment="distribute", gap="xsmall"):
@@ -72,8 +86,8 @@ def replay(journal: Journal) -> None:
             st.container(key="stills").html(draw.stills(journal, turn))
         _story(race, turn, cursor)
     st.html(draw.summary(race))
-    if cursor.playing_since is not None:
-        _play_on(cursor, len(race.turns), SECONDS_A_TURN + (cut.seconds if cut else 0))
+    if playing and not cut:
+        _play_on(cursor, race)
 
 
 def _header(journal: Journal, race: Race) -> None:
@@ -92,19 +106,23 @@ def _header(journal: Journal, race: Race) -> None:
 
 def _notes(journal: Journal, race: Race) -> None:
     with st.container(key="notes", gap="xsmall"):  # its notes come and go, and must not restart the clip below
-        if ended := early_end(race):
+        if ended := words.early_end(race):
             with st.container(key="ended-early", horizontal=True, vertical_alignment="center", gap="xsmall"):
                 st.markdown(md(ended), width="stretch")
                 if race.can_reopen:
-                    command(_("It is not over"), f"reopen-{race.id}", journal.reopen)
+                    actions.reopen_button(journal, race)
+        elif race.turns and not race.over:
+            with st.container(key="ended-early", horizontal=True, vertical_alignment="center", gap="xsmall"):
+                st.markdown(_("This race is not finished."), width="stretch")
+                actions.end_button(journal, race)
         for note in race.notes:
             st.warning(md(note))
 
 
 @st.fragment(run_every=TICK_S)
-def _play_on(cursor: _Cursor, last: int, seconds: float) -> None:
-    if cursor.playing_since is not None and monotonic() - cursor.playing_since > seconds:
-        (cursor.play_from if cursor.number + 1 < last else cursor.go)(cursor.number + 1)
+def _play_on(cursor: _Cursor, race: Race) -> None:
+    if cursor.playing_since is not None and monotonic() - cursor.playing_since > SECONDS_A_TURN:
+        cursor.play_on(cursor.number, race)
         st.rerun()
 
 
@@ -135,7 +153,7 @@ def _corrections(journal: Journal, race: Race, turn: Turn) -> None:
         whose_turn_picker(journal, turn.key, "-replay")
         with st.container(horizontal=True, gap="xsmall"):
             this = f"{race.id}-{turn.key}"
-            command(_("Correct this turn"), f"correct-{this}", open_editor, turn.key, icon=":material/edit_note:")
+            command(_("Change this turn"), f"correct-{this}", open_editor, turn.key, icon=":material/edit_note:")
             if turn.question and turn.card:
                 command(_("Right as shown"), f"confirm-{this}", journal.confirm, turn.key)
             if race.undo:

@@ -39,7 +39,7 @@ def hop_panel(draft: Draft, index: int) -> None:
         st.info(_(RACE_IS_ON))
         return
     side, controls = draft.sides[index], st.container()
-    source = choose_source(demo=False)
+    source = choose_source()
     if source is None:
         the_live().preview(None)
         controls.write(_("Point a camera at the board, or choose a video in which a horse hops."))

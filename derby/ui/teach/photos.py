@@ -145,7 +145,7 @@ def _from_camera(given: Given) -> None:
         if the_live().racing:
             st.info(_(RACE_IS_ON))
         else:
-            source = choose_source(demo=False)
+            source = choose_source()
             the_live().preview(source, hold=True)
             if source is None:
                 return

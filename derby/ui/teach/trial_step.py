@@ -34,7 +34,7 @@ def trial_step(draft: Draft) -> None:
             st.info(_(RACE_IS_ON))
             return
         st.write(_("Point the camera at your table, and see that the referee follows."))
-        source = choose_source(demo=False)  # the demo shows our box, not the owner's
+        source = choose_source()
         the_live().preview(source, _edition(draft) if source else None)
         if source:
             _seen()

@@ -5,7 +5,8 @@ from streamlit.testing.v1 import AppTest
 
 from derby.capture import cameras
 from derby.live import loop as live
-from derby.ui.race import finish, running, start
+from derby.ui.race import finish, running, start, table_test
+from derby.ui.race.choices import remember
 from tests.ui.race.showing import (
     new_journal,
     snapshot,
@@ -20,19 +21,20 @@ def journal():
 @pytest.fixture
 def show(monkeypatch):
     def script():
-        from derby.ui.components.fields import forget_old_widgets
+        from derby.ui.components.fields import finish_drawing
         from derby.ui.race.page import page
 
         page()
-        forget_old_widgets()
+        finish_drawing()
 
     def run(journal, **more):
         shown.update(journal=journal, more=more)
         return AppTest.from_function(script, default_timeout=90).run()
 
     shown = {}
+    remember(guide="done")
     monkeypatch.setattr(live.Live, "snapshot", lambda self: snapshot(shown["journal"], **shown["more"]))
-    for module in (start, running, finish):
+    for module in (start, running, finish, table_test):
         monkeypatch.setattr(module, "live_picture", lambda *args: None)
     monkeypatch.setattr(cameras, "list_cameras", lambda: ["Desk"])
     return run

@@ -10,7 +10,7 @@ def test_correcting_an_earlier_turn_works_later_verdicts_out_again(show, journal
     saw(journal, SeenTurn(2, NEXT_CARD, at(red=3, green=1, blue=3, yellow=1, purple=1)))
     assert [turn.verdict for turn in journal.race().turns] == ["foul", "foul"]
     app = show(journal)
-    tap(app, "Correct")
+    tap(app, "Change a turn")
     pick(app, "editor-turn", 1)
     pick(app, "editor-blue", 2)
     assert [turn.verdict for turn in journal.race().turns] == ["legal", "legal"]
@@ -19,7 +19,7 @@ def test_correcting_an_earlier_turn_works_later_verdicts_out_again(show, journal
 def test_a_turn_can_be_inserted_given_another_card_and_removed(show, journal):
     saw(journal, SeenTurn(1, NEXT_CARD, at(red=3, green=1, blue=3, yellow=1, purple=1)))
     app = show(journal)
-    tap(app, "Correct")
+    tap(app, "Change a turn")
     pick(app, "editor-missed", CARD)
     tap(app, "Before turn 1")
     assert [(turn.card, turn.verdict) for turn in journal.race().turns] == [(CARD, "legal"), (NEXT_CARD, "legal")]
@@ -37,7 +37,7 @@ def test_a_turn_can_be_inserted_given_another_card_and_removed(show, journal):
 
 def test_the_editor_stays_with_its_race_when_the_next_begins(show, journal):
     app = show(ended(journal))
-    tap(app, "Correct")
+    tap(app, "Change a turn")
     following = new_journal()
     saw(following, SeenTurn(1, NEXT_CARD, at(yellow=1, purple=1, red=1)))
     show(following)
@@ -50,13 +50,13 @@ def test_a_tap_says_whose_turn_it_really_is_then_or_later(show, journal):
     app = show(journal)
     pick(app, "whose-turn", PLAYERS[0])
     assert journal.race().whose_turn == PLAYERS[0]
-    tap(app, "Correct")
+    tap(app, "Change a turn")
     pick(app, f"whose-turn-{journal.id}-1", PLAYERS[1])
     assert journal.race().turns[0].player == PLAYERS[1]
 
 
 def test_a_dialog_whose_race_was_left_in_another_tab_does_not_open_over_the_next(show, asked, journal):
-    tap(app := show(journal), "Correct")
+    tap(app := show(journal), "Change a turn")
     assert any(button.label == "Done" for button in app.button)
     show(None)
     app.run()

@@ -15,6 +15,7 @@ from tests.ui.race.showing import BLUE, GREEN, PLAYERS, RED, ended, new_journal,
 def test_nobody_is_announced_until_the_winner_is_revealed_and_then_tonights_score_counts_it(show, journal):
     app = show(ended(journal))
     assert "ended early" in app.caption[0].value
+    tap(app, "Enter every bet")
     pick(app, "pick-1-0-0", GREEN)
     pick(app, "pick-1-1-0", RED)
     pick(app, "pick-0-0-0", BLUE)

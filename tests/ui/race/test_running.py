@@ -11,14 +11,14 @@ from derby.ui.race.choices import choices
 from derby.ui.teach import missing_card
 from engine import HouseRules
 from tests.saved import begin, saw
-from tests.ui.race.showing import BLUE, CARD, NEXT_CARD, RED, at, new_journal, snapshot, tap, text
+from tests.ui.race.showing import BLUE, CARD, NEXT_CARD, RED, at, new_journal, pick, snapshot, tap, text
 
 
 def test_a_foul_gives_reason_and_repair_and_clears_once_repaired(show, journal):
     saw(journal, SeenTurn(1, CARD, at(red=5, green=1), open=True))
     app = show(journal)
     assert 'role="alert"' in text(app)
-    assert "Put red back on 3" in text(app)
+    assert "Put red back on space 3 and give the phantom&#39;s 2 to" in text(app)
     assert "&lt;b&gt;Á&lt;/b&gt;" in text(app)
     called = journal.race().turns[0].fouls
     saw(journal, SeenTurn(1, CARD, at(red=3, green=1, blue=2), open=True, corrected=called))
@@ -29,7 +29,7 @@ def test_a_foul_gives_reason_and_repair_and_clears_once_repaired(show, journal):
 def test_one_tap_corrects_a_misread_horse_and_undo_takes_it_back(show, journal):
     saw(journal, SeenTurn(1, CARD, at(red=4, green=1, blue=2), open=True))
     app = show(journal)
-    tap(app, "You misread")
+    tap(app, "It was fair")
     turn = journal.race().turns[0]
     assert (turn.verdict, turn.positions[RED], turn.seen.positions[RED]) == ("legal", 3, 4)
     tap(app, "Undo")
@@ -44,11 +44,11 @@ def test_one_tap_corrects_a_misread_horse_and_undo_takes_it_back(show, journal):
 def test_a_misread_phantom_asks_which_horse_took_it_and_is_one_step_to_undo(show, journal, spaces, still_open):
     saw(journal, SeenTurn(1, CARD, at(**spaces), open=still_open))
     app = show(journal)
-    tap(app, "You misread")
+    tap(app, "It was fair")
     assert "Which horse took the phantom&#39;s 2?" in text(app)
     assert journal.revision == 0
     tap(app, "Back")
-    tap(app, "You misread")
+    tap(app, "It was fair")
     tap(app, "Blue")
     saw(journal, SeenTurn(1, CARD, at(**spaces)))  # the next card closes the turn
     turn = journal.race().turns[0]
@@ -93,7 +93,12 @@ def test_the_next_card_calls_a_shortfall_but_not_a_foul_already_called(journal, 
 @pytest.mark.parametrize(
     ("card", "blue", "question", "answer"),
     [
-        (None, 2, Question("card", "Which card?", cards=(NEXT_CARD, CARD)), "Red **3**"),
+        (
+            None,
+            2,
+            Question("card", "Which card?", cards=(NEXT_CARD, CARD)),
+            "![red 3, phantom 2, green 1](data:image/svg",
+        ),
         (CARD, 0, Question("position", "Where is blue?", BLUE, spaces=(0, 2)), "Blue on **2**"),
     ],
 )
@@ -125,11 +130,11 @@ def test_a_race_that_is_under_way_is_picked_up_with_no_walk_through(show, journa
     assert "Picking the race up from here" in said and "dr-walkthrough" not in said
 
 
-def test_mute_is_remembered(show, journal):
-    tap(app := show(journal), "Mute")
+def test_the_callers_level_is_remembered(show, journal):
+    pick(app := show(journal), "caller", "off")
     assert choices().muted
-    tap(app, "Unmute")
-    assert not choices().muted
+    pick(app, "caller", "referee")
+    assert (choices().muted, choices().commentary) == (False, False)
 
 
 def test_what_is_owed_is_only_said_after_a_pause(journal):

@@ -1,16 +1,18 @@
 """The start page, and resuming a race."""
 
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 
 from derby import samples
 from derby.editions.library import default_edition, delete_edition, rename_edition, store_edition
-from derby.people.regulars import add_regulars
+from derby.people.regulars import add_regulars, colours_of
 from derby.referee.race import SeenTurn
 from derby.ui.race import lobby
 from derby.ui.race.choices import choices, remember
+from engine import Horse
 from tests.saved import saw
 from tests.ui.race.showing import (
     CARD,
@@ -71,8 +73,8 @@ def test_the_start_page_follows_the_board_on_the_table(show, asked, monkeypatch)
 
 
 def test_after_a_crash_the_race_that_followed_by_itself_is_offered(journal):
-    remember(racing=ended(journal).id)
-    assert lobby.interrupted_race() is None
+    remember(racing=ended(journal).id, racing_since=datetime.now().isoformat())
+    assert lobby.interrupted_race().awaits_bets
     following = new_journal()
     saw(following, SeenTurn(1, CARD, at(red=3), open=True))
     assert lobby.interrupted_race().id == following.id
@@ -85,3 +87,23 @@ def test_an_uploaded_video_is_kept_on_the_disk_and_not_in_memory(show, asked, mo
     video = samples.RACE.read_bytes()
     assert not show(None).file_uploader[0].set_value(("race.mp4", video, "video/mp4")).run().exception
     assert Path(choices().video).read_bytes() == video and len(released) == 1
+
+
+def test_a_race_is_offered_though_the_one_that_was_started_was_never_saved_or_is_deleted(journal):
+    remember(racing="20200101-000000-0000", racing_since=datetime.now().isoformat())
+    saw(following := new_journal(), SeenTurn(1, CARD, at(red=3), open=True))
+    assert lobby.interrupted_race().id == following.id
+
+
+def test_reordering_the_names_keeps_the_number_of_players(show, asked):
+    remember(names=("Ana", "Bo"), player_count=5)
+    tap(show(None), "**2** Bo")
+    assert (choices().names, choices().player_count) == (("Bo", "Ana"), 5)
+
+
+def test_colours_are_swapped_remembered_and_handed_to_the_race(show, asked):
+    remember(names=tuple("ABCD"))
+    pick(app := show(None), "pick-colours-0", [Horse.RED, Horse.GREEN])
+    tap(app, "Start the race")
+    assert asked[0][3].race().colours["A"] == (Horse.GREEN,)
+    assert colours_of(["D", "E", "F", "a"]) == {"D": ("red",), "E": ("orange",), "F": ("yellow",), "a": ("green",)}

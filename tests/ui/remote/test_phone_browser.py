@@ -121,6 +121,8 @@ def test_two_races_from_a_phone_through_a_dropped_link_with_a_paired_tv(server, 
     page.get_by_label("The code that the TV shows").fill(tv.locator("#code").inner_text())
     button(page, "Pair the TV").click()
     expect(tv.get_by_text("No race is on")).to_be_visible()
+    expect(page.get_by_text("The TV is paired")).to_be_visible()
+    expect(page.locator(".dr-ready")).to_have_css("display", "flex")  # the toast has left the styles alone
     page.keyboard.press("Escape")
     button(page, "Start the race").click()
     expect_the_lanes_after(last_but_one)
@@ -239,7 +241,7 @@ def test_another_source_is_checked_before_the_race_goes_on_from_it(server, page)
     """The new source is the browser's camera, which comes to be listed by name."""
 
     def change_source():
-        page.get_by_role("button", name="End race").click()
+        page.get_by_role("button", name="End or change").click()
         button(page, "Carry on from another source").click()
         page.get_by_role("radio", name="Camera", exact=True).click()
 
@@ -259,7 +261,7 @@ def test_another_source_is_checked_before_the_race_goes_on_from_it(server, page)
     expect(page.locator(".dr-ready strong")).to_have_text("Ready")
     expect(page.get_by_role("combobox", name="Camera")).to_have_value(re.compile(r"table\.y4m"))
     button(page, "Resume the race").click()
-    expect(button(page, "Mute")).to_be_visible()
+    expect(button(page, "Bets")).to_be_visible()
     expect(page.get_by_role("radio", name="Fastest")).to_have_count(0)
     (race,), _ = saved_races()
     assert race.turns[0].positions == TRUTH["turns"][0]["positions"]

@@ -20,7 +20,8 @@ from derby.live.loop import Live, Snapshot
 from derby.live.sources import Source
 from derby.observe.view import Advice, TableView
 from derby.referee.race import Question, SeenTurn
-from derby.ui.remote import credentials, guard, pairing, photos
+from derby.ui.race.caller import Caller
+from derby.ui.remote import credentials, guard, pairing, photos, scoreboard
 from derby.ui.remote import site as site_module
 from derby.ui.remote.camera import CAMERA, MAX_FRAME_BYTES, phone_is_connected
 from derby.ui.remote.pairing import Pairing
@@ -255,8 +256,8 @@ def test_the_scoreboard_follows_the_evening_and_gives_no_winner_away(loop):
     bets = Bet("Ana", GREEN), Bet("Ben", RED)
     loop.journal = short_race("2026-03-07T20:00", ("Ana", "Ben"), *bets, revealed=False)
     call, between = shown()
-    assert call == "Red wins the race! Turn the bets over, and tap them in."
-    assert "Ben 1 0 0" in between and "begins by itself. Ben starts." in between
+    assert call == "Are all the bets in? Reveal the winner"
+    assert "Ben 0 0 0" in between and "begins by itself. Ben starts." in between
     loop.journal.reveal()
     call, between = shown()
     assert call.startswith("Ben wins!") and "1 Ben 1 1 1" in between
@@ -264,22 +265,26 @@ def test_the_scoreboard_follows_the_evening_and_gives_no_winner_away(loop):
     loop.next_race = begun(players=("Ben", "Ana")).race()
     call, between = shown()
     assert call.startswith("Ben wins!")
-    assert all(words in between for words in ("The next race is lined up", "Ben starts. Lay a card", "1 Ben 1 1 1"))
+    assert all(words in between for words in ("Ben 1st red Wins", "It is lined up. Ben starts.", "1 Ben 1 1 1"))
 
 
-def test_each_screen_has_its_own_language(loop):
+def test_each_screen_has_its_own_language(loop, monkeypatch):
+    def heard(headers):
+        monkeypatch.setattr(scoreboard, "CALLER", Caller())
+        return json.loads(ask(f"{SCOREBOARD.link}news?sound=here", **headers)[1])["calls"]
+
     SCOREBOARD.start()
     CAMERA.start()
     loop.journal = begun()
     saw(loop.journal, GREEDY)
     asking = [{}, {"accept_language": "ja-JP,en"}, {"accept_language": "ja", "cookie": "a=b; derby-language=hu"}]
-    sounds = [json.loads(ask(f"{SCOREBOARD.link}news", **headers)[1])["sound"] for headers in asking]
-    assert [(sound["lang"], sound["text"][:13]) for sound in sounds] == [
+    sounds = list(map(heard, asking))
+    assert [(sound["lang"], sound["cues"][0]["text"][:13]) for sound in sounds] == [
         ("en", "Foul. Red is "),
         ("ja-JP", "反則です。赤はこのカードの"),
         ("hu-HU", "Szabálytalan!"),
     ]
-    assert len({sound["id"] for sound in sounds}) == 1
+    assert len({sound["cues"][0]["id"] for sound in sounds}) == 1
     assert '<html lang="ja"' in ask(CAMERA.link, accept_language="ja", cookie="derby-language=../xx")[1]
     assert ask(f"{CAMERA.origin}/old/", accept_language="hu")[1].startswith("Ez a kód már nem érvényes.")
 

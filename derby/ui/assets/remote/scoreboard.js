@@ -8,7 +8,7 @@ const KEPT = "derby-scoreboard"; // a TV that was paired once opens by the bare 
 
 const shown = {};
 let muted = true; // the laptop sounds the calls already
-let calledTurn;
+let asked; // the prompt on show
 let settledAt = 0;
 let noteUntil = 0;
 
@@ -35,26 +35,30 @@ function settle() {
   part("scoreboard").classList.add("settling");
 }
 
-function show({ parts, sound }) {
+function show({ parts, calls, off }) {
   for (const id of Object.keys(parts).filter((id) => parts[id] !== shown[id])) {
     part(id).innerHTML = shown[id] = parts[id];
     part(id).classList.remove("flipped");
-    if (part(id).querySelector("button")) settle();
   }
-  if (sound) soundOnce(sound, muted || sound.turn === calledTurn);
-  calledTurn = sound ? sound.turn : undefined;
+  const first = document.querySelector("#call [data-prompt]");
+  const prompt = first ? first.dataset.prompt : shown.undo;
+  if (prompt && prompt !== asked) settle();
+  asked = prompt;
+  if (!parts.replay) part("scoreboard").classList.remove("replaying");
+  if (caller.audio) call(calls);
+  return off && !muted ? TEXTS.off : "";
 }
 
 async function follow() {
   for (;;) {
-    const reply = await request("GET", "news");
+    const reply = await request("GET", `news?screen=${caller.screen}&sound=${muted ? "" : "here"}`);
     if (reply.status === 403) return location.replace("/");
     const linked = reply.status === 200;
     part("scoreboard").hidden = false;
     part("scoreboard").classList.toggle("lost", !linked);
     part("scoreboard").classList.toggle("settling", performance.now() < settledAt);
-    if (linked) show(JSON.parse(reply.text));
-    if (performance.now() > noteUntil) write("note", linked ? "" : TEXTS.reconnecting);
+    const note = linked ? show(JSON.parse(reply.text)) : TEXTS.reconnecting;
+    if (performance.now() > noteUntil) write("note", note);
     await pause(linked ? ASK_MS : RETRY_MS);
   }
 }
@@ -62,11 +66,16 @@ async function follow() {
 async function press({ target }) {
   const button = target.closest("button");
   if (button === part("sound")) {
+    unlockSound();
     muted = !muted;
     return write("sound", muted ? TEXTS.unmute : TEXTS.mute);
   }
   if (!button || performance.now() < settledAt) return;
-  settle();
+  if ("show" in button.dataset) {
+    part("replay").innerHTML = shown.replay; // from its start
+    return part("scoreboard").classList.toggle("replaying");
+  }
+  if (!button.closest(".tapping")) settle(); // several colours may be ticked in a row
   if ("flip" in button.dataset) return part("call").classList.toggle("flipped");
   const { prompt, answer } = button.dataset;
   const reply = await request("POST", `answer?prompt=${encodeURIComponent(prompt)}&answer=${encodeURIComponent(answer)}`);
