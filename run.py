@@ -44,49 +44,34 @@ def python_request(system: str, machine: str) -> str:
     return "cpython->=3.11,<3.15"
 
 
-def launchers(system: str, folder: Path) -> dict[Path, str]:
-    """Files that open the referee on a double click. After a failure their window stays open, to be read.
-
-    They are written here rather than shipped, since a downloaded one is distrusted, and may lose its right to run.
-    """
-    if system == "win32":
-        lines = ["@echo off", '"%~dp0.tools\\Scripts\\python.exe" "%~dp0run.py" app || pause']
-        return {folder / f"{TITLE}.cmd": "\r\n".join([*lines, ""])}
-    if system == "darwin":
-        return {folder / f"{TITLE}.command": '#!/bin/sh\ncd "$(dirname "$0")" && exec .tools/bin/python run.py app\n'}
+def add_to_the_menu(folder: Path) -> None:
+    """On Linux, where not every file manager starts a program on a double click."""
     place = str(folder).replace("\\", "\\\\").replace("\n", "\\n")
     lines = [
         "[Desktop Entry]",
         "Type=Application",
         f"Name={TITLE}",
-        f"Icon={place}/ui/assets/horse.svg",
+        f"Icon={place}/derby/ui/assets/horse.svg",
         f"Path={place}",
-        f"TryExec={place}/.tools/bin/python",  # hides it from the menu once the folder is gone
-        'Exec=sh -c ".tools/bin/python run.py app || read -r line"',
+        f"TryExec={place}/{TITLE}.sh",  # hides it from the menu once the folder is gone
+        f'Exec=sh "{TITLE}.sh"',
         "Terminal=true",
         "Categories=Game;BoardGame;",
     ]
-    # GNOME's file manager starts no launcher, so there is one in the applications menu as well.
     menu = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share") / "applications"
-    return dict.fromkeys([folder / f"{TITLE}.desktop", menu / "derby-referee.desktop"], "\n".join([*lines, ""]))
-
-
-def write_launchers(system: str, folder: Path) -> None:
-    for path, text in launchers(system, folder).items():
-        content = os.fsencode(text)
-        try:
-            if not path.exists() or path.read_bytes() != content:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(content)
-                path.chmod(0o755)
-                print(f"Next time, start it with {path}", file=sys.stderr)
-        except OSError as error:
-            print(f"Can't write the launcher {path}: {error.strerror}.", file=sys.stderr)
+    try:
+        menu.mkdir(parents=True, exist_ok=True)
+        (menu / "derby-referee.desktop").write_bytes(os.fsencode("\n".join([*lines, ""])))
+    except OSError as error:
+        print(f"Can't add {TITLE} to the menu in {menu}: {error.strerror}.", file=sys.stderr)
 
 
 def main(arguments: list[str]) -> int:
     python = python_request(sys.platform, platform.machine())
     run = [uv(), "run", "--quiet", "--frozen", "--compile-bytecode", "--python", python, "--project", str(ROOT)]
+    # An editable install names this folder in a .pth file. Windows misreads that unless it is ASCII, and iCloud
+    # may hide it: python/cpython#77102, astral-sh/uv#16977.
+    run.append("--no-editable")
     if arguments[:1] == ["test"]:
         # Where Python is told to keep no bytecode, as in many containers, each server in a test would compile it anew.
         packages = [str(path.parent) for path in ROOT.glob("*/__init__.py")]
@@ -94,8 +79,8 @@ def main(arguments: list[str]) -> int:
         return subprocess.call([*run, "pytest", "-n", "2", "--dist", "worksteal", *arguments[1:]], cwd=ROOT)
     if arguments == ["lint"]:
         return max(subprocess.call([*run, *command], cwd=ROOT) for command in LINT)
-    if arguments[:1] in (["app"], ["demo"]):
-        write_launchers(sys.platform, ROOT)
+    if arguments[:1] in (["app"], ["demo"]) and sys.platform == "linux":
+        add_to_the_menu(ROOT)
     return subprocess.call([*run, "--no-dev", "derby", *arguments])
 
 
