@@ -19,11 +19,19 @@ LUMA_SHARES, BT601_SHARES = {1: (0.2126, 0.0722), 9: (0.2627, 0.0593)}, (0.299, 
 _TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
 
 
-def frame_of(decoded: VideoFrame, time: float, reformatter: VideoReformatter) -> Frame:
+def frame_of(decoded: VideoFrame, time: float, reformatter: VideoReformatter, mirrored: bool = False) -> Frame:
     finish = _Finish(decoded.color_trc, round(decoded.rotation / 90) % 4)
+    if mirrored:  # FFmpeg gives a mirror as a turn, which leaves it upside down
+        return Frame(time, cv2.flip(_whole(decoded, reformatter, finish), finish.quarter_turns % 2))
     if decoded.format.name in PLANAR:
         return _PlanarFrame(decoded, time, reformatter, finish)
     return Frame(time, _whole(decoded, reformatter, finish))
+
+
+def is_mirrored(decoded: VideoFrame) -> bool:
+    """A phone's front camera may note that it is to be shown so."""
+    matrix = decoded.side_data.get("DISPLAYMATRIX")
+    return matrix is not None and np.linalg.det(np.frombuffer(bytes(matrix), np.int32).reshape(3, 3)[:2, :2]) < 0
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from derby.capture.screen import SHOWN_FPS, Screen
-from derby.capture.video import SourceError, VideoFile
+from derby.capture.video import Recording, SourceError
 from derby.language import N_
 from vision.reading import Array, Frame, Picture
 
@@ -246,7 +246,7 @@ class FileFeed(Feed):
     """A video at `speed` times its own pace. It slows down rather than skip a wanted frame, so that what is read
     never depends on how busy the computer is. With `hold`, it stays on its first picture."""
 
-    def __init__(self, video: VideoFile, screen: Screen, start: float = 0.0, hold: bool = False) -> None:
+    def __init__(self, video: Recording, screen: Screen, start: float = 0.0, hold: bool = False) -> None:
         self.video = video
         self.speed = 1.0
         self._position = start

@@ -14,7 +14,7 @@ _RULES_HELP = "\b\nHouse rules:\n" + "\n".join(f"  {flag}\n    {HOUSE_RULES[name
 
 
 @click.command(epilog=_RULES_HELP)
-@click.argument("video", type=FILE)
+@click.argument("video", type=FILE, nargs=-1, required=True)
 @edition_option
 @click.option("--player", "players", multiple=True, metavar="NAME", help="Once each, the starting player first.")
 @click.option(
@@ -23,10 +23,16 @@ _RULES_HELP = "\b\nHouse rules:\n" + "\n".join(f"  {flag}\n    {HOUSE_RULES[name
 @click.option("--all", "every", is_flag=True, help="Every race in the video, and not just the first.")
 @json_option
 def scan(
-    video: Path, edition: str | None, players: tuple[str, ...], rules: tuple[str, ...], every: bool, as_json: bool
+    video: tuple[Path, ...],
+    edition: str | None,
+    players: tuple[str, ...],
+    rules: tuple[str, ...],
+    every: bool,
+    as_json: bool,
 ) -> None:
     """Referee a race from a video, and save it.
 
+    Several files are one recording, in the order given.
     It finds out by itself which side of the board is up. Fouls don't change the exit status.
     """
     from derby.capture.video import SourceError

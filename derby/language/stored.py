@@ -17,6 +17,8 @@ UNSURE_TURN = N_("The referee could not see this turn well. Is it right?", "unsu
 # Notes on a race
 ANOTHER_RACE = N_("Another race follows at {seconds} s. `derby scan --all` referees every race in a video.", "another")
 BREAKS_OFF = N_("The video breaks off after {seconds} s of {length} s. The turns up to there are kept.", "breaks_off")
+BREAKS_OFF_AT = N_("The video breaks off after {seconds} s. The turns up to there are kept.", "breaks_off_at")
+ENDS_IN_A_TURN = N_("The video ends during a turn. If it goes on in another file, give the files together.", "in_turn")
 # Only races that were saved in format 3 or earlier have this one.
 CAMERA_MOVED = N_("The camera moved too much to be followed at {seconds} s. Turns may be missing.", "camera_moved")
 MANY_QUESTIONS = N_("{count} of the {turns} turns are in question. {why}", "many_questions")

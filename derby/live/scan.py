@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
-from derby.capture.video import VideoFile
+from derby.capture.video import Recording
 from derby.editions.edition import Edition, EditionError
 from derby.journal.folder import check_home
 from derby.journal.journal import Journal, delete_race
@@ -20,13 +20,14 @@ from derby.referee.sight import Sight
 from engine import DEFAULT_RULES, DerbyError, HouseRules
 from vision.reading import Picture
 
+Paths: TypeAlias = str | Path | Sequence[Path]  # several are one recording
 Progress: TypeAlias = Callable[[float, float], None]  # is told the seconds done and the seconds in all
 
 OTHER_BOARD_S = 20.0  # of a video without the chosen board, after which another edition's there ends the scan
 
 
 def scan(
-    video: str | Path,
+    video: Paths,
     edition: Edition,
     on_progress: Progress | None = None,
     players: Sequence[str] = (),
@@ -43,7 +44,7 @@ def scan(
 
 
 def scan_all(
-    video: str | Path,
+    video: Paths,
     edition: Edition,
     on_progress: Progress | None = None,
     players: Sequence[str] = (),
@@ -74,7 +75,7 @@ def _unsaved_race(edition: Edition, race: Race) -> Journal:
 class _Scanner:
     def __init__(
         self,
-        video: str | Path,
+        video: Paths,
         edition: Edition,
         players: Sequence[str],
         rules: HouseRules,
@@ -82,7 +83,7 @@ class _Scanner:
     ) -> None:
         if not edition.tracks:
             raise EditionError(f"The edition {edition.name!r} has no track yet. Teach it one first.")
-        self._video, self._edition = VideoFile(video), edition
+        self._video, self._edition = Recording([video] if isinstance(video, str | Path) else video), edition
         journal = Journal.create(edition, players, rules, self._video.name)
         check_home()
         journal.claim()
@@ -102,7 +103,11 @@ class _Scanner:
             yield series.journal
         series.end(cut_short=video.broke_off)
         if video.broke_off:
-            series.journal.note(stored.BREAKS_OFF.format(seconds=round(self._seconds), length=round(video.duration)))
+            seconds, length = round(self._seconds), round(video.duration)
+            note = stored.BREAKS_OFF.format(seconds=seconds, length=length)
+            series.journal.note(note if length else stored.BREAKS_OFF_AT.format(seconds=seconds))
+        elif series.in_mid_turn:
+            series.journal.note(stored.ENDS_IN_A_TURN)
         yield series.journal
 
     def concluded(self, journal: Journal) -> Race:
@@ -132,7 +137,7 @@ class _Scanner:
         if observer.view.track:
             return f"No horse is seen on the board in {name}."
         if video.broke_off:
-            when = f"after {self._seconds:.0f} s of {video.duration:.0f} s"
+            when = f"after {self._seconds:.0f} s" + f" of {video.duration:.0f} s" * bool(video.duration)
             return f"The video breaks off {when}, before the board was found."
         if observer.frame:
             self._refuse_another_editions_board(observer.frame.image)

@@ -60,12 +60,21 @@ class RaceSeries:
         self._edition, self._following, self._scanning = edition, following, scanning
         self._pieces = LatestPieces()
         self._changed_at: float | None = None
+        self._landed_at = 0.0  # the second of the latest card
         self._referee = None if is_over(journal.race()) else Referee(edition, journal, self.observer, scanning)
 
     @property
     def between_races(self) -> bool:
         """The latest race is settled, and the horses are not back in their stalls yet."""
         return self._referee is None
+
+    @property
+    def in_mid_turn(self) -> bool:
+        race = self.journal.race()
+        if race.over or not race.turns:
+            return False
+        card_waits = self._landed_at > race.turns[-1].decided_at and self.idle_for < LAST_LOOK_S
+        return card_waits or self._pieces.busy or race.turns[-1].verdict == "playing"
 
     @property
     def view(self) -> TableView:
@@ -81,6 +90,7 @@ class RaceSeries:
     def see(self, frame: Frame) -> None:
         news = self._pieces.see(self.observer.see(frame))
         landed = [each for each in news if isinstance(each, Landing)]
+        self._landed_at = max([self._landed_at, *(each.since for each in landed)])
         if self._changed_at is None or self._pieces.busy or landed:
             self._changed_at = frame.time
         self.idle_for = frame.time - self._changed_at

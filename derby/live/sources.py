@@ -2,15 +2,14 @@
 
 from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
 from typing import Literal, TypeAlias
 
 from derby import samples
-from derby.capture import cameras
+from derby.capture import cameras, streams
 from derby.capture.feeds import BrowserFeed, CaptureFeed, Feed, FileFeed
 from derby.capture.phone import PhoneFeed
 from derby.capture.screen import Screen
-from derby.capture.video import VideoFile, printable
+from derby.capture.video import Recording, recording_name
 from derby.language import N_
 from derby.referee.race import DEMO
 
@@ -22,8 +21,10 @@ STREAM_FROZEN_S = 30.0  # compression hides that noise, but not across several k
 
 @dataclass(frozen=True)
 class Source:
+    """`where` is a camera's name, a stream's address with its password, or a video's paths, one on each line."""
+
     kind: Kind
-    where: str = field(default="", repr=False)  # a camera's name, a stream's address with its password, a video's path
+    where: str = field(default="", repr=False)
 
     @property
     def name(self) -> str:
@@ -36,9 +37,9 @@ class Source:
             case "phone":
                 return N_("The phone")
             case "stream":
-                return cameras.stream_name(self.where)
+                return streams.stream_name(self.where)
             case "video":
-                return printable(Path(self.where).name)
+                return recording_name(self.where.split("\n"))
             case "demo":
                 return DEMO
             case "taps":
@@ -58,9 +59,11 @@ class Source:
             case "phone":
                 return PhoneFeed(screen)
             case "stream":
-                return CaptureFeed(self.name, partial(cameras.open_stream, self.where), screen, STREAM_FROZEN_S)
+                return CaptureFeed(self.name, partial(streams.open_stream, self.where), screen, STREAM_FROZEN_S)
             case "video" | "demo":
-                return FileFeed(VideoFile(self.where or samples.RACE), screen, start, hold)
+                return FileFeed(
+                    Recording(self.where.split("\n") if self.where else [samples.RACE]), screen, start, hold
+                )
             case "taps":
                 raise ValueError("Play by taps has no pictures")
 

@@ -8,7 +8,7 @@ from derby.capture.feeds import Feed, FileFeed, Status
 from derby.capture.screen import LINGER_S, Screen
 from derby.editions.edition import Edition
 from derby.journal.journal import Journal
-from derby.language import N_
+from derby.language import N_, stored
 from derby.live.scout import Scout
 from derby.live.series import RaceSeries, follow_players, is_over, under_way
 from derby.live.sources import TAPS, Source
@@ -104,7 +104,10 @@ class Watch:
         if monotonic() - self._began < self._patience and self._screen.unwatched_for == math.inf:
             return False
         if self.status.state == "ended":
+            eye = self._eye
             self._settle(cut_short=isinstance(self.feed, FileFeed) and self.feed.video.broke_off)
+            if isinstance(eye, RaceSeries) and eye.in_mid_turn:
+                self.journal.note(stored.ENDS_IN_A_TURN)
             self._forget_a_race_never_run()
             return False
         race = self.journal.race()

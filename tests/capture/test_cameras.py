@@ -4,14 +4,12 @@ import threading
 from types import SimpleNamespace
 
 import cv2
-import numpy as np
 import pytest
 
 from derby import capture
 from derby.capture import cameras, webcam
 from derby.capture.video import SourceError
 from tests.capture.back_ends import V4L2, AVFoundation, DirectShow
-from tools.simulator.phone import PhoneStream
 
 each_back_end = pytest.mark.parametrize("kind", [DirectShow, AVFoundation, V4L2])
 
@@ -150,49 +148,3 @@ def test_macos_lists_a_camera_that_is_plugged_in_while_the_view_is_served(mac, m
     monkeypatch.setattr(cameras, "SYSTEM_NEWS_S", 0)
     monkeypatch.setattr(server, "the_live", lambda: SimpleNamespace(close=lambda: None))
     assert "Attic" in asyncio.run(serve())
-
-
-@pytest.mark.parametrize(("typed", "served"), [("", "/video"), ("/", "/video"), ("?pin=1", "/video"), ("", "/")])
-def test_an_address_with_no_path_also_tries_video(typed, served):
-    with PhoneStream(cv2.imencode(".jpg", np.zeros((48, 64, 3), np.uint8))[1].tobytes(), 60, served) as phone:
-        capture = cameras.open_stream(cameras.stream_address(phone.address + typed))
-        assert capture.grab()
-        capture.release()
-        with pytest.raises(SourceError, match="gives no video"):
-            cameras.open_stream(f"http://{phone.address}/elsewhere")
-
-
-@pytest.mark.parametrize(
-    ("typed", "url"),
-    [
-        (" phone.test:8080/video ", "http://phone.test:8080/video"),
-        ("RTSP://me:Secret@phone.test/Live", "rtsp://me:Secret@phone.test/Live"),
-    ],
-)
-def test_addresses_are_taken_as_people_type_them(typed, url):
-    assert cameras.stream_address(typed) == url
-
-
-@pytest.mark.parametrize("typed", ["", "my phone", "file:///race.mp4", "rtsp://me:hunter2/x@phone.test", "http://["])
-def test_what_is_no_address_is_refused_without_repeating_it(typed):
-    with pytest.raises(SourceError, match="not a stream address") as error:
-        cameras.stream_address(typed)
-    assert "hunter2" not in str(error.value)
-
-
-@pytest.mark.parametrize(
-    "url",
-    [
-        "rtsp://me:2468@phone.test:554/live",
-        "rtsp://phone.test/me/2468/live",
-        "http://phone.test/2468/video",
-        "rtsp://me:a@2468@phone.test/live",
-        "rtsp://me:2468/x@phone.test/live",
-        "http://phone.test/video?user=me&pwd=2468",
-        "http://phone.test/video?pwd=a@2468",
-        "rtsp://phone.test/user=me_password=2468_channel=1.sdp",
-    ],
-)
-def test_a_password_is_never_in_a_streams_name(url):
-    assert "2468" not in cameras.stream_name(url)
-    assert cameras.address_to_store(url) == ""

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from derby import samples
-from derby.capture import cameras, feeds
+from derby.capture import feeds, streams
 from derby.capture.feeds import BrowserFeed, CaptureFeed, FileFeed
 from derby.capture.screen import Screen
 from derby.capture.video import SourceError, VideoFile
@@ -118,10 +118,10 @@ def test_a_still_table_that_looks_frozen_is_still_read(capture_feed):
 
 
 def test_a_stream_that_stalls_is_reported_and_comes_back(capture_feed, monkeypatch, capfd):
-    monkeypatch.setattr(cameras, "STREAM_TIMEOUT_MS", 2000)
+    monkeypatch.setattr(streams, "TIMEOUT_S", 2.0)
     monkeypatch.setattr(feeds, "STALL_S", 1.0)
     with PhoneStream(jpeg(50), fps=60) as phone:
-        feed = capture_feed(lambda: cameras.open_stream(f"http://me:hunter2@{phone.address}/video"))
+        feed = capture_feed(lambda: streams.open_stream(f"http://me:hunter2@{phone.address}/video"))
         before = read_until(feed, bool)
         assert np.array_equal(before.image, grey(50))
         phone.stalled = True

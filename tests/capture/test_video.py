@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 
 from derby import samples
-from derby.capture.video import SourceError, VideoFile
+from derby.capture.video import Recording, SourceError, VideoFile
 
 
-def write_video(path, times_ms, rate=10):
+def write_video(path, times_ms, rate=10, **muxing):
     """With three B-frames in a row, as phones write."""
     rng = np.random.default_rng(0)
-    with av.open(str(path), "w", options={"movflags": "faststart"}) as container:
+    with av.open(str(path), "w", options={"movflags": "faststart", **muxing}) as container:
         options = {"preset": "ultrafast", "x264-params": "bframes=3:b-adapt=0:b-pyramid=normal:keyint=21:threads=1"}
         stream = container.add_stream("libx264", rate=rate, width=96, height=64, options=options)
         stream.codec_context.time_base = Fraction(1, 1000)
@@ -198,3 +198,41 @@ def test_bad_files_name_their_cause(tmp_path, capfd, name, content, cause):
     with pytest.raises(SourceError, match=cause):
         VideoFile(tmp_path / name)
     assert capfd.readouterr() == ("", "")
+
+
+def test_several_files_run_on_one_clock(five_seconds):
+    both = Recording([five_seconds, five_seconds])
+    assert [frame.time for frame in both.frames()] == pytest.approx(np.arange(100) / 10)
+    assert [frame.time for frame in both.frames(start=7.25)] == pytest.approx(np.arange(73, 100) / 10)
+
+
+@pytest.mark.parametrize("turn", [0, 90, 180, 270])
+def test_a_video_that_is_flagged_as_mirrored_is_shown_as_a_player_shows_it(tmp_path, turn):
+    image = np.zeros((64, 96, 3), np.uint8)
+    image[:16, :32] = 255
+    with av.open(str(tmp_path / "a.mp4"), "w") as container:
+        stream = container.add_stream("libx264", rate=10, width=96, height=64)
+        stream.set_display_rotation(turn, hflip=True)
+        for frame in (*[av.VideoFrame.from_ndarray(image, format="bgr24")] * 3, None):
+            container.mux(stream.encode(frame))
+    shown = next(VideoFile(tmp_path / "a.mp4").frames()).image
+    assert np.abs(shown.astype(int) - np.rot90(image, turn // 90)[:, ::-1]).mean() < 3
+
+
+def test_a_small_preview_is_not_taken_for_the_video(tmp_path):
+    with av.open(str(tmp_path / "a.mp4"), "w") as container:
+        tracks = [container.add_stream("libx264", rate=10, width=side, height=side) for side in (32, 128)]
+        for track in tracks:
+            picture = av.VideoFrame.from_ndarray(np.zeros((track.width, track.width, 3), np.uint8), format="bgr24")
+            for frame in (picture, picture, picture, None):
+                container.mux(track.encode(frame))
+    assert [frame.wh for frame in VideoFile(tmp_path / "a.mp4").frames()] == [(128, 128)] * 3
+
+
+@pytest.mark.parametrize("stated", [True, False], ids=["copied in part", "its recorder was killed"])
+@pytest.mark.parametrize("share", [1.0, 0.6])
+def test_an_mkv_that_breaks_off_says_so(tmp_path, stated, share):
+    path = write_video(tmp_path / "a.mkv", range(0, 5000, 100), live="0" if stated else "1")
+    path.write_bytes(path.read_bytes()[: int(path.stat().st_size * share)])
+    video = VideoFile(path)
+    assert list(video.frames()) and video.broke_off == (share < 1)

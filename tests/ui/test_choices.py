@@ -12,7 +12,8 @@ from derby.live.sources import Source
 from derby.ui.race import choices as choices_module
 from derby.ui.race.choices import Choices, choices, remember
 from derby.ui.race.lobby import seat
-from derby.ui.race.source_chooser import camera_list, keep_video, video_at
+from derby.ui.race.source_chooser import camera_list
+from derby.ui.race.video_files import keep_videos, videos_at
 
 
 def after_a_restart():
@@ -77,13 +78,13 @@ def test_a_video_is_taken_by_its_path_as_people_paste_it(tmp_path, monkeypatch, 
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("USERPROFILE", str(tmp_path))
     path = Path(shutil.copy(samples.RACE, tmp_path / "my race.mp4"))
-    assert video_at(path.as_uri() if form.startswith("file") else form.format(path)) == path
+    assert videos_at(path.as_uri() if form.startswith("file") else form.format(path)) == [path]
 
 
 @pytest.mark.parametrize("typed", ["gone.mp4", ".", "x" * 5000, "a\0b", "~nobody-at-all/race.mp4"], ids=lambda t: t[:9])
 def test_a_path_that_is_no_video_is_refused(typed):
     with pytest.raises(SourceError):
-        video_at(typed)
+        videos_at(typed)
 
 
 def test_a_newer_file_is_refused_and_left_alone(derby_home):
@@ -120,9 +121,12 @@ def test_an_upload_stays_in_its_folder_and_only_a_video_replaces_it(derby_home):
     def kept():
         return [path for path in derby_home.parent.rglob("*") if path.is_file()]
 
+    def keep_video(name, content):
+        return keep_videos([(name, content)])[0]
+
     video = samples.RACE.read_bytes()
     first = keep_video("../../花子: race?.mp4", io.BytesIO(video))
-    assert first.parent.parent == derby_home / "uploads"
+    assert first.parents[2] == derby_home / "uploads"
     with pytest.raises(SourceError, match=r"notes\.mp4 is not a video"):
         keep_video("notes.mp4", io.BytesIO(b"shopping list"))
     assert kept() == [first]
@@ -134,3 +138,10 @@ def test_a_widget_with_no_value_changes_no_choice():
     remember(player_count=3)
     remember(player_count=None, muted=True)
     assert (choices().player_count, choices().muted) == (3, True)
+
+
+def test_several_files_are_one_recording_in_the_order_of_their_numbers():
+    video = samples.RACE.read_bytes()
+    kept = keep_videos([(name, io.BytesIO(video)) for name in ("part 10.mp4", "Part 2.mp4")])
+    assert [path.name for path in kept] == ["Part 2.mp4", "part 10.mp4"]
+    assert videos_at(" ".join(f'"{path}"' for path in kept)) == kept

@@ -8,6 +8,7 @@ Lag runs from the moment a frame was taken to the moment the referee has dealt w
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import click
@@ -15,9 +16,9 @@ import cv2
 import numpy as np
 
 from derby import samples
-from derby.capture.cameras import open_stream
 from derby.capture.feeds import CaptureFeed, Feed, Wanted
 from derby.capture.screen import Screen
+from derby.capture.streams import open_stream
 from derby.capture.video import VideoFile
 from derby.editions.library import default_edition
 from derby.journal.journal import Journal
@@ -33,11 +34,11 @@ FRAME_WH = (1920, 1080)
 NOISE = 3.0  # grey levels: a webcam under a living-room lamp
 
 
-def footage(seconds: float) -> list[bytes]:
+def footage(video: Path, seconds: float) -> list[bytes]:
     rng = np.random.default_rng(0)
     noises = [rng.normal(0, NOISE, (*FRAME_WH[::-1], 1)).repeat(3, axis=2).round().astype(np.int8) for _ in range(7)]
     jpegs: list[bytes] = []
-    for count, frame in enumerate(VideoFile(samples.RACE).frames()):
+    for count, frame in enumerate(VideoFile(video).frames()):
         if frame.time > seconds:
             break
         image = cv2.add(cv2.resize(frame.image, FRAME_WH), noises[count % len(noises)], dtype=cv2.CV_8U)
@@ -121,8 +122,9 @@ def measure(source: TimedSource, seconds: float, senders_cpu: Callable[[], float
 @click.option("--seconds", default=60.0, type=click.FloatRange(5, 100))
 @click.option("--clips/--no-clips", default=True)
 @click.option("--only", type=click.Choice(["webcam", "stream"]))
-def main(seconds: float, clips: bool, only: str | None) -> None:
-    jpegs = footage(seconds)
+@click.option("--video", type=Path, default=samples.RACE, help="One of another box shows the cost of seeing no board.")
+def main(video: Path, seconds: float, clips: bool, only: str | None) -> None:
+    jpegs = footage(video, seconds)
     set_clips_on(clips)
     if only != "stream":
         webcam = Webcam(jpegs)

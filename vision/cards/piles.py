@@ -67,7 +67,8 @@ class Piles:
     def lying(self, card_id: str) -> bool | None:
         for card in reversed(self._cards):
             if card.face and card.face.id == card_id:
-                return None if card.hidden_since is not None and card in self.tops else True
+                buried = (lower is card for upper in reversed(self._cards) for lower in upper.covers)
+                return True if card.hidden_since is None or any(buried) else None
         return False if card_id in self._taken else None
 
     def area(self, shape: tuple[int, ...]) -> Array:

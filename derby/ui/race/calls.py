@@ -80,7 +80,8 @@ def notice(now: Snapshot, race: Race) -> Notice:
     """What to say while there is no foul to call."""
     if now.status.state == "ended":
         text = _("Not every horse is home.") if race.begun else _unseen(race)
-        return Notice("trouble", translated(now.status.text), text, True)
+        cut = [note for note in race.notes if getattr(note, "id", "") == stored.ENDS_IN_A_TURN.id]
+        return Notice("trouble", translated(now.status.text), translated(cut[0]) if cut else text, True)
     if now.status.state != "live":
         tone: Literal["plain", "trouble"] = "plain" if now.status.state == "opening" else "trouble"
         return Notice(tone, _("Waiting for the picture"), _("The race is kept, and carries on by itself."), True)

@@ -9,7 +9,7 @@ from typing import Annotated, Any, get_type_hints
 
 from pydantic import AfterValidator
 
-from derby.capture.cameras import address_to_store
+from derby.capture.streams import address_to_store
 from derby.language import N_
 from derby.storage.checking import ShapeError, checked
 from derby.storage.files import cause, write_bytes
@@ -30,7 +30,7 @@ class Choices:
     browser_cameras: tuple[str, ...] = ()  # as the browser last named them
     network: str = ""  # this computer's address for the phone and the scoreboard, if it has several
     stream: str = field(default="", repr=False)
-    video: str = ""
+    video: str = ""  # several paths are on a line each
     edition: str = ""
     player_count: Annotated[Whole, between(MIN_PLAYERS, MAX_PLAYERS)] = 4
     names: tuple[Text, ...] = ()  # in playing order

@@ -2,29 +2,24 @@
 
 import os
 import re
-import shutil
-import tempfile
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, BinaryIO
-from urllib.parse import urlsplit
-from urllib.request import url2pathname
+from typing import Any
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from derby.capture import cameras
-from derby.capture.video import SourceError, VideoFile, printable
+from derby.capture import cameras, streams
+from derby.capture.video import SourceError
 from derby.language import N_, _, sentences, translated
 from derby.live.loop import the_live
 from derby.live.sources import TAPS, Kind, Source
-from derby.storage.files import cause
-from derby.storage.home import derby_home, make_folder
 from derby.ui.components.fields import field
 from derby.ui.components.text import md
 from derby.ui.components.uploads import release
 from derby.ui.race.choices import Choices, choices, remember
+from derby.ui.race.video_files import keep_videos, videos_at
 from derby.ui.remote import panels
 from derby.ui.remote.camera import CAMERA
 from derby.ui.remote.photos import INBOX
@@ -39,7 +34,6 @@ KINDS: dict[Kind, str] = {
 }
 ASK_THE_BROWSER = Source("browser")
 _USB_ID = re.compile(r" \([0-9a-f]{4}:[0-9a-f]{4}\)$")  # Chromium adds it to a camera's name
-MAX_FILE_NAME = 60  # characters: within every file system's limit, even at four bytes each
 
 
 def choose_source(racing: bool = False) -> Source | None:
@@ -121,70 +115,50 @@ def _camera(found: list[str]) -> Source:
 
 
 def _stream() -> Source | None:
-    def take(typed: str) -> None:
+    fields = ("stream-address", "stream-name", "stream-password")
+
+    def take() -> None:
         try:
-            remember(stream=cameras.stream_address(typed))
+            remember(stream=streams.stream_address(*(st.session_state[each] for each in fields)))
         except SourceError as error:
             st.session_state["source-problem"] = str(error)
 
     url = choices().stream
     hint = _("Type another address") if url else _("The address that the camera or its app shows")
-    # The field is emptied once it is taken, since an address may hold a password.
-    st.text_input(_("Stream address"), autocomplete="off", placeholder=hint, **field("stream-address", "", take))
+    with st.form("stream", clear_on_submit=True, border=False):  # an address may hold a password
+        st.text_input(_("Stream address"), key=fields[0], autocomplete="off", placeholder=hint)
+        with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+            st.text_input(_("User name, if any"), key=fields[1], autocomplete="off")
+            st.text_input(_("Password"), key=fields[2], type="password", autocomplete="off")
+            st.form_submit_button(_("Connect"), on_click=take)
     if not url:
         st.caption(_("It starts with `http://` or `rtsp://` and often ends in `/video`. Press Enter to connect."))
         return None
-    st.caption(md(_("{name} is chosen.").format(name=translated(cameras.stream_name(url)))))
+    st.caption(md(_("{name} is chosen.").format(name=translated(streams.stream_name(url)))))
     return Source("stream", url)
 
 
 def _video() -> Source | None:
-    def take(find: Callable[[Any], Path], given: Any) -> None:
+    def take(find: Callable[[Any], list[Path]], given: Any) -> None:
         try:
-            remember(video=str(find(given)))
+            remember(video="\n".join(map(str, find(given))))
         except SourceError as error:
             st.session_state["source-problem"] = str(error)
 
-    def uploaded(upload: UploadedFile) -> None:
-        release(upload)
-        take(partial(keep_video, upload.name), upload)
+    def uploaded(uploads: list[UploadedFile]) -> None:
+        for upload in uploads:
+            release(upload)
+        if uploads:
+            take(keep_videos, [(upload.name, upload) for upload in uploads])
 
-    st.file_uploader(_("A video of a race"), **field("video-upload", None, uploaded))
+    label = _("A video of a race, in one file or several")
+    st.file_uploader(label, accept_multiple_files=True, **field("video-upload", [], uploaded))
     label, hint = _("The video's path"), _("Or type its path: a long video is then not copied")
     st.text_input(
-        label, placeholder=hint, label_visibility="collapsed", **field("video-path", "", partial(take, video_at))
+        label, placeholder=hint, label_visibility="collapsed", **field("video-path", "", partial(take, videos_at))
     )
-    path = Path(choices().video)
-    if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises for a very long name)
+    source = Source("video", choices().video)
+    if not all(map(os.path.isfile, source.where.split("\n"))):  # Path.is_file raises for a very long name
         return None
-    st.caption(md(_("{name} is chosen.").format(name=printable(path.name))))
-    return Source("video", str(path))
-
-
-def video_at(typed: str) -> Path:
-    """A path as people paste it: perhaps in quotes, from their home folder, or as a `file:` address."""
-    text = typed.strip().strip("\"'")
-    text = url2pathname(urlsplit(text).path) if text.lower().startswith("file:") else text
-    try:
-        return VideoFile(Path(text).expanduser().absolute()).path
-    except (OSError, ValueError, RuntimeError):  # too long, a null in it, or an unknown user's home
-        raise SourceError(N_("That is not the path of a file on this computer.")) from None
-
-
-def keep_video(name: str, content: BinaryIO) -> Path:
-    """Save an upload, so that its race can be resumed. It replaces the one before only if it is a video."""
-    uploads = derby_home() / "uploads"
-    name = re.sub(r'[<>:"/\\|?*%\x00-\x1f]', "_", name)[-MAX_FILE_NAME:].strip(". ") or "video"
-    try:
-        make_folder(uploads)
-        with tempfile.TemporaryDirectory(dir=uploads) as draft:
-            with (Path(draft) / name).open("wb") as file:
-                shutil.copyfileobj(content, file)
-            VideoFile(Path(draft) / name)
-            path = (Path(draft) / name).replace(Path(tempfile.mkdtemp(dir=uploads)) / name)
-    except OSError as error:
-        raise SourceError(N_("Can't save {name}: {cause}.").format(name=name, cause=cause(error))) from None
-    for older in uploads.iterdir():
-        if older != path.parent:
-            shutil.rmtree(older, ignore_errors=True)
-    return path
+    st.caption(md(_("{name} is chosen.").format(name=source.name)))
+    return source
