@@ -53,7 +53,7 @@ def _run(listener: socket.socket, open_browser: bool, demo: bool) -> None:
     click.echo(f"Derby Referee is at {url}  (Ctrl+C stops it)")
     if open_browser:
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-    settings = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=SHUTDOWN_S)
+    settings = uvicorn.Config(app, loop=listening.EVENT_LOOP, log_level="warning", timeout_graceful_shutdown=SHUTDOWN_S)
     with contextlib.suppress(KeyboardInterrupt):
         uvicorn.Server(settings).run([listener])
 

@@ -1,12 +1,13 @@
-"""Who may talk to a page on the home network. Every refusal is made from the headers, before any body is read."""
+"""Who may talk to a page on the home network. Refusals are made from the headers, before any body is read."""
 
+import asyncio
 from collections.abc import Callable, Mapping
 from hmac import compare_digest
 from time import monotonic
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import ClientDisconnect
-from starlette.responses import PlainTextResponse
+from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from derby.language import _
@@ -17,6 +18,7 @@ MAX_BODY_BYTES = 1000  # unless a route is allowed more
 TRUSTED_PER_S = 30.0  # a phone sends ten frames a second, and a scoreboard asks three times
 STRANGER_PER_S = 4.0  # a TV that waits to be paired asks once a second
 BURST_S = 8.0
+BODY_S, SLOWEST_BYTES_PER_S = 10.0, 100_000  # a body may take so long, and as long again as it needs at that rate
 MAX_CLIENTS = 512  # whose rates are remembered; a home network has at most 254
 
 HEADERS = {
@@ -58,14 +60,25 @@ class Guard:
                 MutableHeaders(scope=message).update(HEADERS)
             await send(message)
 
-        app = self._app
+        async def receive_in_time() -> Message:
+            async with asyncio.timeout(deadline - monotonic()):
+                message = await receive()
+            if self._secret() != secret:
+                raise PermissionError
+            return message
+
+        app, secret, length = self._app, self._secret(), int(Headers(scope=scope).get("content-length", 0))
+        deadline = monotonic() + BODY_S + min(length, max(self._body_limits.values(), default=0)) / SLOWEST_BYTES_PER_S
         if refusal := self._refusal(scope):
             status, reason = refusal
             # Hanging up on a phone that is still sending would reset the link before it hears why.
             hear_out = status == 413 and scope["path"] not in OPEN_PATHS
             app = PlainTextResponse(reason, status, {} if hear_out else {"connection": "close"})
         try:
-            await app(scope, receive, send_with_headers)
+            await app(scope, receive_in_time, send_with_headers)
+        except (TimeoutError, PermissionError) as error:  # too slow, or New code was pressed meanwhile
+            status = 408 if isinstance(error, TimeoutError) else 403
+            await Response(None, status, {"connection": "close"})(scope, receive, send_with_headers)
         except ClientDisconnect:
             return  # the Wi-Fi dropped half-way through a frame
 

@@ -7,12 +7,15 @@ import streamlit as st
 
 from derby.language import _, translated
 from derby.language.markup import macros
+from derby.live.loop import the_live
+from derby.live.sources import Source
 from derby.ui.components.fields import attempt, field, toast
 from derby.ui.components.text import md
 from derby.ui.race.choices import choices, remember
 from derby.ui.remote.addresses import home_addresses
 from derby.ui.remote.camera import CAMERA, phone_is_connected
 from derby.ui.remote.pairing import DIGITS
+from derby.ui.remote.photos import INBOX
 from derby.ui.remote.scoreboard import PAIRING, SCOREBOARD
 from derby.ui.remote.site import Site
 from engine import DerbyError
@@ -32,6 +35,19 @@ def start(site: Site) -> None:
 def _stop(site: Site) -> None:
     site.stop()
     remember(scoreboard_port=urlsplit(SCOREBOARD.origin or "").port or 0)
+
+
+def lend_the_phone() -> None:
+    """For photos. Its port closes again with `release_the_phone`."""
+    st.session_state["phone-lent"] = True
+
+
+def release_the_phone() -> None:
+    """Unless it is the table's camera, or it was not this tab that asked it for photos."""
+    if st.session_state.pop("phone-lent", False):
+        INBOX.stop_asking()
+        if the_live().source != Source("phone"):
+            CAMERA.stop()
 
 
 def phone_panel() -> bool:

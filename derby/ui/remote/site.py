@@ -1,37 +1,23 @@
 """A small web server on the home network. It is off until started, and has a thread of its own."""
 
-import asyncio
 import socket
 import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from time import monotonic
 
 import uvicorn
 from starlette.routing import BaseRoute, Router
-from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from derby.language import _
-from derby.ui.listening import listen
+from derby.ui.listening import EVENT_LOOP, FairListener, listen
 from derby.ui.remote import credentials
 from derby.ui.remote.addresses import home_addresses
 from derby.ui.remote.guard import Guard
 from derby.ui.viewer import InTheirLanguage
 from engine import DerbyError
 
-CONNECTIONS_EACH = 12  # a browser opens up to six
 STOP_S = 3.0
-
-
-class _Connection(H11Protocol):
-    """One client can't use up the program's sockets. Its oldest goes, which after a Wi-Fi drop is a dead one."""
-
-    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
-        super().connection_made(transport)
-        self.made_at, self.peer = monotonic(), self.client and self.client[0]
-        own = [other for other in self.connections if isinstance(other, _Connection) and other.peer == self.peer]
-        for oldest in sorted(own, key=lambda other: other.made_at)[:-CONNECTIONS_EACH]:
-            oldest.transport.abort()
+BACKLOG = 32  # connections that are taken in at one go, before any that they push out is closed
 
 
 class _Server(uvicorn.Server):
@@ -84,18 +70,23 @@ class Site:
         addresses = home_addresses()
         if not addresses:
             raise DerbyError(_("This computer is not on a home network. Join the same Wi-Fi as the phone or TV."))
-        address = preferred if preferred in addresses else next(iter(addresses))
         with self._changing:
-            if address == self.address:
+            if self.address in addresses and (self.address == preferred or preferred not in addresses):
                 return
             self.stop()
-            self.secret = credentials.kept_secret(self.name)
-            pem = credentials.certificate(address) if self._scheme == "https" else None
-            listener = listen(address, self.ports)
+            address, listener = self._listen(sorted(addresses, key=lambda address: address != preferred))
+            try:
+                self.secret = credentials.kept_secret(self.name)
+                pem = credentials.certificate(address) if self._scheme == "https" else None
+            except DerbyError:
+                listener.close()
+                raise
             origin = f"{self._scheme}://{address}:{listener.getsockname()[1]}"
             settings = uvicorn.Config(
                 InTheirLanguage(Guard(Router(self._routes), origin, lambda: self.secret, self._body_limits)),
-                http=_Connection,
+                http="h11",
+                loop=EVENT_LOOP,
+                backlog=BACKLOG,
                 ws="none",
                 lifespan="off",
                 ssl_certfile=pem,
@@ -108,6 +99,16 @@ class Site:
             thread = threading.Thread(target=server.run, args=([listener],), name=self.name, daemon=True)
             thread.start()
             self._serving = _Serving(address, origin, server, thread)
+
+    def _listen(self, addresses: Sequence[str]) -> tuple[str, socket.socket]:
+        """On the first that works: Windows also lists the addresses of adapters that are unplugged."""
+        failures = []
+        for address in addresses:
+            try:
+                return address, FairListener(listen(address, self.ports))
+            except DerbyError as error:
+                failures.append(error)
+        raise failures[0]
 
     def stop(self) -> None:
         with self._changing:

@@ -102,13 +102,14 @@ def _change_way(way: str) -> None:
     if way == "phone":
         panels.start(CAMERA)
     else:
-        INBOX.stop_asking()
+        panels.release_the_phone()
 
 
 def _from_phone(label: str, given: Given) -> None:
     if the_live().racing:
         st.info(_(RACE_IS_ON))
     elif panels.phone_panel():
+        panels.lend_the_phone()
         st.caption(_("Press **Take a photo** on the phone. Each one shows here by itself."))
         if INBOX.ask(label):
             given += [(N_("The phone's photo"), photo) for photo in INBOX.take()]

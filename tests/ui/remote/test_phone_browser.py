@@ -235,6 +235,9 @@ def test_the_phone_takes_a_photo_for_teaching(server, page, new_page):
     take(samples.EMPTY_BOARD_PHOTO)
     expect(page.get_by_text("Is this the course?")).to_be_visible()
     assert kept_picture(load_draft().sides[0].photo).shape == cv2.imread(samples.EMPTY_BOARD_PHOTO).shape
+    page.get_by_role("link", name="Replays").click()
+    expect(page.get_by_text("No races yet")).to_be_visible()
+    assert len(ports(server)) == 1
 
 
 def test_another_source_is_checked_before_the_race_goes_on_from_it(server, page):

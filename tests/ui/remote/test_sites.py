@@ -1,10 +1,12 @@
 """The two small servers, on loopback, with the camera loop replaced by a journal written by hand."""
 
+import asyncio
 import json
 import os
 import re
 import socket
 import ssl
+import sys
 from html import unescape
 from http.client import HTTPConnection, HTTPSConnection
 from types import SimpleNamespace
@@ -20,6 +22,7 @@ from derby.live.loop import Live, Snapshot
 from derby.live.sources import Source
 from derby.observe.view import Advice, TableView
 from derby.referee.race import Question, SeenTurn
+from derby.ui.listening import CONNECTIONS_EACH, listen
 from derby.ui.race.caller import Caller
 from derby.ui.remote import credentials, guard, pairing, photos, scoreboard
 from derby.ui.remote import site as site_module
@@ -179,14 +182,52 @@ def test_a_flood_is_refused_and_takes_nothing_from_the_secrets_holder(loop, monk
     assert ask(f"{SCOREBOARD.link}news")[0] == 200
 
 
-def test_idle_connections_cannot_pile_up(loop):
-    SCOREBOARD.start()
-    address = ("127.0.0.1", urlsplit(SCOREBOARD.origin).port)
-    idle = [socket.create_connection(address, 60) for _ in range(site_module.CONNECTIONS_EACH + 5)]
-    assert ask(f"{SCOREBOARD.link}news")[0] == 200
+@pytest.mark.parametrize("site", [CAMERA, SCOREBOARD], ids=["before the handshake", "plain"])
+def test_idle_connections_cannot_pile_up(loop, site):
+    site.start()
+    address = "127.0.0.1", urlsplit(site.origin).port
+    idle = [socket.create_connection(address, 60) for _ in range(CONNECTIONS_EACH + 5)]
     assert [each.recv(1) for each in idle[:5]] == [b""] * 5
+    assert ask(site.link)[0] == 200
     for each in idle:
         each.close()
+
+
+@pytest.mark.parametrize(("delay", "status"), [("deadline", 408), ("new code", 403)])
+def test_a_body_that_comes_late_is_refused(loop, monkeypatch, delay, status):
+    CAMERA.start()
+    monkeypatch.setattr(guard, "BODY_S", 0 if delay == "deadline" else 60)
+    trusting = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    trusting.check_hostname, trusting.verify_mode = False, ssl.CERT_NONE
+    host = urlsplit(CAMERA.origin)
+    with trusting.wrap_socket(socket.create_connection((host.hostname, host.port), 60)) as phone:
+        head = f"Host: {host.netloc}\r\nContent-Length: {len(FRAME)}\r\nExpect: 100-continue"
+        phone.sendall(f"POST /{CAMERA.secret}/frame?sender=a HTTP/1.1\r\n{head}\r\n\r\n".encode())
+        assert b" 100 " in phone.recv(1000)  # the headers have passed
+        if delay == "new code":
+            CAMERA.revoke()
+            phone.sendall(FRAME)
+        assert b" %d " % status in phone.recv(1000)
+    assert loop.feed.sender == ""
+
+
+def test_an_address_that_cannot_be_bound_is_passed_over(loop, monkeypatch):
+    def bind(address, ports):
+        if address == "unplugged":
+            raise DerbyError("Can't listen.")
+        return listen(address, ports)
+
+    monkeypatch.setattr(site_module, "home_addresses", lambda: {"unplugged": "Ethernet", "127.0.0.1": "Wi-Fi"})
+    monkeypatch.setattr(site_module, "listen", bind)
+    SCOREBOARD.start("unplugged")
+    assert SCOREBOARD.address == "127.0.0.1" and ask(SCOREBOARD.link)[0] == 200
+
+
+def test_windows_gets_the_event_loop_that_outlives_a_dropped_client(loop, monkeypatch):
+    SCOREBOARD.start()
+    with monkeypatch.context() as windows:
+        windows.setattr(sys, "platform", "win32")
+        assert SCOREBOARD._serving.server.config.get_loop_factory() is asyncio.SelectorEventLoop
 
 
 def test_a_tv_gets_the_secret_only_once_its_code_is_typed_on_the_laptop():
