@@ -2,12 +2,12 @@
 
 import math
 import shutil
-import tempfile
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 
+from derby.storage.files import try_writing
 from derby.storage.home import derby_home, make_folder
 from models import loader
 
@@ -99,7 +99,7 @@ def _edition() -> str:
 def _home() -> str:
     home = derby_home()
     make_folder(home)
-    tempfile.TemporaryFile(dir=home).close()
+    try_writing(home)
     free_mb = shutil.disk_usage(home).free / 1e6
     if free_mb < LOW_DISK_MB:
         raise OSError(f"{home} has only {free_mb:.0f} MB free")

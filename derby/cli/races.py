@@ -49,14 +49,13 @@ def again(race: str, explain: bool, as_json: bool) -> None:
     """
     from derby.journal.journal import Journal
     from derby.referee.again import referee_again, rival_accounts
-    from derby.replay.bundle import read_bundle
+    from derby.replay.bundle import referee_bundle
 
     if race.lower().endswith(".zip"):
-        events, observations = read_bundle(Path(race))
+        ruled, steward = referee_bundle(Path(race))
     else:
         journal = Journal.open(race)
-        events, observations = journal.events(), journal.observations()
-    ruled, steward = referee_again(events, observations)
+        ruled, steward = referee_again(journal.events(), journal.observations())
     accounts = {turn.number: rival_accounts(steward.scribe.rulings.get(turn.key)) for turn in ruled.turns}
     if explain and as_json:
         record = to_record(ruled)

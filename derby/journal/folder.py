@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 
 from derby.language import N_
-from derby.storage.files import cause
+from derby.storage.files import cause, try_writing
 from derby.storage.home import derby_home, make_folder
 from engine import DerbyError
 
@@ -60,12 +60,10 @@ def find_race(name: str) -> tuple[str, Path]:
 
 def check_home() -> None:
     """Raises if no race could be saved, so that this is known before one is played."""
-    import tempfile  # a tenth of the start-up of `derby races`, which has no use for it
-
     folder = races_folder()
     try:
         make_folder(folder)
-        tempfile.TemporaryFile(dir=folder).close()
+        try_writing(folder)
     except OSError as error:
         sentence = N_("Races can't be saved in {folder}: {cause}. Put that right, or set DERBY_HOME to another folder.")
         raise JournalError(sentence.format(folder=folder, cause=plain_cause(error))) from None

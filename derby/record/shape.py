@@ -16,20 +16,21 @@ from engine.messages import N_, SENTENCE
 
 MAX_TURNS = 1000  # a race has about 25
 MAX_FINISH = 1000
+MAX_FOULS = 50  # in a turn, repaired ones included
 MAX_LIST = 1000  # players, bets, notes, calls or cards in the deck
 
 T = TypeVar("T")
 
 
+def _limited(value: Any, limit: int) -> Any:
+    if isinstance(value, list) and len(value) > limit:
+        raise refusal(N_("{place} has more than the limit of {max_length} entries"), max_length=limit)
+    return value
+
+
 def _at_most(limit: int) -> BeforeValidator:
     """Unlike pydantic's own limit, this is checked before the entries are."""
-
-    def check(value: Any) -> Any:
-        if isinstance(value, list) and len(value) > limit:
-            raise refusal(N_("{place} has more than the limit of {max_length} entries"), max_length=limit)
-        return value
-
-    return BeforeValidator(check)
+    return BeforeValidator(lambda value: _limited(value, limit))
 
 
 Maybe = Annotated[T | None, BLANK_IS_NONE]
@@ -89,9 +90,9 @@ class Question(Lenient):
     kind: Annotated[Literal["card", "position", "order"], one_of(("card", "position", "order"))]
     text: Text
     horse: Maybe[Colour] = None
-    cards: tuple[Card, ...] = ()
-    spaces: tuple[Whole, ...] = ()
-    orders: tuple[tuple[Colour, ...], ...] = ()
+    cards: Many[Card] = ()
+    spaces: Many[Whole] = ()
+    orders: Many[Many[Colour]] = ()
 
     @property
     def value(self) -> race.Question:
@@ -110,8 +111,8 @@ class Foul(Lenient):
     reason: Text = ""
     repair: Text = ""
     corrected: Truth = False
-    targets: tuple[Target, ...] = ()
-    choices: tuple[Target, ...] = ()
+    targets: Many[Target] = ()
+    choices: Many[Target] = ()
 
     @property
     def value(self) -> engine.Foul:
@@ -125,7 +126,7 @@ class TurnEnd(Lenient):
 
     positions: Spaces
     card: Maybe[Card] = None
-    finished: tuple[Colour, ...] = ()
+    finished: Many[Colour] = ()
 
 
 class Turn(TurnEnd):
@@ -141,7 +142,7 @@ class Turn(TurnEnd):
     edited: Truth = False
     inserted: Truth = False
     tapped: Truth = False
-    placed: tuple[Colour, ...] = ()
+    placed: Many[Colour] = ()
     seen: Maybe[TurnEnd] = None
     played_at: Number = 0.0
     decided_at: Number = 0.0
@@ -151,7 +152,7 @@ class Turn(TurnEnd):
     def _repaired(cls, given: Any) -> tuple[Foul, ...]:
         """A repaired foul leaves no trace in the positions, so it is kept. All else here is worked out again."""
         known = []
-        for foul in given if isinstance(given, list) else []:
+        for foul in _limited(given, MAX_FOULS) if isinstance(given, list) else []:
             with suppress(ShapeError):  # such as another referee's own kind of foul
                 known.append(checked(Foul, foul))
         return tuple(foul for foul in known if foul.corrected)
@@ -172,13 +173,13 @@ class Record(Lenient):
     edition: Text = ""
     track: Text = ""
     players: Many[Text] = ()
-    colours: Many[tuple[Colour, ...]] = ()
+    colours: Many[Many[Colour]] = ()
     house_rules: Rules = Field(default_factory=Rules)  # type: ignore[valid-type]
     start: Spaces = Field(default_factory=at_the_start)
-    start_ranking: tuple[Colour, ...] = ()
+    start_ranking: Many[Colour] = ()
     ended_early: Truth = False
     bets: Many[Bet] = ()
-    result: tuple[Colour, ...] = ()
+    result: Many[Colour] = ()
     bets_in_full: Truth = True
     revealed: Maybe[Truth] = None
     notes: Many[Text] = ()

@@ -48,6 +48,13 @@ def write_bytes(path: Path, data: bytes) -> None:
     _sweep(path.parent)
 
 
+def try_writing(folder: Path) -> None:
+    """Raises OSError if it can't be written. `tempfile` would try for hours on Windows: python/cpython#66305."""
+    probe = folder / f".{os.urandom(16).hex()}.part"
+    probe.touch()
+    probe.unlink()
+
+
 def cause(error: Exception) -> str:
     """What the system says went wrong, without its error number."""
     return str(getattr(error, "strerror", None) or error).lower()

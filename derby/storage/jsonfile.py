@@ -10,6 +10,7 @@ from derby.storage.files import MEGABYTE, read_bytes
 from engine import DerbyError
 
 MAX_JSON_BYTES = 10 * MEGABYTE  # an edition or a long race takes about 0.1 MB
+MAX_VALUES = 500_000  # keys too. A record of 1,000 turns has a third of that
 MAX_NESTING = 32  # editions and records go 7 levels deep
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -32,8 +33,10 @@ def read_json(source: Path | str | bytes, name: str | None = None) -> Any:
         raise too_deep from None
     except ValueError:
         raise DerbyError(N_("{what} holds a number with too many digits.").format(what=name)) from None
-    level = [value]
+    level, values = [value], 0
     for _ in range(MAX_NESTING + 1):
+        if (values := values + len(level)) > MAX_VALUES:
+            raise DerbyError(N_("{what} holds more than {count} values.").format(what=name, count=MAX_VALUES))
         # Half a surrogate pair is legal in JSON, but can't be printed or saved.
         if any(isinstance(item, str) and _SURROGATE.search(item) for item in level):
             raise DerbyError(N_("{what} holds text that is not valid Unicode.").format(what=name))

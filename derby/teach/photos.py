@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from derby.editions.edition import EditionError
-from derby.editions.pictures import count_pages, picture_bytes, read_picture
+from derby.editions.pictures import MIN_PICTURE_SIDE, count_pages, picture_bytes, read_picture
 from derby.language import N_
 from vision.reading import Picture
 
@@ -38,7 +38,10 @@ def read_photos(source: Path | str | bytes, name: str | None = None) -> Iterator
 def _pdf_page(data: bytes, name: str, index: int) -> Picture:
     with _pdf(data, name) as document:
         page = document[index]
-        with closing(page.render(scale=(PHOTO_SIDE - 1) / max(page.get_size()))) as bitmap:  # sizes round up
+        scale = (PHOTO_SIDE - 1) / max(page.get_size())  # sizes round up
+        if not min(page.get_size()) * scale >= MIN_PICTURE_SIDE:
+            raise EditionError(N_("{what} has a page that is too narrow to hold a photo.").format(what=name))
+        with closing(page.render(scale=scale)) as bitmap:
             return bitmap.to_numpy()[..., :3].copy()
 
 

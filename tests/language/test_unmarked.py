@@ -9,8 +9,13 @@ from derby.language.extract import PACKAGES, ROOT, TEXT_ARGUMENTS
 
 # What only the command line says, the printed artwork and what is for developers stay English.
 ENGLISH_FILES = (
-    *("derby/cli/", "derby/live/scan.py", "derby/referee/again.py", "derby/kit/layout.py", "derby/ui/launch.py"),
-    *("derby/kit/artwork/", "derby/ui/server.py", "derby/language/"),
+    *(
+        "derby/cli/",
+        "derby/live/scan.py",
+        "derby/referee/again.py",
+        "derby/replay/bundle.py",
+    ),
+    *("derby/kit/layout.py", "derby/ui/launch.py", "derby/kit/artwork/", "derby/ui/server.py", "derby/language/"),
     "derby/journal/commands.py",  # a correction's label in the journal; players read `Undo.sentence`
     "derby/journal/migration.py",
 )
