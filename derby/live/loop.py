@@ -117,7 +117,8 @@ class Live:
         scout, dawdling = watch.scout, race is not None and watch.idle_for >= OWED_NOTE_S and not is_over(race)
         other, unknown = (scout.found.name if scout.found else "", scout.unknown) if scout else ("", False)
         shown = journal, race, version, dawdling, following, other, unknown
-        return Snapshot(watch.source, status, watch.view, *shown, math.inf if status.state == "ended" else watch.time)
+        watched = status.state != "ended" and watch.source != TAPS
+        return Snapshot(watch.source, status, watch.view, *shown, watch.time if watched else math.inf)
 
     def journal_of(self, race_id: str) -> Journal | None:
         """If this loop holds that race. Not all of it need be on the disk."""

@@ -61,6 +61,7 @@ class Watch:
         self._offset = 0.0
         self._corners_xy: Array | None = None  # of a board that is not found, as a player has tapped them
         self._told: Observer | None = None
+        self._taps = 0  # the journal's revision: with no camera, a tap is the only sign of life
         self._before: Race | None = None  # the earlier of two races, as it was at the last step
 
     @property
@@ -81,7 +82,8 @@ class Watch:
     @property
     def in_play(self) -> bool:
         """Races are being refereed, and somebody is still at the table."""
-        return isinstance(self._eye, RaceSeries) and not self._abandoned
+        by_taps = self.source == TAPS and self.journal is not None
+        return (by_taps or isinstance(self._eye, RaceSeries)) and not self._abandoned
 
     @property
     def taken(self) -> bool:
@@ -97,6 +99,8 @@ class Watch:
     def step(self) -> bool:
         """Take in at most one frame. False if there was nothing to do."""
         if self.source == TAPS:
+            if self.journal and self.journal.revision != self._taps:
+                self._taps, self._moved_at = self.journal.revision, monotonic()
             return False
         if self.journal is None:
             return self._preview()

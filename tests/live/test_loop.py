@@ -1,6 +1,7 @@
 """The camera loop: starting, ending and following races, and outliving faults."""
 
 import gc
+import math
 import sqlite3
 import threading
 import weakref
@@ -114,6 +115,15 @@ def test_a_race_that_is_lined_up_follows_a_new_name_and_outlasts_the_one_before(
     wait_for(lambda: following.race().players == ("Anna", "Bo"))
     live.let_go(journal.id)
     assert live.racing and live.snapshot().journal is following
+
+
+def test_going_on_by_taps_frees_the_camera_and_keeps_the_race(live, handles, referees, edition, journal):
+    live.referee(DESK, edition, play_a_turn(journal))
+    wait_for(lambda: referees and referees[0].times)
+    live.go_on_by_taps(journal.id, edition)
+    now = live.snapshot()
+    assert (now.racing, now.journal, now.clock, live._watch.in_play) == (True, journal, math.inf, True)
+    wait_for(lambda: not handles[0].open)
 
 
 def test_horses_left_on_the_ranking_table_do_not_end_a_rematch(live, handles, referees, edition, journal):

@@ -46,7 +46,7 @@ def start_server(tmp_path, derby_home):
     servers = []
 
     def start(*options, first_run=False):
-        if not (first_run or (derby_home / "choices.json").exists()):
+        if not first_run:
             remember(guide="done")
         servers.append(Server(tmp_path, *options))
         return servers[-1]

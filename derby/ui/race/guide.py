@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from derby.editions.library import list_editions
-from derby.journal.folder import race_files
+from derby.journal.summaries import summaries
 from derby.language import _
 from derby.language.markup import macros
 from derby.live.sources import Kind
@@ -13,7 +13,7 @@ from derby.ui.components.drawings import svg_html
 from derby.ui.components.fields import command
 from derby.ui.editions_page import kit_offer
 from derby.ui.navigation import go_to
-from derby.ui.race.choices import Choices, choices, remember
+from derby.ui.race.choices import choices, remember
 from derby.ui.race.source_chooser import change_kind
 from derby.ui.theme import asset
 
@@ -21,8 +21,10 @@ STEPS = ("box", "teach", "print", "camera")
 
 
 def is_due() -> bool:
-    """Nobody who has chosen or played anything here is asked."""
-    return choices().guide in STEPS or (choices() == Choices() and not race_files())
+    """Nobody who has chosen a source or played a race here is asked. Watching the demo is neither."""
+    chosen = choices()
+    new = not (chosen.guide or chosen.kind or chosen.problem) and all(race.demo for race in summaries()[0])
+    return new or chosen.guide in STEPS
 
 
 def guide() -> None:
