@@ -6,7 +6,6 @@ import shutil
 import sqlite3
 import subprocess
 import sys
-import tempfile
 from contextlib import closing
 from pathlib import Path
 
@@ -72,11 +71,11 @@ def test_a_race_whose_home_is_deleted_while_it_is_refereed_is_written_again(derb
 
 
 def test_a_read_only_home_is_named_in_plain_words(monkeypatch):
-    def refuse(**_):
+    def refuse(path):
         raise OSError(errno.EROFS, "Read-only file system")
 
     check_home()
-    monkeypatch.setattr(tempfile, "TemporaryFile", refuse)  # permissions don't hold for root
+    monkeypatch.setattr(Path, "touch", refuse)  # permissions don't hold for root
     with pytest.raises(JournalError, match=r"Races can't be saved in .*races: it is read-only"):
         check_home()
 

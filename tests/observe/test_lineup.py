@@ -153,11 +153,12 @@ def test_stand_ins_outlast_a_restart_and_the_race_is_refereed_alike_again():
 
 def test_the_next_race_may_have_other_stand_ins():
     table = PaintedTable({PURPLE: WHITE}).play_a().lay(B).move(**B_MOVES).lay(C).move(**C_MOVES)
+    assert [(turn.card.id, turn.verdict) for turn in table.race.turns] == [*LEGAL_AB, ("c", "legal")]
     table.box = BOX | {RED: WHITE}
     for horse in HORSES:
         table.stand(horse, 0)
     assert [table.wait().taken_for(horse) for horse in HORSES] == list(HORSES)
-    assert table.end() == [*LEGAL_AB, ("c", "legal")] and not table.alarms
+    assert table.end() == [] and not table.alarms  # so early, it was a false start
 
 
 def test_a_die_does_not_take_the_place_of_a_stand_in_that_is_lifted_off():

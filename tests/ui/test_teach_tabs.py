@@ -17,6 +17,12 @@ pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
+def server(start_server):
+    remember(edition="Mine", kind="video")
+    return start_server()
+
+
+@pytest.fixture
 def teach(server):
     whole = default_edition()
     store_edition(replace(whole, name="Mine", tracks=(), cards=whole.cards[:6]))
@@ -24,7 +30,6 @@ def teach(server):
 
 
 def test_an_edition_with_no_track_is_finished_from_the_race_page_and_taps_outlive_a_second_tab(server, teach, page):
-    remember(edition="Mine", kind="video")
     owner, tiles = Owner(page), page.locator("main li")
     page.goto(server.url)
     owner.press("Finish teaching it")

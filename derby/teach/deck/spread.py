@@ -26,6 +26,7 @@ ALIKE = 0.75  # the correlation between where two cards of one deck have print
 BOARD_SHARE = 0.2  # of the photo's area: a lone outline this large is a board, or a mat under the cards
 LEAST_COVER = 0.15  # of a larger outline around them: cards cover more of a mat, and ranking slots less of a board
 ON_THE_TRACK = 0.5  # the share of the outlines that lie on spaces or slots, if they are part of the print
+STRAY_CARDS = 2  # so few beside a whole board were left lying there, and the photo is of the board
 SLOT_LENGTH = 0.11  # of the photo's long side: a single row of things shorter than this is a ranking table
 
 
@@ -52,7 +53,7 @@ def find_spread(photo: Picture) -> Spread | None:
     whole = [outline for outline in outlines if not _cut_off(outline.quad, wh)]
     groups = sorted(_by_size([outline for outline in whole if outline.score >= SURE]), key=_weight, reverse=True)
     deck = next((group for group in groups if _are_cards(photo, group, outlines)), None)
-    if deck is None or _printed_on_a_board(photo, sure := np.array([outline.quad for outline in deck])):
+    if deck is None or _shows_a_board(photo, sure := np.array([outline.quad for outline in deck])):
         return None
     plane = table_plane(sure, wh)
     usual = _usual_size(project(plane, sure))
@@ -99,7 +100,7 @@ def _are_cards(photo: Picture, group: list[Outline], outlines: list[Outline]) ->
     return bool(_likeness(inks) > ALIKE or np.median([outline.score for outline in group]) > CLEAR)
 
 
-def _printed_on_a_board(photo: Picture, quads: Array) -> bool:
+def _shows_a_board(photo: Picture, quads: Array) -> bool:
     """Spaces and stalls can look just like cards. Rows of cards can pass for a track too, but have no stalls."""
     board = propose_board(photo)
     if not board.layout.stalls:
@@ -107,7 +108,7 @@ def _printed_on_a_board(photo: Picture, quads: Array) -> bool:
     to_board = homography(board.corners * max(photo.shape) / max(board.photo.shape), corners_of(board.picture))
     marks, middles = board.layout.spaces + board.layout.slots, project(to_board, quads.mean(axis=1)).tolist()
     on_the_track = sum(any(cv2.pointPolygonTest(mark, xy, False) >= 0 for mark in marks) for xy in middles)
-    return on_the_track > ON_THE_TRACK * len(middles)
+    return len(middles) <= STRAY_CARDS or on_the_track > ON_THE_TRACK * len(middles)
 
 
 def _ink(photo: Picture, quad: Quad) -> Array:
