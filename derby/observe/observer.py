@@ -33,7 +33,7 @@ from vision.steadying import Steadier
 
 # Frames closer than this are skipped: a hand takes longer to do anything.
 FRAME_GAP_S = 0.12
-LULL_S = 0.9  # once nothing at all has moved for this long, half as many frames will do
+LULL_S = 0.9  # once nothing at all has moved for this long, or with no board yet, half as many frames will do
 # A horse can be moved in this time, so after a longer gap in the frames something may have been missed.
 DROPOUT_S = 1.0
 CATCH_UP_S = 2.0  # after a gap, cards that landed in it take up to this long to be reported
@@ -132,8 +132,9 @@ class Observer:
         self.frame, time = frame, frame.time
         self._swings.append(self._steadier.swinging)
         motion = self.motion = self._stillness.update(frame, small, self._steadier.slack_px)
-        self._frame_gap_s = FRAME_GAP_S * (2 if motion.still_for.min() > LULL_S else 1)
         self._boards.see(frame, motion)
+        idle = self._boards.board is None or motion.still_for.min() > LULL_S
+        self._frame_gap_s = FRAME_GAP_S * (2 if idle else 1)
         coloured = self._colour.has_colour(motion.small)
         # With no colour, a horse or a card would be taken for another.
         news = self._watch(frame, motion, self.board) if self.board and coloured else []

@@ -12,7 +12,7 @@ from vision.reading import Array, Frame, Picture
 
 # Seconds after a failed search before the next: the first wait, and the longest.
 # A quick search costs a tenth of a second, and a thorough one two seconds.
-QUICK_WAIT_S, THOROUGH_WAIT_S = (0.5, 8.0), (60.0, 240.0)
+QUICK_WAIT_S, THOROUGH_WAIT_S = (0.5, 12.0), (60.0, 240.0)
 WAIT_GROWTH = 4  # each failure makes the wait so many times longer; a new scene, so many times shorter
 # A board that has been laid makes this share of the frame differ from the last few that were searched in vain.
 NEW_SCENE, SCENES_KEPT = 0.06, 3
@@ -65,7 +65,7 @@ class _BackOff:
             return False
         new = motion.still_for >= AT_REST_S
         for scene in self._scenes:
-            new &= cv2.absdiff(scene, motion.small).max(axis=2) > DIFFERENT
+            new &= cv2.inRange(cv2.absdiff(scene, motion.small), (0,) * 3, (DIFFERENT,) * 3) == 0
         return bool(new.mean() > NEW_SCENE)
 
     def failed(self, motion: Motion) -> None:
