@@ -38,9 +38,9 @@ class Rulings:
         """A `Tick` is kept only if it brings a ruling: without it, the next observation brings the same."""
         assert self.steward is not None
         for place, event in enumerate(self._buffer.events(self._heard), self._heard):
-            corrects = isinstance(event, ev.AnyCorrection) and not isinstance(event, ev.EndedEarly)
-            if corrects and place in in_force(self._buffer.events()):  # it may be undone before the next frame
-                assert isinstance(event, ev.AnyCorrection)
+            if not isinstance(event, ev.AnyCorrection) or isinstance(event, ev.EndedEarly):
+                continue
+            if place in in_force(self._buffer.events()):  # it may be undone before the next frame
                 self._checkpoints = dict([*self._checkpoints.items(), (place, self.steward.copy())][-CHECKPOINTS:])
                 self._buffer.add(self._whole(self.steward.step(event)))
         rulings = [ruling for each in news for ruling in self.steward.step(each)]

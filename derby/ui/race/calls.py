@@ -11,6 +11,7 @@ from derby.observe.view import TableView
 from derby.referee.race import Race, Turn
 from derby.referee.sight import BLINDING
 from engine import Foul, deal_for, fouls_so_far
+from engine.messages import Message
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ def notice(now: Snapshot, race: Race) -> Notice:
     """What to say while there is no foul to call."""
     if now.status.state == "ended":
         text = _("Not every horse is home.") if race.begun else _unseen(race)
-        cut = [note for note in race.notes if getattr(note, "id", "") == stored.ENDS_IN_A_TURN.id]
+        cut = _notes_like(race, stored.ENDS_IN_A_TURN)
         return Notice("trouble", translated(now.status.text), translated(cut[0]) if cut else text, True)
     if now.status.state != "live":
         tone: Literal["plain", "trouble"] = "plain" if now.status.state == "opening" else "trouble"
@@ -93,7 +94,7 @@ def notice(now: Snapshot, race: Race) -> Notice:
     if not race.turns:
         if race.over:
             return Notice("plain", _("Stand the horses in their stalls"), _("Then shuffle and deal."))
-        if false_start := [note for note in race.notes if getattr(note, "id", "") == stored.FALSE_START.id]:
+        if false_start := _notes_like(race, stored.FALSE_START):
             return Notice("trouble", _("Under starter's orders"), sentences(false_start[-1], to_play))
         title = _("Picking the race up from here") if any(race.start.values()) else _("Under starter's orders")
         how = _("Lay a card face up beside the board, then move the horses.")
@@ -132,6 +133,10 @@ def headline(race: Race) -> Notice:
         return Notice("plain", _("Nobody wins"), sentences(result, _("No bet is left.")))
     title = _("{player} wins!") if len(race.winners) == 1 else _("{players} share the win!")
     return Notice("good", title.format(player=race.winners[0], players=listed(race.winners)), result)
+
+
+def _notes_like(race: Race, message: Message) -> list[str]:
+    return [note for note in race.notes if getattr(note, "id", "") == message.id]
 
 
 def _advice(view: TableView) -> str:
