@@ -23,6 +23,7 @@ from engine import DEFAULT_RULES, Card, HouseRules, at_the_start
 
 if TYPE_CHECKING:
     from derby.editions.edition import Edition, Track
+    from derby.referee.pieces import Pieces
     from derby.referee.sight import Sight
 
 __all__ = ["MAX_NAME", "Journal", "JournalError", "Moment", "delete_race"]
@@ -141,9 +142,9 @@ class Journal(Commands):
         return self._rulings.steward.sight if self._rulings.steward else None
 
     @property
-    def back_in_stalls(self) -> bool:
-        """The race is done with, and the horses stand ready for the next."""
-        return self._rulings.steward is not None and self._rulings.steward.lined_up
+    def pieces(self) -> "Pieces | None":
+        """Likewise."""
+        return self._rulings.steward.inference.pieces if self._rulings.steward else None
 
     def jpeg(self, key: int, moment: Moment) -> bytes | None:
         return self._buffer.picture(f"{key}/{moment}")

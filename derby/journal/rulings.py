@@ -73,7 +73,8 @@ class Rulings:
         later = [each for place, each in held.items() if place > start]
         ruled = feed(steward, [*in_order(later, observations, first), Tick(self._buffer.clock)])
         stored, anew = ([_bare(each) for each in some if isinstance(each, ev.Ruling)] for some in (later, ruled))
-        return (steward, anew[len(stored) :]) if anew[: len(stored)] == stored else None
+        ended = [ev.LinedUp()] * (steward.projection.race.lined_up and ev.LinedUp() not in later)
+        return (steward, anew[len(stored) :] + ended) if anew[: len(stored)] == stored else None
 
     def _take_over(self, side: Watching) -> None:
         """Whatever has been ruled so far stands, and a new steward goes on from it."""

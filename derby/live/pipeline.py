@@ -10,7 +10,6 @@ from derby.observe.observations import Observation, Stop, Tick
 from derby.observe.observer import Observer
 from derby.observe.view import TableView
 from derby.replay.clips.recorder import Recorder
-from engine import HORSES
 from vision.reading import Frame
 
 MOMENT_S = 0.001  # by which the last look follows the last frame, so that each is ruled on by itself
@@ -49,31 +48,23 @@ class Referee:
         self._time = frame.time
         if (track := self._observer.track) and self._is_the_races(track):
             self._memory.see(self._edition, news, frame.time)
-            if not self._stopped:
+            if not self._journal.race().stopped:  # putting the horses away is no turn
                 if self._watching != (track, self._edition):
                     self._watching = track, self._edition
                     self._journal.watch(track, self._edition.cards, frame.time)
                 self._journal.see([*news, Tick(frame.time)])
-                if self._journal.back_in_stalls:  # the players have stopped, and the rest rank as they stood
-                    self._journal.see([Stop(frame.time, cut_short=True)])
-                    self._journal.lined_up()
         self._recorder.see(frame, news, self._observer)
 
     def end(self, cut_short: bool = False) -> None:
         """The video has ended, or the players have: settles the open turn. If `cut_short`, nobody is blamed for it."""
         if self._watching:
-            time, watched = self._time + MOMENT_S, self._observer.track is self._watching[0] and not self._stopped
+            time, stopped = self._time + MOMENT_S, self._journal.race().stopped
+            watched = self._observer.track is self._watching[0] and not stopped
             last = [replace(each, time=time) for each in self._observer.finish()] if watched else []
-            self._journal.see([*last, Stop(time, cut_short or self._stopped)])
+            self._journal.see([*last, Stop(time, cut_short or stopped)])
             self._recorder.end()
             self._memory.keep(self._edition)
 
     def _is_the_races(self, track: Track) -> bool:
         """It starts on whichever side is up."""
         return not self._journal.race().turns or is_on(self._journal.index().began, track, self._edition)
-
-    @property
-    def _stopped(self) -> bool:
-        """Once the players have stopped the race, putting the horses away is no turn."""
-        race = self._journal.race()
-        return race.lined_up or (race.over and len(race.ranking) < len(HORSES))

@@ -6,7 +6,7 @@ from derby.editions.edition import Edition
 from derby.journal.journal import Journal
 from derby.journal.track_copy import is_on
 from derby.live.pipeline import Referee
-from derby.observe.latest_pieces import LatestPieces
+from derby.observe.lineup import in_their_stalls
 from derby.observe.observations import Landing
 from derby.observe.observer import Observer
 from derby.observe.view import TableView
@@ -58,7 +58,6 @@ class RaceSeries:
         self.observer = observer or Observer(edition, journal.watched_until)
         self.idle_for = 0.0  # seconds since anything happened on the board, or a card landed
         self._edition, self._following, self._scanning = edition, following, scanning
-        self._pieces = LatestPieces()
         self._changed_at: float | None = None
         self._landed_at = 0.0  # the second of the latest card
         self._referee = None if is_over(journal.race()) else Referee(edition, journal, self.observer, scanning)
@@ -74,7 +73,7 @@ class RaceSeries:
         if race.over or not race.turns:
             return False
         card_waits = self._landed_at > race.turns[-1].decided_at and self.idle_for < LAST_LOOK_S
-        return card_waits or self._pieces.busy or race.turns[-1].verdict == "playing"
+        return card_waits or self.observer.busy or race.turns[-1].verdict == "playing"
 
     @property
     def view(self) -> TableView:
@@ -88,10 +87,10 @@ class RaceSeries:
         (self._referee or self.observer).set_edition(edition)
 
     def see(self, frame: Frame) -> None:
-        news = self._pieces.see(self.observer.see(frame))
+        news = self.observer.see(frame)
         landed = [each for each in news if isinstance(each, Landing)]
         self._landed_at = max([self._landed_at, *(each.since for each in landed)])
-        if self._changed_at is None or self._pieces.busy or landed:
+        if self._changed_at is None or self.observer.busy or landed:
             self._changed_at = frame.time
         self.idle_for = frame.time - self._changed_at
         if self._referee:
@@ -103,7 +102,8 @@ class RaceSeries:
             self.journal.close()
             self.journal = self._following(self._edition, self.journal.race())
             self._referee = Referee(self._edition, self.journal, self.observer, self._scanning)
-            self._referee.take(frame, [*self._pieces.first_look(frame.time), *landed])
+            self._referee.take(frame, [*landed])
+            self.observer.read_again()
         elif is_over(race) and (race.ended_early or self.idle_for >= LAST_LOOK_S):
             self.end()
 
@@ -117,6 +117,7 @@ class RaceSeries:
         """In play, only the referee can tell. Once play has stopped, or the board is turned over, a glance will do."""
         if race.lined_up and self._referee:
             return True
-        if not (race.turns and self._pieces.lined_up and (track := self.observer.track)):
+        if not (race.turns and (track := self.observer.track)) or self.observer.busy:
             return False
-        return race.over or not is_on(self.journal.index().began, track, self._edition)
+        stopped = race.over or not is_on(self.journal.index().began, track, self._edition)
+        return stopped and in_their_stalls(self.observer.showing)

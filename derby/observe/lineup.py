@@ -208,6 +208,13 @@ class Lineup:
         self._samples[horse] = [*self._samples[horse], piece][-SAMPLES_KEPT:]
 
 
+def in_their_stalls(showing: Iterable[Sighting]) -> bool:
+    """At a glance. While a race is being played, only the referee can tell."""
+    seen = {(horse, _on_start(piece)) for piece in showing for horse in piece.plainly}
+    in_stalls = {horse for horse, in_stall in seen if in_stall}
+    return len(in_stalls) >= LINED_UP and all(horse in in_stalls for horse, _ in seen)
+
+
 def _sample(appearance: Appearance) -> Sighting:
     """Of a piece that stood nowhere in particular."""
     return Sighting(-1, (math.inf, math.inf), (), (), 1.0, appearance.colours, appearance.paint)

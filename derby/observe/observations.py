@@ -10,6 +10,7 @@ from typing import TypeAlias, get_args
 from engine import Card
 from vision.horses.appearance import Appearance, horse_odds
 
+PLAIN = 0.5  # confidence times the odds of its colour, from which a piece is taken for that horse at a glance
 LONG_GAP_S = 6.0  # in which a whole turn can be played
 
 
@@ -38,6 +39,11 @@ class Sighting:
     @property
     def appearance(self) -> Appearance:
         return Appearance(self.names or self.colours, self.paint)
+
+    @property
+    def plainly(self) -> list[int]:
+        """The horse that it is taken for at a glance, if it stands on the track and is clear enough."""
+        return [horse for horse, odds in enumerate(self.colours) if self.spaces and self.confidence * odds >= PLAIN]
 
     def named(self, horses: Sequence[Appearance | None]) -> "Sighting":
         """Given how the horses look."""

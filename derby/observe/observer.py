@@ -114,6 +114,19 @@ class Observer:
             raise ValueError("there is no such piece")
         self.lineup.say(self.lineup.pieces[serial], horse)
 
+    def read_again(self) -> None:
+        """A race that begins now has heard of no piece, so each is reported afresh as soon as it shows."""
+        self._pieces.forget()
+
+    @property
+    def busy(self) -> bool:
+        return self._pieces.busy
+
+    @property
+    def showing(self) -> list[Sighting]:
+        covered = self._look.covered if self._look else self.lineup.pieces
+        return [piece for serial, piece in self.lineup.pieces.items() if serial not in covered]
+
     def wants(self, time: float) -> bool:
         return self.frame is None or not 0 <= time - self.frame.time < self._frame_gap_s
 

@@ -68,8 +68,8 @@ def referee_again(
         ruled += feed(steward, [each])
         if on_step and isinstance(each, Observation):
             on_step(each.time, steward.projection.race)
-    ruled += steward.step(Stop(max(until, observations[-1].time), cut_short=steward.lined_up))
-    return Projection("", ruled + [ev.LinedUp()] * steward.lined_up).race, steward
+    ruled += steward.step(Stop(max(until, observations[-1].time)))
+    return Projection("", ruled).race, steward
 
 
 class Rival(NamedTuple):

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice, pairwise, takewhile
+from itertools import islice, takewhile
 
 import numpy as np
 
@@ -38,6 +38,11 @@ class CardOdds:
         """Names its landing."""
         return self.landing.since if self.landing else None
 
+    @property
+    def best(self) -> Card | None:
+        """The one that its picture is most like."""
+        return next(iter(self.landing.matches), None) if self.landing else None
+
     @cached_property
     def cards(self) -> list[Card]:
         return [card for card in self.costs if card]
@@ -66,10 +71,10 @@ class Cards:
     def __init__(self, deck: Sequence[Card], parameters: Parameters) -> None:
         self.deck, self._p = deck, parameters
         self.landings: list[Landing] = []
-        self._settled: list[Card | None] = []  # of the settled turns, whether or not they were seen to land
+        self._settled: Sequence[Card | None] = ()  # of the settled turns, whether or not they were seen to land
         self.unseen_cost = parameters.unseen_card  # of a turn's card not being seen
         self._gone: list[CardGone] = []
-        self._unseen: dict[int, CardOdds] = {}  # by the number of cards that have landed since
+        self._unseen: dict[float, CardOdds] = {}  # by its cost, until another card lands
 
     def clear(self) -> None:
         """They are gathered, and dealt again."""
@@ -94,12 +99,11 @@ class Cards:
         return any(each.named and same_values(each.matches[0], card) for each in later)
 
     def _lying(self, before: float) -> set[Card]:
-        """The cards of this deal that had been laid by then."""
+        """The cards that lay on the table by then, and those that were played earlier in this deal."""
         earlier = (each for each in reversed(self.landings) if each.named and each.time < before)
         named = list(islice(earlier, max(len(self.deck) - 1, 0)))
         this_deal = self._settled[len(self._settled) // max(len(self.deck), 1) * len(self.deck) :]
-        unseen = set(filter(None, this_deal)) - {each.matches[0] for each in named}
-        return {each.matches[0] for each in named if self._gone_at(each) > before} | unseen
+        return {each.matches[0] for each in named if self._gone_at(each) > before} | set(filter(None, this_deal))
 
     def _gone_at(self, landing: Landing) -> float:
         times = (
@@ -122,23 +126,28 @@ class Cards:
             **{card: left + self._p.played_again * (card in lying) for card in self.deck},
         }
 
-    def settle(self, cards: list[Card | None]) -> None:
+    def settle(self, cards: Sequence[Card | None]) -> None:
         """At a table where some cards were missed, more will be."""
-        named = {each.matches[0] for each in self.landings if each.named}
+        if cards is self._settled:
+            return
+        named, self._unseen = {each.matches[0] for each in self.landings if each.named}, {}
         self._settled, missed = cards, sum(card not in named for card in cards) if named else 0
         self.unseen_cost = -math.log(math.exp(-self._p.unseen_card) + missed / (len(cards) + USUAL_TURNS))
 
-    def unseen(self, time: float) -> CardOdds:
-        """A card that was played at about that time, and never reported or only after the next."""
-        later = [each for each in self.landings if each.named and each.time > time]
-        if len(later) not in self._unseen:
-            late = {
-                each.matches[0]: self._p.reported_late + self._p.absorbed * (each.since > earlier.since + TOGETHER_S)
-                for earlier, each in pairwise(later[:4])
-                if math.dist(earlier.middle_xy, each.middle_xy) >= SAME_PILE  # else it lies on top, and came later
-            }
-            self._unseen[len(later)] = CardOdds(self._any_card(time) | late, frozenset(late))
-        return self._unseen[len(later)]
+    def unseen(self, most: float) -> CardOdds:
+        """A card that was played and never reported. It costs `most` at most."""
+        if (cost := min(self.unseen_cost, most)) not in self._unseen:
+            self._unseen[cost] = CardOdds(self._any_card(math.inf), played=cost)
+        return self._unseen[cost]
+
+    def seen_late(self, card: CardOdds, next_card: CardOdds) -> CardOdds:
+        """A card that came into view only after its turn, when `next_card` had landed or was about to."""
+        assert card.landing is not None and next_card.landing is not None
+        own, other = card.landing, next_card.landing
+        # One that lies on top came later, and so did one whose place seemed bare until well after.
+        later = math.dist(own.middle_xy, other.middle_xy) < SAME_PILE or own.since > other.since + TOGETHER_S
+        cost = card.played + self.unseen_cost + self._p.reported_late + self._p.absorbed * later
+        return CardOdds(card.costs, card.sighted, played=cost)
 
     def landed(self, index: int) -> CardOdds:
         p, landing = self._p, self.landings[index]
@@ -157,7 +166,7 @@ class Cards:
             shown, played = 0.0, p.played_again
         gone_at = self._gone_at(landing)
         if gone_at - landing.time < TAKEN_BACK_S and not self._gone_with(gone_at, landing):
-            shown, played = 0.0, p.shown_elsewhere
+            shown, played = 0.0, max(played, p.taken_back)
         sighted = {card: p.runner_up * max(lead, 0) for card, lead in zip(landing.matches, landing.leads, strict=False)}
         for other in self.landings[index + 1 : index + 3]:
             if other.named and not landing.named and other in near:  # it may have been read at last

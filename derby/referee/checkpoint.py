@@ -2,8 +2,8 @@
 
 import math
 
-from derby.referee.beam import Checkpoint
 from derby.referee.corrections import EventIndex
+from derby.referee.inference import Checkpoint
 from derby.referee.race import Race, Turn
 from engine import HORSES
 
@@ -58,5 +58,6 @@ def checkpoint(race: Race, index: EventIndex, count: int, watched_from: float, n
         frozenset([*(turn.played_at for turn in settled), *removed]),
         (first.played_at, first.card) if first and first.card and certain else None,
         words,
+        tuple(turn.card for turn in settled),
         max(removed, default=-math.inf),
     )

@@ -71,6 +71,7 @@ class Likelihood:
             same = np.cumprod(same).astype(bool) if spot == NO_SPOT else same
             self._costs[:, same, horse] = np.where(np.arange(pieces.finish + 1) == space, 0, p.anything_else)
             self.seen[same, horse] = space
+        self.in_stalls = (self.seen[-1] == 0) & self.shows[-1]  # for each horse, in the last look
 
     def _weights(self, pieces: Pieces, hidden: Array) -> tuple[Array, Array]:
         """Which stays show in each look, and their odds of being each horse then. The last stay stands for none."""

@@ -5,9 +5,9 @@ from functools import lru_cache
 import numpy as np
 
 from derby.referee.cards import CardOdds
-from derby.referee.hypothesis import positions
 from derby.referee.likelihood import Spaces
 from derby.referee.parameters import Parameters
+from derby.referee.play import positions
 from engine import HORSES, Card, Foul, HouseRules, fouls_so_far, judge_turn, legal_outcomes
 from vision.reading import Array
 
@@ -30,8 +30,8 @@ class Moves:
         judge = judge_turn if closed else fouls_so_far
         return judge(card, positions(before), positions(after), self.finish, self._rules) if card else ()
 
-    def costs(self, odds: CardOdds, before: Spaces, ends: Array, closed: bool) -> Array:
-        """For each of the cards and each of `ends`. Verdicts are the engine's; this only prices them, many at once."""
+    def costs(self, odds: CardOdds, before: Spaces, ends: Array, closed: bool) -> tuple[Array, Array]:
+        """For each card and end; and for each end, of "anything else". Verdicts are the engine's: this prices them."""
         p, start = self._p, np.array(before, np.int16)[:, None, None]  # arrays run over horses, cards and ends
         went, to_go = np.ascontiguousarray(ends.T[:, None], np.int16) - start, self.finish - start
         printed, steps, phantom = odds.numbers
@@ -48,7 +48,9 @@ class Moves:
         excess = _total((off - 1) * astray) - ((off - 1) * greedy).max(axis=0)
         cost = p.on_card_horse * took + p.wrong_distance * (_total(astray) - took) + p.each_space_more * excess
         shared, repeated = np.abs(_total(went * taker) - phantom), _total(off * taker)
-        split = p.split * (takers - 1) + p.each_space_split * np.minimum(shared, repeated)
+        split = p.split * (takers - 1) + p.each_space_split * np.minimum(
+            shared, repeated + p.given_twice / p.each_space_split
+        )
         owing = (takers == 0) & ~lapses & ~took
         cost += split * (takers > 1) + np.log(np.maximum(choices + lapses, 1)) * ((takers > 0) | lapses)
         if closed:
@@ -59,14 +61,8 @@ class Moves:
         # The last row is for a card that the deck lacks: any three horses may go forward.
         movers = _total(moved)
         cost = np.concatenate([cost, np.where(movers <= CARD_HORSES, 0, np.inf)]) + p.backwards * _total(went < 0)
-        impossible = ((to_go == 0) & moved).any(axis=0)
-        if (
-            closed
-        ):  # nobody plays a card and moves nothing, unless both of its horses are home and they forget the phantom
-            forgettable = np.concatenate([~(printed & (due > 0)).any(axis=0) & ~lapses, [[False]]])
-            cost, impossible = cost + p.idle * (movers == 0), impossible | ((movers == 0) & ~forgettable)
-        floor = p.anything_else + p.each_horse_more * np.maximum(movers - CARD_HORSES, 0)
-        return np.where(impossible, floor, np.minimum(cost, floor))
+        cost += p.idle * (closed & (movers == 0)) + np.where(((to_go == 0) & moved).any(axis=0), np.inf, 0)
+        return cost, p.anything_else + p.each_horse_more * np.maximum(movers - CARD_HORSES, 0)
 
 
 def _total(of_each_horse: Array) -> Array:

@@ -41,8 +41,9 @@ class Parameters:
     idle: float = 2.5  # more for a skipped phantom, if then no horse moves at all
     each_space_more: float = 0.6  # for a wrong distance, beyond the first space
     each_space_split: float = 1.5  # by which a split misses the phantom's number, in all or for each horse
+    given_twice: float = 2.0  # more for a split in which each horse gets the whole number
     backwards: float = 3.0
-    anything_else: float = 24.0  # the floor: a jolted table, a child at play
+    anything_else: float = 20.0  # the floor: a jolted table, a child at play
     each_horse_more: float = 3.0  # for that, beyond three: or one such turn could stand for any number of unseen ones
     part_way: float = 3.0  # in an open turn, a horse that is being counted out
 
@@ -56,10 +57,12 @@ class Parameters:
     out_of_order_unmarked: float = 6.0  # the same while the next card has not landed, and so nothing is known
     unseen_card: float = 4.0
     unseen_in_gap: float = 2.0
+    covered_card: float = 3.0  # the next was laid on it before either showed
     reported_late: float = 0.5  # of its being one that comes into view after the next
     absorbed: float = 2.5  # more, if its place seemed bare until well after the next had landed
     mid_race: float = 11.0  # watching begins with the horses out of their stalls
     late_start: float = 15.0  # or they are still being set up after a card has been laid
+    race_over: float = 2.0  # the last turn is past repair
     clearing_up: float = 7.0  # the players stop with some horses home
     giving_up: float = 11.0  # or with none
 
@@ -68,14 +71,11 @@ class Parameters:
     shown_elsewhere: float = 4.8
     unnamed_shown: float = 2.5  # it can't be named, but lies where the others do or is in their style
     played_again: float = 3.0  # it is played twice in one deal
+    taken_back: float = 4.8  # it is played, and gone again within seconds
     runner_up: float = 16.0  # for each unit by which it is behind
     misnamed: float = 12.0  # a card that is just like one of the deck's is not that one
     unlike: float = 4.0  # a card that can't be named is none of its best matches
     stranger: float = 9.0  # or is not in the deck at all, and three horses make just these moves
-
-    beam: float = 6.0  # a history that costs this much more than the best is dropped, if the best is a fair one
-    widest_beam: float = 26.0
-    most_histories: int = 12
 
 
 FITTED = Parameters()

@@ -1,4 +1,4 @@
-"""Follows each piece from look to look, and learns how large tonight's horses are, and what is clutter."""
+"""Follows each piece from look to look, for inference and for the clips. Learns what is clutter."""
 
 import math
 from bisect import bisect_right
@@ -33,6 +33,7 @@ class Stay:
     """One piece on one spot. `first`, `last` and `gone` count looks."""
 
     spot: int  # shared by all stays of one colour on the same spot
+    foot_xy: tuple[float, ...]  # as it was first read
     first: int
     last: int
     sightings: list[Sighting]
@@ -135,7 +136,7 @@ class Pieces:
         if known and (abs(sighting.confidence - known.confidence) < ANOTHER_PIECE or len(known.sightings) == 1):
             known.sightings, known.last = [*known.sightings, sighting][-READINGS_KEPT:], index
             return known
-        stay = Stay(len(self.stays), index, index, [sighting])
+        stay = Stay(len(self.stays), sighting.foot_xy, index, index, [sighting])
         for old in reversed(self.stays):
             apart = math.dist(old.latest.foot_xy, sighting.foot_xy) / self._width
             if apart < 1 and (old is known or np.argmax(old.latest.colours) == np.argmax(sighting.colours)):

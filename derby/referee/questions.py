@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from derby.language import stored
-from derby.referee.hypothesis import Account, Play, blamed
 from derby.referee.likelihood import Likelihood, Spaces
 from derby.referee.moves import Moves
+from derby.referee.play import Account, Play, blamed
 from derby.referee.race import Question, about_the_order
 from engine import HORSES, Card, Foul, Horse
 
@@ -23,7 +23,7 @@ def about(
     fouls: Sequence[Foul],
     accounts: Sequence[Account],
 ) -> Question:
-    """About whatever the likeliest other account differs in. `card` is None if it is in doubt anyway."""
+    """About whatever the likeliest other account differs in. `card` is None if none was seen and none fits."""
     chances = Counter[tuple[Card | None, Spaces]]()
     for chance, theirs, rival in accounts:
         chances.update({(theirs, rival.after): chance})  # type: ignore[dict-item]

@@ -249,6 +249,11 @@ class Race:
         return len(self.ranking) == len(HORSES) and (not self.turns or self.turns[-1].complete)
 
     @property
+    def stopped(self) -> bool:
+        """It is over, and no repair can reopen it."""
+        return self.lined_up or (self.over and len(self.ranking) < len(HORSES))
+
+    @property
     def whose_turn(self) -> str | None:
         playing = bool(self.turns) and not self.turns[-1].complete
         return self.turns[-1].player if playing else self.next_player

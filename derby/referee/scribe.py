@@ -6,14 +6,14 @@ from itertools import count
 from typing import NamedTuple
 
 from derby.referee import events as ev
-from derby.referee.beam import Beam
 from derby.referee.checkpoint import ROUNDING_S
-from derby.referee.hypothesis import positions
+from derby.referee.inference import Inference
 from derby.referee.likelihood import Likelihood, Spaces
+from derby.referee.play import positions
 from derby.referee.policy import Charge, Ruling
 from derby.referee.projection import Projection
 from derby.referee.questions import finishing_order
-from derby.referee.race import Call, Race, SeenTurn
+from derby.referee.race import Call, Race, SeenTurn, Turn
 from engine import HORSES, Foul, Horse
 
 KEYS_A_SECOND = 100  # a turn's key is the time at which it was played, so it is the same whenever it is worked out
@@ -26,14 +26,18 @@ class _Called(NamedTuple):
 
 
 class Scribe:
-    def __init__(self, projection: Projection, beam: Beam) -> None:
-        self._projection, self._beam, self._pieces, self._moves = projection, beam, beam.pieces, beam.moves
+    def __init__(self, projection: Projection, inference: Inference) -> None:
+        self._projection, self._cards, self._pieces = projection, inference.cards, inference.pieces
+        self._moves = inference.moves
         self.rulings: dict[int, Ruling] = {}  # by turn: the last, for whoever asks why
         self._overruled: dict[tuple[Horse, int], int] = {}  # by horse and corrected space: where the camera has it
         self._called: dict[int, dict[Charge, _Called]] = {}  # by turn
         for turn in projection.race.turns:
             self._called[turn.key] = {(f.kind, f.horse): _Called(f, turn.decided_at) for f in turn.fouls}
         self._on_show = {ev.FoulRef.of(turn.key, foul) for turn in projection.race.turns for foul in turn.standing}
+
+    def chance(self, turn: Turn) -> float:
+        return self.rulings[turn.key].chance if turn.key in self.rulings else 0.0
 
     def note_corrections(self, race: Race) -> None:
         # The journal keeps the camera's own word, so that a correction can be undone.
@@ -118,9 +122,7 @@ class Scribe:
         card = last.card if last and edited else ruling.card
         spaces = {horse: self._overruled.get((horse, space), space) for horse, space in positions(after).items()}
         inferred = (
-            last.card_inferred
-            if last and edited
-            else card is not None and not self._beam.cards.was_named(card, played_at)
+            last.card_inferred if last and edited else card is not None and not self._cards.was_named(card, played_at)
         )
         new = SeenTurn(key, card, spaces, finished, ruling.open, corrected, question, played_at, time, inferred)
         same = last and replace(last, open=new.open, played_at=played_at, decided_at=time) == new

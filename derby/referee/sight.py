@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from derby.language import stored
-from derby.observe.latest_pieces import PLAIN
 from derby.observe.observations import Advice, Gap, Landing, Look, Observation, Trouble
 from derby.referee.race import Race
 
@@ -96,8 +95,8 @@ class Sight:
             self._watched_s += look.time - last.time
             self._busy_s += (look.time - last.time) * last.busy
         self._look = look
-        for piece in (piece for piece in look.read if piece.spaces):
-            for horse in (horse for horse, odds in enumerate(piece.colours) if piece.confidence * odds >= PLAIN):
+        for piece in look.read:
+            for horse in piece.plainly:
                 if piece.spaces[0] > self._furthest.setdefault(horse, piece.spaces[0]):
                     self._furthest[horse] = piece.spaces[0]
                     self._moved(1, look.time)

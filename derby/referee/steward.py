@@ -8,11 +8,12 @@ from dataclasses import replace
 from derby.language import stored
 from derby.observe.observations import CardGone, Gap, Landing, Look, Observation, Stop, Tick, Trouble, Watching
 from derby.referee import events as ev
-from derby.referee.beam import LATE_S, Beam
 from derby.referee.checkpoint import checkpoint, settled_turns
-from derby.referee.hypothesis import EXPLAINED, STALLS, Hypothesis, positions
+from derby.referee.inference import LATE_S, Inference
+from derby.referee.lattice import Beliefs
 from derby.referee.likelihood import ELSEWHERE, Likelihood, Spaces
 from derby.referee.parameters import FITTED, Parameters
+from derby.referee.play import STALLS, positions
 from derby.referee.policy import CALL, Policy
 from derby.referee.projection import Projection
 from derby.referee.scribe import Scribe
@@ -20,6 +21,7 @@ from derby.referee.sight import Sight
 from engine import HORSES
 
 UNFINISHED, CUT_SHORT = 14.0, 0.01  # the costs of a turn's being still open when the pictures end, or break off
+EXPLAINED = 3.2  # a fair turn in full view costs less than this
 BUSY_PACE_S = 1.5  # between runs of the model while hands are at work, when it has little to say
 FALSE_START = 3  # turns at most. After more, horses that go back to their stalls have run a race
 
@@ -32,11 +34,10 @@ class Steward:
     ) -> None:
         self.projection, self.side, self.sight = Projection("", events), side, Sight()
         race = self.projection.race
-        self._beam = Beam(side.finish, side.ranked, race.rules, side.deck, p)
-        self._policy = Policy(self._beam.moves, None if side.ranked else side.finish)
-        self.scribe = Scribe(self.projection, self._beam)
-        self.lined_up = False  # the horses are back in their stalls for another race
-        self._beliefs: tuple[list[tuple[float, Hypothesis]], Likelihood] | None = None
+        self.inference = Inference(side.finish, side.ranked, race.rules, side.deck, p)
+        self._policy = Policy(self.inference.moves, None if side.ranked else side.finish)
+        self.scribe = Scribe(self.projection, self.inference)
+        self.beliefs: tuple[Beliefs, Likelihood] | None = None
         self._time = self._thought_at = -math.inf
         self._watched_from, self._started_at = math.inf, -math.inf  # the second: after a false start
         self._played = 0  # the most turns that the race has had
@@ -48,7 +49,7 @@ class Steward:
                 self._take(each)
         self._settled = self._inherited = settled_turns(race, self.projection.index, self._watched_from, inherited=True)
 
-    def step(self, event: Observation | ev.AnyCorrection) -> list[ev.Ruling]:
+    def step(self, event: Observation | ev.AnyCorrection) -> list[ev.Event]:
         """Gives the rulings that fell due before this event, and at a `Tick` also those that follow from it."""
         known, time = len(self.projection.events), event.at if isinstance(event, ev.Correction) else event.time
         while (due := self._due_at) < time or (due == time and isinstance(event, Tick | Stop | ev.Correction)):
@@ -60,25 +61,25 @@ class Steward:
                 self.projection.add(event)
                 self._corrected = True
             case Watching():
-                self._landed |= self._beam.cards.deck != event.deck
-                self._beam.cards.deck, self._stopped = event.deck, False
+                self._landed |= self.inference.cards.deck != event.deck
+                self.inference.cards.deck, self._stopped = event.deck, self.projection.race.lined_up
             case Stop() if not self._stopped:
                 self._stop(event.cut_short)
             case Look() | Landing() | CardGone() | Gap() | Trouble():
                 self._unweighed |= self._take(event)
                 self._landed |= isinstance(event, Landing)
-        return [each for each in self.projection.events[known:] if isinstance(each, ev.Ruling)]
+        return [each for each in self.projection.events[known:] if each is not event]
 
     def copy(self) -> "Steward":
         """To go back to, if a person's word is undone. What never changes is shared, which makes it quick."""
-        looks, projection = self._beam.pieces.looks, self.projection
-        shared = [self._beam.moves, *projection.events, *projection.race.turns, *self._beam.cards.deck, *looks]
+        looks, projection = self.inference.pieces.looks, self.projection
+        shared = [self.inference.moves, *projection.events, *projection.race.turns, *self.inference.cards.deck, *looks]
         return deepcopy(self, {id(each): each for each in (*shared, *(each for look in looks for each in look.read))})
 
     @property
     def _due_at(self) -> float:
         """The second at which the model is next run, if nothing more is observed."""
-        if self._stopped or self.lined_up or self._time == -math.inf or not (looks := self._beam.pieces.looks):
+        if self._stopped or self._time == -math.inf or not (looks := self.inference.pieces.looks):
             return math.inf
         if self._corrected or self._landed or (self._unweighed and not looks[-1].busy):
             return self._time
@@ -90,27 +91,27 @@ class Steward:
         self.sight.see(seen)
         if isinstance(seen, Trouble):
             return True
-        was = self._beam.pieces.standing
-        self._beam.see(seen)
-        if not isinstance(seen, Look) or seen.horses or was != self._beam.pieces.standing:
+        was = self.inference.pieces.standing
+        self.inference.see(seen)
+        if not isinstance(seen, Look) or seen.horses or was != self.inference.pieces.standing:
             return True
-        in_doubt = self._beliefs is None or self._policy.waiting or bool(self.projection.race.questions)
+        in_doubt = self.beliefs is None or self._policy.waiting or bool(self.projection.race.questions)
         return (self._policy.waiting and bool(seen.read)) or (not seen.busy and in_doubt)
 
     def _rule(self) -> None:
         if self._corrected or self._landed or self._done_with() > self._settled or self._start_is_due:
             self._settle()
-        if self._unweighed or self._beliefs is None:
-            self._beliefs, self._thought_at, self._unweighed = self._beam.histories(), self._time, False
+        if self._unweighed or self.beliefs is None:
+            self.beliefs, self._thought_at, self._unweighed = self.inference.beliefs(), self._time, False
         self._publish(final=False)
 
     def _stop(self, cut_short: bool) -> None:
         """What is still owed is now a foul, unless the pictures stop with a hand at work."""
         self._stopped = True
-        if looks := self._beam.pieces.looks:
+        if looks := self.inference.pieces.looks:
             self._settle()
             unseen = cut_short or looks[-1].busy or min(looks[-1].hidden) == 1
-            self._beliefs = self._beam.histories(CUT_SHORT if unseen else UNFINISHED)
+            self.beliefs = self.inference.beliefs(CUT_SHORT if unseen else UNFINISHED)
             self._publish(final=True)
             self._unweighed = True  # if watching goes on, the last turn may too
 
@@ -119,23 +120,24 @@ class Steward:
         """The next card settles where the horses started from. Moves do, if cards go unseen or looks are forgotten."""
         moved = [] if self._begun else [turn.played_at for turn in self.projection.race.turns if turn.moves]
         return bool(moved) and (
-            self._beam.oldest_look > 0 or bool({*moved} - {c.since for c in self._beam.cards.landings})
+            self.inference.oldest_look > 0 or bool({*moved} - {c.since for c in self.inference.cards.landings})
         )
 
     def _done_with(self) -> int:
         """How many turns are settled, with those that later evidence will not change."""
-        if self._beliefs is None:
+        if self.beliefs is None:
             return self._settled
-        (chance, best), written = self._beliefs[0][0], self.projection.race.turns[self._settled :]
+        best, written = self.beliefs[0], self.projection.race.turns[self._settled :]
         ruled = [(play, turn) for play, turn in zip(best.plays, written, strict=False) if turn.moves]
         # A fair turn in full view, with another after it, needs no second thoughts.
-        plain = [turn.number for play, turn in ruled if play.cost < EXPLAINED and turn.complete and not turn.unsure]
-        counts = [number for number in plain if number + 1 in plain and chance >= CALL]
+        sure = [(play, turn) for play, turn in ruled if turn.complete and self.scribe.chance(turn) >= CALL]
+        plain = [turn.number for play, turn in sure if play.cost < EXPLAINED and not turn.unsure]
+        counts = [number for number in plain if number + 1 in plain]
         # And no landing settles what went before a card that was never seen.
         unseen = [play for play in best.plays if not play.odds.landing and self._policy.done(play)]
         counts += [turn.number for play, turn in ruled if any(play is each for each in unseen[:-1])]
         # Nor can a turn be weighed again once its looks are no longer kept in mind.
-        old = [(play, turn) for play, turn in ruled if max(play.began, 0) < self._beam.oldest_look]
+        old = [(play, turn) for play, turn in ruled if max(play.began, 0) < self.inference.oldest_look]
         counts += [turn.number for play, turn in old if not play.open or (turn.complete and not turn.unsure)]
         return max([self._settled, *counts])
 
@@ -149,39 +151,38 @@ class Steward:
         point = checkpoint(race, index, self._settled, self._watched_from, self._time)
         if point.between[0] < self._started_at:
             point = replace(point, spaces=STALLS, between=(self._started_at, self._started_at))
-        self._beam.start_from(point)
-        self._beliefs = None
-        self._beam.cards.settle([turn.card for turn in race.turns[: self._settled]])
-        self._policy.denied = self._beam.pieces.look_at(point.no_turn_at + LATE_S)
-        self._policy.doubted = any(turn.unsure for turn in race.turns[: self._settled])
+        self.inference.checkpoint = point
+        self.beliefs = None
+        self._policy.denied = self.inference.pieces.look_at(point.no_turn_at + LATE_S)
         self._begun = point.spaces is not None
         self.scribe.note_corrections(race)
 
     def _publish(self, final: bool) -> None:
-        assert self._beliefs is not None
-        (histories, seen), time = self._beliefs, self._time
-        best, race = histories[0][1], self.projection.race
+        assert self.beliefs is not None
+        (best, seen), time, race = self.beliefs, self._time, self.projection.race
         if not (race.begun or seen.shows[-1].any()):
             self._policy.rest()  # a bare board is no race yet
             return
-        if not self._begun and best.start is not None:
+        if not self._begun:
             self._begin(best.start, seen)
             race = self.projection.race
         settled, written = race.turns[: self._settled], race.turns[self._settled :]
         before = tuple((settled[-1].positions if settled else race.start)[horse] for horse in HORSES)
-        rulings = self._policy.rule(histories, seen, before, written, time, self._beam.pieces.calm_since, final)
+        rulings = self._policy.rule(best, seen, before, written, time, self.inference.pieces.calm_since, final)
         self.scribe.write(rulings, self._settled, before, seen, time, final)
         for note in self.sight.notes(self.projection.race, time, final):
             self.projection.add(ev.Warned(note))
-        in_stalls = (seen.seen[-1] == 0) & seen.shows[-1]
         out = (seen.seen[-1] > 0) & seen.shows[-1] & (seen.cost[-1, :, 0] > ELSEWHERE)
         # The model may have taken the first turns back by now, as never played.
         self._played = max(
             self._played, sum(bool(t.moves and t.card) for t in self.projection.race.turns[: FALSE_START + 1])
         )
-        if (best.cleared or best.spaces == STALLS) and in_stalls.sum() >= len(HORSES) - 2 and not out.any():
+        spaces = best.plays[-1].after if best.plays else best.start
+        if (best.cleared or spaces == STALLS) and seen.in_stalls.sum() >= len(HORSES) - 2 and not out.any():
             if race.ranking or len(race.turns) > FALSE_START or any(race.start.values()):
-                self.lined_up = best.cleared and bool(race.turns)
+                if best.cleared and race.turns and not final:  # the rest rank as they stood
+                    self._stop(cut_short=True)
+                    self.projection.add(ev.LinedUp())
             elif self._played > 1:  # one turn is only taken back
                 self._start_again()
 
@@ -189,15 +190,15 @@ class Steward:
         for turn in self.projection.race.turns:
             self.projection.add(ev.Withdrew(turn.key))
         self.projection.add(ev.Warned(stored.FALSE_START.format(count=self._played)))
-        self._beam.cards.clear()
+        self.inference.cards.clear()
         self.sight = Sight()
         self._started_at, self._played, self._settled, self._inherited = self._time, 0, 0, 0
-        self._beliefs, self._corrected = None, True
+        self.beliefs, self._corrected = None, True
 
     def _begin(self, start: Spaces, seen: Likelihood) -> None:
         race, side = self.projection.race, self.side
         if not race.begun or (race.start, race.track) != (positions(start), side.track):
-            last = len(self._beam.pieces.looks) - 1
+            last = len(self.inference.pieces.looks) - 1
             home = {h: seen.stay(last, n) for n, h in enumerate(HORSES) if start[n] == side.finish}
             ranking = sorted(home, key=lambda h: ((stay := home[h]) and stay.latest.slot) or 0)
             self.projection.add(ev.Began(side.track, side.finish, positions(start), tuple(ranking)))

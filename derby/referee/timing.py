@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -21,21 +21,21 @@ PAUSE_S = 1.8  # with no horse moved: a pause in play, though hands may never le
 class Timing(NamedTuple):
     costs: Array  # for each look
     out_of_order: float = math.inf  # the cost of one horse's being moved on the wrong side of that moment
+    rested: Array | float = 0.0  # added to `costs` if the turn's card was seen, and its player then sat back
 
 
 class Timings:
     def __init__(self, seen: Likelihood, landings: Sequence[Landing], p: Parameters) -> None:
         self._seen, self._landings, self._p = seen, landings, p
-        self.now = self.just(math.inf)
+        self.now = Timing(np.where(seen.looks == seen.looks[-1], 0, np.inf))
+        self.next_card = cache(self._next_card)
 
-    def just(self, time: float) -> Timing:
-        return Timing(np.where(self._seen.looks == self._seen.look_at(time), 0, np.inf))
+    def pause(self, since: float = -math.inf, until: float = math.inf) -> Timing:
+        """For the end of a turn that no card marks, between those seconds."""
+        within = (self._seen.looks >= self._seen.look_at(since)) & (self._seen.times <= until)
+        return Timing(np.where(within, self._pauses, np.inf), self._p.out_of_order_unmarked)
 
-    def any_pause(self, until: float) -> Timing:
-        """For the end of a turn that no card marks."""
-        return Timing(np.where(self._seen.times <= until, self._pauses, np.inf), self._p.out_of_order_unmarked)
-
-    def next_card(self, landing: Landing) -> tuple[Timing, float]:
+    def _next_card(self, landing: Landing) -> tuple[Timing, float]:
         """Also the cost of the turn's going on even now."""
         p, seen, times = self._p, self._seen, self._seen.times
         late, reaching = times > landing.time, seen.looks >= seen.look_at(landing.since - REACH_S)
@@ -49,8 +49,10 @@ class Timings:
         early = seen.looks < min([seen.look_at(landing.since), *calm[-1:]])
         sat_back = seen.looks > (calm[-1] if len(calm) else np.inf)
         lateness = p.move_late + p.late_per_s * (times - landing.time)
-        costs = np.where(early, p.move_first + self._pauses, lateness * late + p.second_thought * sat_back)
-        return Timing(costs, p.out_of_order), float(lateness[-1] + p.second_thought / 2 * len(calm[:1]))
+        costs = np.where(early, p.move_first + self._pauses, lateness * late)
+        return Timing(costs, p.out_of_order, p.second_thought * sat_back), float(
+            lateness[-1] + p.second_thought / 2 * len(calm[:1])
+        )
 
     @cached_property
     def starts(self) -> Array:

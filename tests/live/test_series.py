@@ -8,8 +8,6 @@ import pytest
 
 from derby.journal.journal import Journal
 from derby.live.series import RaceSeries, under_way
-from derby.observe.latest_pieces import LatestPieces
-from derby.observe.observations import Look
 from derby.referee.again import referee_again
 from engine import HORSES
 from tests.referee.described import (
@@ -17,13 +15,11 @@ from tests.referee.described import (
     B_MOVES,
     C_MOVES,
     ELSEWHERE,
-    RED,
     A,
     B,
     C,
     D,
     DescribedTable,
-    Piece,
     put_away,
 )
 from tests.saved import saved_races
@@ -119,11 +115,3 @@ def test_nothing_of_an_earlier_race_stays_in_memory():
     put_away(table)
     gc.collect()
     assert first() is None
-
-
-def test_a_piece_that_was_covered_as_the_race_began_is_introduced_once_it_shows():
-    red, table = Piece(RED, (0,)).sighting(), LatestPieces()
-    table.see([Look(1, (red,), (), (), (), ()), Look(2, (), (), (red.serial,), (), ())])
-    assert table.first_look(3)[0].read == ()
-    uncovered = Look(4, (), (red.serial,), (), (), ())
-    assert table.see([uncovered, uncovered]) == [replace(uncovered, read=(red,), unchanged=()), uncovered]

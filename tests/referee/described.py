@@ -81,6 +81,17 @@ class DescribedTable:
         self.stale = False
         return [*gaps, *look, *cards]
 
+    def read_again(self):
+        self.stale = True
+
+    @property
+    def busy(self):
+        return self.hand
+
+    @property
+    def showing(self):
+        return [piece.sighting() for piece in self.known if piece.horse not in self.hidden]
+
     def finish(self):
         return []
 

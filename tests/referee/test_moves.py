@@ -23,7 +23,7 @@ def test_a_move_costs_as_much_as_a_foul_just_when_the_engine_finds_one(rules, cl
         after = tuple(
             min(9, max(0, s + rng.choice([0] * 9 + [-1, 1, 2]))) for s in rng.choice(moves.legal(card, before))
         )
-        cost = moves.costs(CardOdds({card: 0.0}), before, np.array([after]), closed)[0, 0]
+        cost = moves.costs(CardOdds({card: 0.0}), before, np.array([after]), closed)[0][0, 0]
         if moves.fouls(card, before, after, closed):
             assert cost >= FITTED.on_card_horse, (card, before, after)
         elif after in moves.legal(card, before) and after != before:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from derby.referee import beam
+from derby.referee import inference
 from engine import HORSES, Card, Move, legal_outcomes
 from tests.referee.described import (
     B_MOVES,
@@ -202,11 +202,11 @@ def fidget(monkeypatch):
 
     def fidget(table):
         table.hand = True
-        for _ in range(beam.MOST_LOOKS + 10):
+        for _ in range(inference.MOST_LOOKS + 10):
             table.put().wait(0.125)
         return table.leave().wait(1)
 
-    monkeypatch.setattr(beam, "MOST_LOOKS", 40)
+    monkeypatch.setattr(inference, "MOST_LOOKS", 40)
     return fidget
 
 

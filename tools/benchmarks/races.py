@@ -18,7 +18,6 @@ from derby.record.writer import to_record
 from derby.referee.parameters import FITTED, Parameters
 from derby.referee.policy import Ruling
 from derby.referee.race import Race
-from derby.referee.vetoes import VETOES
 from tools.benchmarks import recordings
 from tools.benchmarks.harness import FOLDER
 from tools.benchmarks.recordings import Recording
@@ -68,12 +67,9 @@ def record(folder: Path, turns: int, seed: int, write: Path | None) -> None:
 @click.argument("folder", type=FOLDER)
 @click.option("--verbose", is_flag=True, help="List the turns of each race with a fault, as played and as refereed.")
 @click.option("--baseline", is_flag=True, help="Write the scores to baseline.json there, for the tests to gate on.")
-@click.option("--without", type=click.Choice(list(VETOES)), multiple=True, help="Leave this veto out.")
 @click.option("--off", default=0.0, help="Put each race's weights off by a random factor, up to this share.")
-def score(folder: Path, verbose: bool, baseline: bool, without: tuple[str, ...], off: float) -> None:
+def score(folder: Path, verbose: bool, baseline: bool, off: float) -> None:
     """Referee the races that are recorded in FOLDER."""
-    for name in without:
-        del VETOES[name]
     totals, faults, scores = dict.fromkeys(("ordinary", "hard", "living"), Score()), Counter[str](), {}
     beliefs: list[tuple[float, bool]] = []
     steps_s: list[float] = []

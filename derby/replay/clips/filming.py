@@ -6,10 +6,11 @@ from contextlib import suppress
 
 import numpy as np
 
+from derby.referee.pieces import Pieces
 from derby.replay.clips.encoder import RUN_FRAMES, Encoder
 from derby.replay.clips.footage import Footage, FootageError, Shot
 from derby.replay.clips.keeping import clips_on
-from derby.replay.clips.resting_pieces import RestingPiece
+from derby.replay.clips.resting_pieces import resting_pieces
 from vision.reading import Array, Frame, Picture
 
 # Frames are halved until they fit, which is the cheapest clean way to shrink. A scan has less time to spare,
@@ -32,6 +33,7 @@ class Filming:
         self._encoder = Encoder(footage.size) if clips_on() else None
         self._waiting: deque[tuple[float, Picture, bytes]] = deque()
         self._unsaved: list[Shot] = []
+        self._saved_looks = 0
         self._seen_at = self._busy_at = self._changed_at = self._active_at = self._saved_at = -math.inf
 
     def see(self, frame: Frame, from_board: Array | None, changed: bool, busy: bool) -> None:
@@ -52,22 +54,20 @@ class Filming:
         if len(self._unsaved) > MOST_UNSAVED:
             del self._unsaved[: next(n for n, shot in enumerate(self._unsaved) if n and shot.key)]
 
-    def save(self, pieces: set[RestingPiece], now: bool = False) -> None:
-        """Writes what is due, and takes what it has written out of `pieces`."""
+    def save(self, tracked: Pieces, now: bool = False) -> None:
+        """Writes what is due."""
         if not now and self._encoder and self._seen_at - self._saved_at < self._save_s:
             return
         self._saved_at = self._seen_at
         if not clips_on():
             self._encoder, self._unsaved = None, []
             self._waiting.clear()
-            pieces.clear()
         elif self._encoder is None:
             self._encoder = Encoder(self._footage.size)
         elif self._unsaved:
             with suppress(FootageError):  # the journal reports a full disk, and the frames keep for a while
-                self._footage.add(self._unsaved, pieces)
-                self._unsaved = []
-                pieces.clear()
+                self._footage.add(self._unsaved, resting_pieces(tracked, self._saved_looks))
+                self._unsaved, self._saved_looks = [], len(tracked.looks)
 
 
 def _fitted(frame: Frame, side_px: int) -> Picture:

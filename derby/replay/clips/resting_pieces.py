@@ -1,10 +1,9 @@
 """Where pieces stood, and from when until when. It tells which pictures show a move; it never judges one."""
 
 import math
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from derby.observe.observations import Gap, Look, Observation, Sighting
+from derby.referee.pieces import Pieces, Stay
 from engine import HORSES, Horse
 
 LEAST_CONFIDENCE = 0.3  # below this it is a finger tip or the print more often than a horse
@@ -12,14 +11,14 @@ LEAST_CLAIM, PLAIN_CLAIM = 0.1, 0.6  # confidence times colour odds: it may be t
 ON_THE_LINE = 0.015  # share of the board's size, a third of a base: a foot no further outside a space may be on it
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True)
 class RestingPiece:
     """One piece on one spot."""
 
     since: float
     foot_xy: tuple[float, ...]  # in shares of the board's size
     spaces: tuple[int, ...]  # two if it stands on a line
-    claims: tuple[float, ...]  # for each horse, that it is this piece
+    claims: tuple[float, ...] = field(compare=False)  # for each horse, that it is this piece
     until: float = math.inf  # when it was covered or gone, and did not show again
 
     def claim(self, horse: Horse) -> float:
@@ -32,41 +31,19 @@ class RestingPiece:
         return space not in self.spaces and self.claim(horse) >= PLAIN_CLAIM
 
 
-class RestingPieces:
-    def __init__(self) -> None:
-        self.revised: set[RestingPiece] = set()  # for whoever saves them to empty
-        self._by_serial: dict[int, RestingPiece] = {}
+def resting_pieces(tracked: Pieces, look: int) -> list[RestingPiece]:
+    """Those of the referee's pieces that had not gone before that look."""
+    stays = (stay for stay in tracked.stays if stay.gone is None or stay.gone >= look)
+    return [_resting(stay, tracked.times) for stay in stays if stay.confidence >= LEAST_CONFIDENCE]
 
-    @property
-    def showing(self) -> tuple[RestingPiece, ...]:
-        return tuple(piece for piece in self._by_serial.values() if piece.until == math.inf)
 
-    def see(self, news: Iterable[Observation]) -> bool:
-        """True if a piece has come to a new spot, or gone from one."""
-        before = set(self._by_serial.values())
-        for each in news:
-            if isinstance(each, Gap) and each.restart:
-                self._by_serial = {}
-            elif isinstance(each, Look):
-                self._look(each)
-        return before != set(self._by_serial.values())
-
-    def _look(self, look: Look) -> None:
-        for sighting in look.read:
-            if sighting.confidence >= LEAST_CONFIDENCE:
-                self._read(sighting, look.time)
-        showing = {*look.unchanged, *(sighting.serial for sighting in look.read)}
-        for serial, piece in list(self._by_serial.items()):
-            until = math.inf if serial in showing else min(piece.until, look.time)
-            if until != piece.until:
-                piece.until = until
-                self.revised.add(piece)
-            if serial not in showing and serial not in look.covered:
-                del self._by_serial[serial]
-
-    def _read(self, sighting: Sighting, time: float) -> None:
-        piece = self._by_serial.setdefault(sighting.serial, RestingPiece(time, sighting.foot_xy, (), ()))
-        depths = zip(sighting.spaces, sighting.depths, strict=True)
-        piece.spaces = tuple(space for space, depth in depths if depth > min(0, sighting.depths[0]) - ON_THE_LINE)
-        piece.claims = tuple(round(sighting.confidence * odds, 2) for odds in sighting.colours)
-        self.revised.add(piece)
+def _resting(stay: Stay, times: list[float]) -> RestingPiece:
+    seen = stay.latest
+    depths = zip(seen.spaces, seen.depths, strict=True)
+    return RestingPiece(
+        times[stay.first],
+        stay.foot_xy,
+        tuple(space for space, depth in depths if depth > min(0, seen.depths[0]) - ON_THE_LINE),
+        tuple(round(seen.confidence * odds, 2) for odds in seen.colours),
+        times[stay.last + 1] if stay.last + 1 < len(times) else math.inf,
+    )

@@ -66,7 +66,7 @@ def cues(now: Snapshot) -> Iterator[Cue]:
     """All that is worth saying of the table as it is now. What was not said in time is never said."""
     if (race := now.race) is None:
         return
-    if not (race.ended_early or race.lined_up) and (call := current_call(race, now.clock)):
+    if call := current_call(race, now.clock):
         yield Cue(call.id, "foul", sentences(_("Foul."), call.reason, call.repair))
         return
     for turn in race.questions[-1:]:

@@ -48,6 +48,8 @@ def banner(race: Race, turn: Turn) -> Banner:
 def current_call(race: Race, time: float = math.inf) -> Banner | None:
     """At that second of the race. After those in the queue comes the foul in the last turn, or a shortfall in the turn
     before, which only the last card brought to light."""
+    if race.ended_early or race.lined_up:
+        return None
     if queued := race.queued_foul(time):
         return banner(race, queued)
     for turn in reversed(race.turns[-2:]):

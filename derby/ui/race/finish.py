@@ -30,7 +30,7 @@ def finish_page(journal: Journal) -> None:
     with st.container(key="banners", horizontal=True, gap="xsmall"):
         if race.questions:
             banners.question_banner(journal, race)
-        elif not (race.ended_early or race.lined_up) and (call := current_call(race, the_live().snapshot().clock)):
+        elif call := current_call(race, the_live().snapshot().clock):
             banners.foul_banner(journal, race, call)
         if race.trouble:
             st.error(md(race.trouble))

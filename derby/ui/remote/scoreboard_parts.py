@@ -37,7 +37,7 @@ def scoreboard_parts(now: Snapshot) -> dict[str, str]:
     if journal is None or race is None:
         idle = Notice("plain", _("No race is on"), _("Start one on the laptop, and it shows here."))
         return {"call": notice_html(idle), "table": "", "replay": "", "undo": ""}
-    call = None if race.ended_early or race.lined_up else current_call(race, now.clock)
+    call = current_call(race, now.clock)
     word = notice(now, race) if now.racing else headline(race)
     # One thing to answer at a time, so that the buttons can be large.
     asked = _foul(journal, race, call) if call else _question(journal, race) if race.questions else ""
