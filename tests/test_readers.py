@@ -3,11 +3,12 @@
 import io
 import json
 import signal
+import sqlite3
 import subprocess
 import sys
 import tracemalloc
 import zipfile
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from datetime import datetime
 from random import Random
@@ -18,6 +19,7 @@ from reportlab.pdfgen.canvas import Canvas
 from derby import samples
 from derby.capture.video import SourceError, VideoFile
 from derby.editions.archive import export_zip, read_zip
+from derby.editions.horses import horses_as_json, parse_horses
 from derby.editions.library import default_edition
 from derby.editions.pictures import read_picture, shrink
 from derby.journal.journal import Journal
@@ -26,14 +28,19 @@ from derby.people.seasons import season_starts, set_season_starts
 from derby.record.reader import judge
 from derby.record.writer import record_bytes
 from derby.replay.bundle import bundle_bytes, read_bundle, referee_bundle
+from derby.replay.clips.clip import clip_of
+from derby.replay.clips.footage import Footage
 from derby.teach.draft import Draft
 from derby.teach.draft_file import load_draft
 from derby.teach.photos import read_photos
 from derby.ui.race import choices
-from engine import DerbyError
+from engine import HORSES, DerbyError
 from tests.capture.test_video import write_video
 from tests.live.test_series import A_MOVES, A, evening_table, four_turns
+from tests.referee.described import Piece
+from tests.replay.clips.filmed import FilmedTable
 from tests.saved import RED, jpeg, whole_race
+from vision.horses.appearance import Appearance
 
 ODD = [None, True, -1, 7, 10**9, 1e300, float("nan"), "", "red", "x" * 50, [], [[]], [0], {}, {"a": 1}]
 ROUNDS = 150
@@ -139,6 +146,39 @@ def test_a_saved_race():
     assert survives(
         through(journal.file, lambda: Journal.open(journal.id).race()), journal.file.read_bytes(), changed_bytes
     )
+
+
+def test_a_races_clips():
+    table = FilmedTable().lay(A).move(**A_MOVES)
+    table.end()
+    path, turn = Footage(table.journal).path, table.race.turns[0]
+    shown = []
+
+    def one_value(data, rng):
+        path.write_bytes(data)
+        with closing(sqlite3.connect(path)) as db, db:
+            name = rng.choice(["shots", "stays"])
+            column = rng.choice([row[1] for row in db.execute(f"PRAGMA table_info({name})")])
+            value = rng.choice([None, -1, 1e300, "x", b"x", json.dumps(rng.choice(ODD))])
+            db.execute(f"UPDATE OR IGNORE {name} SET {column} = ? WHERE rowid % 2 = ?", (value, rng.randrange(2)))
+        return path.read_bytes()
+
+    def show():
+        clip = clip_of(table.journal, turn)
+        shown.append(
+            clip and json.dumps([clip.placings, [run.reached and run.reached.foot_xy[1] for run in clip.cut.runs]])
+        )
+
+    whole = path.read_bytes()
+    assert not survives(through(path, show), whole, one_value) + survives(through(path, show), whole, changed_bytes)
+    assert shown[0] and None in shown
+
+
+def test_an_editions_horses():
+    data = horses_as_json(dict.fromkeys(HORSES, Appearance((0.1,) * 6, (0.2, 0.3, 0.4))))
+    piece = replace(Piece(RED, (0,)).sighting(), paint=(0.1, 0.1, 0.9))
+    assert len(parse_horses(data)) == len(HORSES)
+    assert not survives(lambda data: piece.named(list(map(parse_horses(data).get, HORSES))), data, changed_json)
 
 
 def test_the_players_the_seasons_and_the_choices(derby_home):

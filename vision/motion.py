@@ -1,6 +1,7 @@
 """The cheap test that runs on every frame: what moves, and for how long each spot has been still."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -23,6 +24,11 @@ class Motion:
     scale: float  # small px for each frame px
     still_for: Array  # float32, small's (height, width): seconds since that spot last moved; 0 if it moves now
     slack_px: float = 0.0  # by which edges may be out of line, as the camera is not quite steady
+
+    @cached_property
+    def idle_s(self) -> float:
+        """Since anything at all moved."""
+        return float(self.still_for.min())
 
 
 def twice_small(frame: Frame) -> Picture:

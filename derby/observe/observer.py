@@ -91,6 +91,7 @@ class Observer:
         self._seen_until, self._restart = since, since is not None
         self._sinces: set[float] = set()
         self._lined_up: Board | None = None  # as it lay in the last frame
+        self._framing: tuple[object, tuple[Advice, ...]] = (None, ())  # where it lay, and the advice on that
         self._gap: Gap | None = None
         self._look: Look | None = None
         self._checked_at, self._frame_gap_s = -math.inf, FRAME_GAP_S
@@ -146,7 +147,7 @@ class Observer:
         self._swings.append(self._steadier.swinging)
         motion = self.motion = self._stillness.update(frame, small, self._steadier.slack_px)
         self._boards.see(frame, motion)
-        idle = self._boards.board is None or motion.still_for.min() > LULL_S
+        idle = self._boards.board is None or motion.idle_s > LULL_S
         self._frame_gap_s = FRAME_GAP_S * (2 if idle else 1)
         coloured = self._colour.has_colour(motion.small)
         # With no colour, a horse or a card would be taken for another.
@@ -164,10 +165,10 @@ class Observer:
         moves = (readiness.CAMERA_MOVES,) * (sum(self._swings) > SWINGING_FRAMES / 2)
         if self.board and not coloured:
             return (*moves, readiness.NO_COLOUR)
-        return (
-            *moves,
-            *(readiness.cut_off(self.board, self.track, self.to_camera) if self.board and self.track else ()),
-        )
+        if self._framing[0] != (place := (self.board, self.track, self.to_camera.tobytes())):
+            cut_off = readiness.cut_off(self.board, self.track, self.to_camera) if self.board and self.track else ()
+            self._framing = place, cut_off
+        return *moves, *self._framing[1]
 
     def _watch(self, frame: Frame, motion: Motion, board: Board) -> list[Observation]:
         time = frame.time

@@ -149,12 +149,17 @@ class Cards:
         cost = card.played + self.unseen_cost + self._p.reported_late + self._p.absorbed * later
         return CardOdds(card.costs, card.sighted, played=cost)
 
+    def _on_pile(self, index: int) -> bool:
+        earlier, xy = (each for each in reversed(self.landings[:index]) if each.named), self.landings[index].middle_xy
+        return any(math.dist(each.middle_xy, xy) < SAME_ROW for each in earlier)
+
     def landed(self, index: int) -> CardOdds:
         p, landing = self._p, self.landings[index]
         near = [each for each in self.landings if math.dist(each.middle_xy, landing.middle_xy) < SAME_PILE]
-        earlier_xy = (each.middle_xy for each in self.landings[:index] if each.named)
-        on_pile = any(math.dist(xy, landing.middle_xy) < SAME_ROW for xy in earlier_xy)
-        shown, played = (p.shown_on_pile if on_pile else p.shown_elsewhere), 0.0
+        on_pile, latest = self._on_pile(index), range(max(index - USUAL_TURNS, 1), index)
+        # The more cards have gone onto piles at this table, the likelier that one elsewhere is only shown.
+        apart = (1 + sum(not self._on_pile(each) for each in latest)) / (1 + len(latest))
+        shown, played = (p.shown_on_pile if on_pile else p.shown_elsewhere + math.log(apart)), 0.0
         costs: dict[Card | None, float] = {None: p.stranger + p.misnamed * landing.likeness**2}
         if not landing.named:
             unlike = p.unlike if landing.matches else 0

@@ -1,8 +1,7 @@
 """The tables with which a turn may end, and what each costs."""
 
-import math
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +16,8 @@ from vision.reading import Array
 
 MOST_ENDS = 10  # of one turn that are followed up
 LATEST = 16.0  # the cost of a moment, beyond which no turn is tried as ending in it
+ON_TIME, SAME_COST = 0.5, 0.05  # by which a moment may cost more than the best: to be on time, and to be as good
+NO_SHARE = 1e-4  # of an end's probability, under which a card is left out
 FEW_CARDS = 3  # of more, the legal moves are too many to vary
 MOST_VARIED = 4  # of the tables that were seen, the latest
 ALTERNATIVE = 5.0  # cost up to which a space is tried for a horse, whatever the card says
@@ -40,78 +41,80 @@ class Endings:
     def __init__(
         self, seen: Likelihood, moves: Moves, timings: Timings, p: Parameters, state: State, horizon: Horizon
     ) -> None:
-        self._seen, self._moves, self._p, self._state, self._horizon = seen, moves, p, state, horizon
-        landed = seen.look_at(state.card.landing.since) if state.card and state.card.landing else 0
+        self._seen, self._moves, self._timings, self._p = seen, moves, timings, p
+        self._state, self._horizon, self._chances = state, horizon, cache(self._priced)
+        self._landed = seen.look_at(state.card.landing.since) if state.card and state.card.landing else 0
         when = np.min([self._when(sequel) for sequel in horizon.sequels], axis=0)
-        self._rows = rows = np.flatnonzero((seen.looks >= max(state.look, landed)) & (when < LATEST))
-        if not len(rows):
-            return
-        on_time = self._when(horizon.sequels[0])[rows]
-        self._ends = ends = self._candidates(rows[on_time <= on_time.min() + 0.5])
-        self._costs = seen.costs(ends, rows, state.spaces, state.look, state.excused, max(landed, 0))
-        self._sighted = seen.sighted(rows)[EACH, ends].T & bool(state.card)
-        self._begun: Array | float = 0
-        if state.spaces is None:
-            self._begun = timings.starts[ends.any(axis=1).astype(int)][:, rows].T
-        elif state.card and not state.card.landing:
-            # Were it not for this, any wrong move could be two right ones, with a halt that nobody saw.
-            moved = ends != state.spaces
-            self._begun = np.where(moved.any(axis=1), p.moved_again * moved[:, list(state.guessed)].sum(axis=1), np.inf)
-        last = max(int((seen.times[rows] <= horizon.time).sum()) - 1, 0)
-        self._unexplained = (self._costs[last].sum(axis=0) > UNEXPLAINED) | horizon.in_gap
-        self._chances = cache(self._priced)
-
-    def __bool__(self) -> bool:
-        """Can the turn end before the horizon at all?"""
-        return bool(len(self._rows))
+        self.rows = np.flatnonzero((seen.looks >= max(state.look, self._landed)) & (when < LATEST))  # it may end in
 
     def before(self, sequel: Sequel) -> Iterator[Edge]:
         """The cheapest first."""
-        seen, state, rows = self._seen, self._state, self._rows
-        if (otherwise := self._condition(sequel)).min() == np.inf:
+        state, when = self._state, self._when(sequel)[self.rows]
+        if (condition := self._condition(sequel)).min() == np.inf:
             return
-        paid, when = self._horizon.cost + sequel.cost, self._when(sequel)[rows]
-        if state.spaces and not state.card:  # the settled turns have ended already
-            if sequel.card:
-                yield Edge(paid, State(state.look, state.spaces, sequel.card, sequel.waiting), state.spaces)
-                return
-            paid -= sequel.cost * sequel.open
+        if state.spaces and not state.card and sequel.card:  # the settled turns have ended already
+            yield Edge(self._horizon.cost, State(state.look, state.spaces, sequel.card, sequel.waiting), state.spaces)
+            return
         # One horse may be out of step with the others, if it was plainly seen there at some time near the end.
         most = np.where(self._sighted, sequel.timing.out_of_order, np.inf)
-        totals = np.minimum(self._costs, most).sum(axis=1) + when[:, None] + self._begun
-        chances, foreseen = self._chances(sequel.open)
-        rest = otherwise - np.log(chances.sum(axis=0))
+        totals = np.minimum(self._costs, most).sum(axis=1) + when[:, None] + self._beginning
+        rest = condition - np.log(self._chances(sequel.open)[0].sum(axis=0))
         least = totals.min(axis=0) + rest
         # An early end looks cheap until the next turn pays for the rest, so one that is on time is always kept.
         on_time = int(np.argmin(totals[when == when.min()].min(axis=0) + rest))
-        for index in dict.fromkeys([*np.argsort(least)[:MOST_ENDS].tolist(), on_time]):
-            if (cost := float(least[index])) == math.inf:
-                return
-            ended = int((totals[:, index] < totals[:, index].min() + 0.05).argmax())
-            row, after, play, to = int(rows[ended]), tuple(self._ends[index].tolist()), None, None
-            if state.card and state.spaces:
-                cards, order = [*state.card.cards, None], np.argsort(-chances[:, index]).tolist()
-                shares = (foreseen[:, index] / chances[:, index].sum()).tolist()
-                ranked = tuple((cards[n], shares[n]) for n in order if n == order[0] or shares[n] > 1e-4)
-                play = Play(state.card, ranked, state.spaces, after, state.look, seen.first + row, cost, sequel.open)
-            if sequel.card:
-                excused = tuple(EACH[self._costs[ended, :, index] > most[:, index]].tolist())
-                guessed: tuple[int, ...] = ()
-                if play and not sequel.card.landing and not seen.dark[row]:
-                    guessed = tuple(EACH[(seen.seen[row] != after) & np.not_equal(play.before, after)].tolist())
-                to = State(seen.first + row, after, sequel.card, sequel.waiting, excused, guessed)
-            yield Edge(cost + paid, to, after, play, sequel.cleared)
+        for end in dict.fromkeys([*np.argsort(least)[:MOST_ENDS].tolist(), on_time]):
+            if least[end] < np.inf:
+                ended = int((totals[:, end] < totals[:, end].min() + SAME_COST).argmax())
+                excused = tuple(EACH[self._costs[ended, :, end] > most[:, end]].tolist())
+                yield self._edge(sequel, end, int(self.rows[ended]), float(least[end]), excused)
+
+    def _edge(self, sequel: Sequel, end: int, row: int, cost: float, excused: tuple[int, ...]) -> Edge:
+        seen, state, after = self._seen, self._state, tuple(self._ends[end].tolist())
+        play, guessed = None, []
+        if state.card and state.spaces:
+            chances, explained = (each[:, end] for each in self._chances(sequel.open))
+            cards, order, shares = [*state.card.cards, None], np.argsort(-chances), explained / chances.sum()
+            ranked = tuple((cards[n], float(shares[n])) for n in (order[0], *order[1:][shares[order[1:]] > NO_SHARE]))
+            play = Play(state.card, ranked, state.spaces, after, state.look, seen.first + row, cost, sequel.open)
+            if sequel.card and not sequel.card.landing and not seen.dark[row]:
+                guessed = EACH[(seen.seen[row] != after) & np.not_equal(state.spaces, after)].tolist()
+        to = State(seen.first + row, after, sequel.card, sequel.waiting, excused, tuple(guessed))
+        return Edge(self._horizon.cost + cost, to if sequel.card else None, after, play, sequel.cleared)
+
+    @cached_property
+    def _costs(self) -> Array:
+        """By row, horse and end: what the looks say against it."""
+        state = self._state
+        return self._seen.costs(self._ends, self.rows, state.spaces, state.look, state.excused, max(self._landed, 0))
+
+    @cached_property
+    def _sighted(self) -> Array:
+        return self._seen.sighted(self.rows)[EACH, self._ends].T & bool(self._state.card)
+
+    @cached_property
+    def _beginning(self) -> Array | float:
+        """The cost of a race's or a turn's beginning as it must, if no card was seen to begin it."""
+        state = self._state
+        if state.spaces is None:
+            return self._timings.starts[self._ends.any(axis=1).astype(int)][:, self.rows].T
+        if not state.card or state.card.landing:
+            return 0
+        # Were it not for this, any wrong move could be two right ones, with a halt that nobody saw.
+        moved = self._ends != state.spaces
+        return np.where(moved.any(axis=1), self._p.moved_again * moved[:, list(state.guessed)].sum(axis=1), np.inf)
 
     def _when(self, sequel: Sequel) -> Array:
         card = self._state.card
         return sequel.timing.costs + (0 if card and not card.landing else sequel.timing.rested)
 
-    def _candidates(self, prime: Array) -> Array:
+    @cached_property
+    def _ends(self) -> Array:
         """What was seen, what is legal, and each of those with one horse changed. So a foul is always among them."""
         seen, state, before = self._seen, self._state, self._state.spaces or STALLS
         if state.spaces and not state.card:
             return np.array([before])
-        as_seen = np.where(seen.seen < 0, before, seen.seen)
+        when = self._when(self._horizon.sequels[0])[self.rows]
+        prime, as_seen = self.rows[when <= when.min() + ON_TIME], np.where(seen.seen < 0, before, seen.seen)
         cards = state.card.likely if state.card else []
         few = len(cards) <= FEW_CARDS
         if not few and seen.shows[prime].all() and not self._horizon.in_gap:
@@ -123,7 +126,7 @@ class Endings:
         horses, spaces = options.nonzero()
         places = (self._moves.finish + 1) ** EACH  # a table is one number, with a digit for each horse
         varied = (bases @ places)[:, None] + (spaces - bases[:, horses]) * places[horses]
-        tables = np.concatenate([varied.ravel(), as_seen[self._rows] @ places, legal @ places])
+        tables = np.concatenate([varied.ravel(), as_seen[self.rows] @ places, legal @ places])
         return np.array(sorted(set(tables.tolist())))[:, None] // places % (self._moves.finish + 1)
 
     def _priced(self, still_open: bool) -> tuple[Array, Array]:
@@ -132,10 +135,8 @@ class Endings:
         if not (card and before):
             return (np.ones((1, len(self._ends))),) * 2
         explained, anything = self._moves.costs(card, before, self._ends, not still_open)
-        # A card that was not seen may yet be laid.
-        played = (
-            min(card.played, self._p.move_first) if still_open and not (card.landing or card.sighted) else card.played
-        )
+        may_yet_be_laid = still_open and not (card.landing or card.sighted)
+        played = min(card.played, self._p.move_first) if may_yet_be_laid else card.played
         priors = played + card.priors[:, None]
         foreseen = np.exp(-priors - explained)
         return foreseen + np.exp(-priors - anything), foreseen
@@ -149,5 +150,8 @@ class Endings:
             early[~((ends > 0) & self._seen.in_stalls).any(axis=1)] = np.inf
             return np.where(over, p.race_over, early) if self._state.spaces else np.full(len(ends), np.inf)
         if sequel.card is None:
-            return np.zeros(len(ends))
-        return np.where(over | ~(self._unexplained | bool(sequel.card.landing)), np.inf, 0)
+            return np.full(len(ends), sequel.cost if self._state.card else 0)
+        if not (sequel.card.landing or self._horizon.in_gap):
+            row = max(int((self._seen.times[self.rows] <= self._horizon.time).sum()) - 1, 0)
+            over |= self._costs[row].sum(axis=0) <= UNEXPLAINED
+        return np.where(over, np.inf, 0)

@@ -12,7 +12,7 @@ import numpy as np
 from derby.observe.observations import CardGone, Gap, Landing, Look, Observation
 from derby.referee.cards import CardOdds, Cards
 from derby.referee.endings import Endings
-from derby.referee.lattice import Beliefs, Lattice
+from derby.referee.lattice import Beliefs, Search, summed
 from derby.referee.likelihood import Likelihood, Spaces
 from derby.referee.moves import Moves
 from derby.referee.parameters import Parameters
@@ -75,7 +75,8 @@ class Inference:
         gaps = [gap for gap in self.pieces.gaps[-8:] if look < 0 or gap.time > self.pieces.times[look]]
         transitions = Transitions(self.cards, gaps, timings, p, unfinished, denied)
         starts = {State(look, spaces, card, waiting): cost for spaces, cost in tables.items()}
-        return Lattice(transitions, partial(Endings, seen, self.moves, timings, p)).beliefs(starts), seen
+        search = Search(transitions, partial(Endings, seen, self.moves, timings, p))
+        return summed(starts, search.lattice(starts)), seen
 
     def _placed(self) -> dict[int, tuple[int, int]]:
         """By horse: the spot of the piece that a person spoke of, and its true space."""

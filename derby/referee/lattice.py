@@ -9,6 +9,8 @@ from itertools import count
 from operator import ne
 from typing import NamedTuple
 
+import numpy as np
+
 from derby.referee.endings import Edge, Endings
 from derby.referee.likelihood import Spaces
 from derby.referee.play import Account, Play, State
@@ -27,7 +29,13 @@ class Beliefs(NamedTuple):
     accounts: list[list[Account]]  # for each of those turns: its like in every history
 
 
-class Lattice:
+class _Reached(NamedTuple):
+    state: State
+    cost: float  # by the likeliest way there
+    unseen: int = 0  # turns since the last whose card landed
+
+
+class Search:
     """A* with lazy edges: a turn's endings are worked out only when nothing cheaper is left to try."""
 
     def __init__(self, transitions: Transitions, endings: Callable[[State, Horizon], Endings]) -> None:
@@ -37,78 +45,75 @@ class Lattice:
         self._serial, self._best = count(), math.inf
         self._tries = Counter[tuple[float, int]]()
 
-    def beliefs(self, starts: Mapping[State, float]) -> Beliefs:
+    def lattice(self, starts: Mapping[State, float]) -> dict[State, list[Edge]]:
         """`starts` has the cost of each state that the race may go on from."""
         for start, cost in starts.items():
-            self._reach(start, cost, 0)
+            self._reach(_Reached(start, cost))
         while self._tasks and self._tasks[0][0] < self._best + WIDTH:
             heappop(self._tasks)[2]()
-        edges, states = self._edges, sorted(self._edges, key=_order)
-        forward = defaultdict[State | None, float](float, {state: math.exp(-cost) for state, cost in starts.items()})
-        backward: dict[State | None, float] = {None: 1.0}
+        return self._edges
 
-        def onward(edge: Edge) -> float:
-            return math.exp(-edge.cost) * backward[edge.to]
+    def _later(self, least: float, task: Callable[[], None]) -> None:
+        heappush(self._tasks, (least, next(self._serial), task))
 
-        for state in states:
-            for edge in edges[state]:
-                forward[edge.to] += forward[state] * math.exp(-edge.cost)
-        for state in reversed(states):
-            backward[state] = sum(map(onward, edges[state]))
-        path = [max(edges[max(starts, key=lambda state: forward[state] * backward[state])], key=onward)]
-        while path[-1].to:
-            path.append(max(edges[path[-1].to], key=onward))
-        plays = [edge.play for edge in path if edge.play]
-        accounts: list[list[Account]] = [[] for _ in plays]
-        for state in states if plays else ():
-            for edge in edges[state]:
-                if edge.play and (weight := forward[state] * onward(edge) / forward[None]) > NEGLIGIBLE:
-                    same_turn = accounts[
-                        min(range(len(plays)), key=[_distance(edge.play, each) for each in plays].__getitem__)
-                    ]
-                    same_turn += [(weight * share, card, edge.play) for card, share in edge.play.cards]
-        return Beliefs(plays[0].before if plays else path[-1].spaces, plays, path[-1].cleared, accounts)
+    def _reach(self, at: _Reached) -> None:
+        self._edges[at.state] = []
+        own = at.cost + self._transitions.least_cost(at.state.card, bool(at.state.waiting))
+        for horizon in self._transitions.horizons(at.state.waiting):
+            least = own + horizon.cost
+            self._later(least + min(each.to_go for each in horizon.sequels), partial(self._try, at, horizon, least))
 
-    def _later(self, least: float, task: Callable[..., None], *arguments: object) -> None:
-        later: Callable[[], None] = partial(task, *arguments)
-        heappush(self._tasks, (least, next(self._serial), later))
-
-    def _reach(self, state: State, cost: float, unseen: int) -> None:
-        """`unseen` counts the turns since the last whose card landed."""
-        self._edges[state] = []
-        for horizon in self._transitions.horizons(state.waiting):
-            least = cost + self._transitions.least_cost(state.card, bool(state.waiting)) + horizon.cost
-            self._later(
-                least + min(each.to_go for each in horizon.sequels), self._try, state, cost, unseen, horizon, least
-            )
-
-    def _try(self, state: State, cost: float, unseen: int, horizon: Horizon, least: float) -> None:
-        if not self._spent(horizon, unseen) and (endings := self._endings(state, horizon)):
-            self._tries[horizon.time, unseen] += 1
-            for sequel in horizon.sequels:
-                if not (sequel.card and not sequel.card.landing and self._spent(horizon, unseen + 1)):
-                    self._later(
-                        least + sequel.to_go, self._offer, state, cost, unseen, endings.before(sequel), sequel.to_go
-                    )
+    def _try(self, at: _Reached, horizon: Horizon, least: float) -> None:
+        if self._spent(horizon, at.unseen) or not len((endings := self._endings(at.state, horizon)).rows):
+            return
+        self._tries[horizon.time, at.unseen] += 1
+        for sequel in horizon.sequels:
+            if not sequel.card or sequel.card.landing or not self._spent(horizon, at.unseen + 1):
+                self._later(least + sequel.to_go, partial(self._offer, at, endings.before(sequel), sequel.to_go))
 
     def _spent(self, horizon: Horizon, unseen: int) -> bool:
         """Only tries with the same horizon compete, as only those have paid for the same stretch of the race."""
         most = MOST_TRIES // (1 + unseen) if self._tries.total() < MOST_WORK else FEW_TRIES
         return self._tries[horizon.time, unseen] >= max(most, FEW_TRIES)
 
-    def _offer(self, state: State, cost: float, unseen: int, edges: Iterator[Edge], to_go: float) -> None:
+    def _offer(self, at: _Reached, edges: Iterator[Edge], to_go: float) -> None:
         if edge := next(edges, None):
-            self._later(cost + edge.cost + to_go, self._follow, state, cost, unseen, edge)
-            self._later(cost + edge.cost + to_go, self._offer, state, cost, unseen, edges, to_go)
+            self._later(at.cost + edge.cost + to_go, partial(self._follow, at, edge))
+            self._later(at.cost + edge.cost + to_go, partial(self._offer, at, edges, to_go))
 
-    def _follow(self, state: State, cost: float, unseen: int, edge: Edge) -> None:
+    def _follow(self, at: _Reached, edge: Edge) -> None:
         if edge.to is None:
-            self._best = min(self._best, cost + edge.cost)
-        elif _order(edge.to) <= _order(state):
+            self._best = min(self._best, at.cost + edge.cost)
+        elif _order(edge.to) <= _order(at.state):
             return
         elif edge.to not in self._edges:
-            self._reach(edge.to, cost + edge.cost, 0 if edge.to.card and edge.to.card.landing else unseen + 1)
-        self._edges[state].append(edge)
+            landed = edge.to.card and edge.to.card.landing
+            self._reach(_Reached(edge.to, at.cost + edge.cost, 0 if landed else at.unseen + 1))
+        self._edges[at.state].append(edge)
+
+
+def summed(starts: Mapping[State, float], lattice: dict[State, list[Edge]]) -> Beliefs:
+    edges = [(state, edge) for state in sorted(lattice, key=_order) for edge in lattice[state]]
+    forward = defaultdict[State | None, float](float, {state: math.exp(-cost) for state, cost in starts.items()})
+    backward = defaultdict[State | None, float](float, {None: 1.0})
+
+    def onward(edge: Edge) -> float:
+        return math.exp(-edge.cost) * backward[edge.to]
+
+    for state, edge in edges:
+        forward[edge.to] += forward[state] * math.exp(-edge.cost)
+    for state, edge in reversed(edges):
+        backward[state] += onward(edge)
+    path = [max(lattice[max(starts, key=lambda state: forward[state] * backward[state])], key=onward)]
+    while path[-1].to:
+        path.append(max(lattice[path[-1].to], key=onward))
+    plays = [edge.play for edge in path if edge.play]
+    accounts: list[list[Account]] = [[] for _ in plays]
+    for state, edge in edges:
+        if plays and edge.play and (weight := forward[state] * onward(edge) / forward[None]) > NEGLIGIBLE:
+            same_turn = np.argmin([_distance(edge.play, each) for each in plays])
+            accounts[same_turn] += [(weight * share, card, edge.play) for card, share in edge.play.cards]
+    return Beliefs(plays[0].before if plays else path[-1].spaces, plays, path[-1].cleared, accounts)
 
 
 def _distance(one: Play, other: Play) -> int:

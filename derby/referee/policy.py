@@ -79,26 +79,19 @@ class Policy:
         standing, self._standing_since, self.waiting = self._standing_since, {}, len(plays) < len(every_play)
         self.due_at = patience if self.waiting else math.inf
         rulings = []
-        for index, play in enumerate(plays):
+        for index, (play, accounts) in enumerate(zip(plays, beliefs.accounts, strict=False)):
             later = plays[index + 1 :]
-            ruling = self._likeliest(play, before, closed=final or bool(later) or beliefs.cleared)
-            card, fouls, charges = ruling.card, ruling.fouls, _charges(ruling.fouls)
-            accounts = beliefs.accounts[index]
-            ruling = replace(ruling, chance=self._chance(accounts, card, play.after, charges), accounts=accounts)
+            ruling = self._likeliest(play, accounts, before, closed=final or bool(later) or beliefs.cleared)
+            card, charges = ruling.card, _charges(ruling.fouls)
             told = all((card, each) in on_show for each in charges or [play.after])
-            # A horse that is hidden since a foul was called is no reason to take the call back.
-            vetoed = not (told and fouls) and (
-                vetoes.unseen_move(seen, play, before, self.lifted_off) or (fouls and vetoes.moved_in_a_gap(seen, play))
-            )
+            sure = self._is_sure(ruling, seen, before, told)
             following = later if play.odds.landing else every_play[index + 1 :]
             ripe = final or any(self.done(each) for each in following) or quiet_s >= ASK_AFTER_S
-            needed = UPHOLD if told else CALL if fouls else SURE
-            sure = ruling.chance >= needed and not vetoed and (told or self._placed(accounts, play, seen))
-            if fouls and sure and not (told or final):
+            if charges and sure and not (told or final):
                 since = self._standing_since[card, charges] = standing.get((card, charges), time)
                 if time < (confirmed_at := min(max(since, calm_since) + CONFIRM_S, since + CONFIRM_BUSY_S)):
                     sure, ripe, self.due_at = False, False, confirmed_at
-            played_out = not ruling.open or bool(fouls) or self.done(play)
+            played_out = not ruling.open or bool(charges) or self.done(play)
             if sure:
                 rulings.append(ruling)
             elif ripe and played_out and (final or not later or later[0].after != play.after):
@@ -109,14 +102,38 @@ class Policy:
             before = play.after
         return rulings
 
-    def _likeliest(self, play: Play, before: Spaces, closed: bool) -> Ruling:
-        """What would be said of a turn if its best account were certain."""
+    def _likeliest(self, play: Play, accounts: Sequence[Account], before: Spaces, closed: bool) -> Ruling:
+        """A turn's best account. Its chance is that of these fouls or, with none, of a fair turn that ends just so."""
         card = play.cards[0][0]
         fair = play.after in self.moves.legal(card, before)
         if card not in play.odds.sighted and not fair:
             card = None  # a card may be told from fair moves, but nobody is accused on one that was not seen
         closed |= fair and min(play.after) == self.moves.finish
-        return Ruling(play, card, not closed, self.moves.fouls(card, before, play.after, closed))
+        charges, total = _charges(fouls := self.moves.fouls(card, before, play.after, closed)), 0.0
+        for chance, theirs, rival in accounts:
+            if card and theirs and same_values(theirs, card):
+                its = _charges(self.moves.fouls(theirs, rival.before, rival.after, not rival.open))
+                total += chance * (charges <= its if charges else rival.after == play.after and not its)
+        return Ruling(play, card, not closed, fouls, chance=total, accounts=accounts)
+
+    def _is_sure(self, ruling: Ruling, seen: Likelihood, before: Spaces, told: bool) -> bool:
+        """`told`: the players have been shown this verdict already."""
+        play, finish = ruling.play, self.moves.finish
+        if told and ruling.fouls:  # a horse that is hidden since is no reason to take the call back
+            return ruling.chance >= UPHOLD
+        if vetoes.unseen_move(seen, play, before, self.lifted_off) or (ruling.fouls and vetoes.in_a_gap(seen, play)):
+            return False
+        if told:
+            return ruling.chance >= UPHOLD
+        # Which horses are home must be as sure as a foul, but for those that show on the ranking table.
+        stays = (seen.stay(seen.looks[-1], horse) for horse in range(len(HORSES)))
+        unranked = [horse for horse, stay in enumerate(stays) if not stay or stay.latest.slot is None]
+        misplaced = sum(
+            chance
+            for chance, _, rival in ruling.accounts
+            if any((rival.after[horse] == finish) != (play.after[horse] == finish) for horse in unranked)
+        )
+        return ruling.chance >= (CALL if ruling.fouls else SURE) and misplaced <= 1 - CALL
 
     def _asking(self, ruling: Ruling, seen: Likelihood, before: Spaces) -> Ruling:
         play = ruling.play
@@ -130,30 +147,6 @@ class Policy:
             return not (final and play.after == play.before)
         return play.began > self.denied and self.done(play) and (final or quiet_s >= CARD_TO_FOLLOW_S)
 
-    def _placed(self, accounts: list[Account], play: Play, seen: Likelihood) -> bool:
-        """Are just these horses home? That must be as sure as a foul, but for those that show on the ranking table."""
-        last, finish = seen.looks[-1], self.moves.finish
-        unranked = [
-            h for h in range(len(HORSES)) if not ((stay := seen.stay(last, h)) and stay.latest.slot is not None)
-        ]
-        rivals = (
-            chance
-            for chance, _, rival in accounts
-            if any((rival.after[h] == finish) != (play.after[h] == finish) for h in unranked)
-        )
-        return sum(rivals) <= 1 - CALL
-
     def done(self, play: Play) -> bool:
         all_moved = sum(map(ne, play.before, play.after)) >= CARD_HORSES
         return not play.open or all_moved or play.after in self.moves.legal(play.cards[0][0], play.before)
-
-    def _chance(
-        self, accounts: Sequence[Account], card: Card | None, after: Spaces, charges: frozenset[Charge]
-    ) -> float:
-        """The probability of these fouls, or with none, of a fair turn that ends just so."""
-        total = 0.0
-        for chance, theirs, play in accounts:
-            if card and theirs and same_values(theirs, card):
-                fouls = _charges(self.moves.fouls(theirs, play.before, play.after, not play.open))
-                total += chance * (charges <= fouls if charges else play.after == after and not fouls)
-        return total

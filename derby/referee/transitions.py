@@ -19,9 +19,9 @@ class Sequel(NamedTuple):
     timing: Timing  # of the end of the turn before it
     card: CardOdds | None = None  # None if no turn follows
     waiting: tuple[CardOdds, ...] = ()
-    cost: float = 0.0
     to_go: float = 0.0  # about the least that those cards will cost
     open: bool = False  # the turn before it is still being played
+    cost: float = 0.0  # of its being so
     cleared: bool = False
 
 
@@ -55,37 +55,25 @@ class Transitions:
         return Sequel(timing, card, waiting, to_go=to_go + self.least_cost(card, bool(waiting)))
 
     def _horizons(self, waiting: tuple[CardOdds, ...]) -> Iterator[Horizon]:
-        p, timings, shown, since, laid_early = self._p, self._timings, 0.0, -math.inf, 0.0
+        timings, shown, since = self._timings, 0.0, -math.inf
         for index, card in enumerate(waiting):
             assert card.landing is not None
-            rest, time = waiting[index:], card.landing.time
-            (timing, going_on), pause, in_gap = (
-                timings.next_card(card.landing),
-                timings.pause(since, time),
-                self._in_gap(since, time),
-            )
+            rest, time, (timing, laid_early) = waiting[index:], card.landing.time, timings.next_card(card.landing)
+            pause, in_gap = timings.pause(since, time), self._in_gap(since, time)
             sequels = [self._then(timing, card, _without(rest, card))]
             if time > self._denied:
-                sequels += [
-                    self._then(pause, self._unseen(p.unseen_in_gap if in_gap else math.inf), rest),
-                    self._then(timing, self._unseen(p.covered_card), rest),
-                    *(
-                        self._then(pause, self._seen_late(each, card), _without(rest, each))
-                        for each in rest[:CARDS_AHEAD]
-                    ),
-                ]
+                sequels.append(self._then(pause, self._unseen(self._p.unseen_in_gap if in_gap else math.inf), rest))
+                sequels.append(self._then(timing, self._unseen(self._p.covered_card), rest))
+                for late in rest[:CARDS_AHEAD]:
+                    sequels.append(self._then(pause, self._seen_late(late, card), _without(rest, late)))
             yield Horizon(shown, time, in_gap, sequels)
             # The latest card may also have been laid early, by a player who waits for the last to finish.
-            laid_early = min(0, going_on - card.shown)
-            shown, since = shown + card.shown, time
-        pause, in_gap = timings.pause(since), self._in_gap(since, math.inf)
-        laid_early *= not self._unfinished
-        sequels = [
-            Sequel(timings.now, cost=self._unfinished, open=True),
-            self._then(pause, self._unseen(p.unseen_in_gap if in_gap else math.inf))._replace(cost=-laid_early),
-            Sequel(timings.pause(), cost=-laid_early, cleared=True),
-        ]
-        yield Horizon(shown + laid_early, math.inf, in_gap, sequels + [Sequel(timings.now)] * bool(self._unfinished))
+            shown += min(card.shown, laid_early if len(rest) == 1 and not self._unfinished else math.inf)
+            since = time
+        in_gap = self._in_gap(since, math.inf)
+        unseen = self._then(timings.pause(since), self._unseen(self._p.unseen_in_gap if in_gap else math.inf))
+        sequels = [Sequel(timings.now, open=True, cost=self._unfinished), unseen, Sequel(timings.pause(), cleared=True)]
+        yield Horizon(shown, math.inf, in_gap, sequels + [Sequel(timings.now)] * bool(self._unfinished))
 
     def _in_gap(self, since: float, until: float) -> bool:
         return any(gap.time >= since and gap.since <= until for gap in self._gaps)

@@ -16,8 +16,8 @@ def unseen_move(seen: Likelihood, play: Play, before: Spaces, lifted_off: int | 
     return bool((np.not_equal(before, play.after) & ~there & ~since).any())
 
 
-def moved_in_a_gap(seen: Likelihood, play: Play) -> bool:
-    """In one long enough for anything to have happened, so that no foul can be laid at anybody's door."""
+def in_a_gap(seen: Likelihood, play: Play) -> bool:
+    """Horses moved in one long enough for anything to have happened, so that no foul can be laid at anybody's door."""
     gaps = (look for look in seen.long_gaps if play.began <= look <= play.ended)
     unseen = (~seen.stood(play.after, play.began, gap) & ~seen.stood(play.before, gap) for gap in gaps)
     return any((np.not_equal(play.before, play.after) & horses).any() for horses in unseen)

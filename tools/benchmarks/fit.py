@@ -12,37 +12,65 @@ from functools import partial
 from itertools import groupby
 from multiprocessing import Pool
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import click
 import numpy as np
 
-from derby.observe.observations import Observation, Stop, Tick, Watching
+from derby.observe.observations import Landing, Observation, Stop, Tick, Watching
 from derby.referee import parameters
 from derby.referee.inference import Checkpoint, Inference
 from derby.referee.lattice import Beliefs
+from derby.referee.moves import Moves
 from derby.referee.parameters import FITTED, Parameters
+from derby.referee.play import STALLS
 from derby.referee.steward import UNFINISHED, Steward
 from tools.benchmarks import recordings
 from tools.benchmarks.harness import FOLDER
 from tools.benchmarks.recordings import Recording
 from vision.reading import Array
 
-# Simulated players foul far more often than real ones, and never do what the model lacks.
-NOT_FITTED = ["on_card_horse", "skipped", "wrong_distance", "split", "backwards", "anything_else", "each_horse_more"]
-NOT_FITTED += ["stranger", "mid_race", "late_start", "clearing_up", "giving_up", "race_over"]
-NAMES = [name for name in vars(FITTED) if name not in NOT_FITTED]
-STEP, SPREAD = 0.15, 0.2  # in a weight's logarithm: for its slope, and the standard deviation of its prior
+# Of the rest too few moments tell, or they are the fouls' own, which simulated players make far too often.
+NAMES = """piece sureness read_once odd_size foot_spread behind covered remembered just_now faded moved_again detour
+idle each_space_more each_space_split given_twice part_way move_first move_late second_thought out_of_order unseen_card
+covered_card reported_late absorbed shown_on_pile shown_elsewhere played_again""".split()  # noqa: SIM905
+STEP, SPREAD = 0.15, 0.15  # in a weight's logarithm: for its slope, and the standard deviation of its prior
 CERTAIN = 7.0  # log odds beyond which the search keeps no rival
-IN_DOUBT, SUSPECTED = 6.0, 1.0  # log odds under which a true turn, and a fair player's innocence, are worth fitting
+FOR_A_FOUL = 2.3  # log odds that a foul needs beyond a fair turn's, to be ruled on
 NEWTON_STEPS = 20
+
+Claim: TypeAlias = Literal["as played", "fair", "foul", "no turn"]  # the middle two also hold of a turn in progress
+IN_DOUBT: dict[Claim, float] = {"as played": 6.0, "fair": 1.0, "foul": 6.9, "no turn": 6.0}  # log odds
+
+
+class Truth(NamedTuple):
+    claim: Claim
+    card: str
+    played_at: float
+    known_from: float  # the second
+    tables: tuple[int, ...] = ()  # before and after
+    margin: float = 0.0
 
 
 class Moment(NamedTuple):
     observed: int  # how many observations there had been
     checkpoint: Checkpoint
-    turn: int  # of the true ones, from 0
-    innocence: bool  # what is weighed is only that the turn, perhaps still being played, has no foul
+    truth: Truth
+
+
+def _truths(recording: Recording) -> Iterator[Truth]:
+    before, turns = STALLS, recording.truth["turns"]
+    for turn in turns:
+        card, time, after = turn["card"]["id"], turn["played_at"], tuple(turn["positions"].values())
+        yield Truth("as played", card, time, turn["done_at"], before + after, FOR_A_FOUL * bool(turn["fouls"]))
+        if turn["note"] == "repaired_foul":
+            yield Truth("foul", card, time, time, margin=FOR_A_FOUL)
+        elif not (turn["fouls"] or turn["note"]):
+            yield Truth("fair", card, time, time)
+        before = after
+    for each in recording.observations:
+        if isinstance(each, Landing) and each.named and all(each.matches[0].id != t["card"]["id"] for t in turns):
+            yield Truth("no turn", str(each.matches[0].id), each.since, each.time)
 
 
 def _side(recording: Recording) -> Watching:
@@ -50,26 +78,24 @@ def _side(recording: Recording) -> Watching:
     return Watching(0, began.track, began.finish, bool(began.layout and began.layout.ranking), recording.created.deck)
 
 
-def _log_odds(recording: Recording, inference: Inference, beliefs: Beliefs, turn: int, innocence: bool) -> float:
-    true = recording.truth["turns"][turn]
-    own = [each for rivals in beliefs.accounts for each in rivals if each[1] and each[1].id == true["card"]["id"]]
-    if innocence:
-        chance = 1 - sum(
-            c for c, card, play in own if inference.moves.fouls(card, play.before, play.after, not play.open)
-        )
-    else:
-        before = (
-            list(recording.truth["turns"][turn - 1]["positions"].values()) if turn else [0] * len(true["positions"])
-        )
-        chance = sum(c for c, _, play in own if [*play.before, *play.after] == [*before, *true["positions"].values()])
+def _log_odds(truth: Truth, beliefs: Beliefs, moves: Moves) -> float:
+    own = [
+        (chance, card, play)
+        for turn in beliefs.accounts
+        for chance, card, play in turn
+        if card and card.id == truth.card
+    ]
+    foul = sum(chance for chance, card, play in own if moves.fouls(card, play.before, play.after, not play.open))
+    as_played = sum(chance for chance, _, play in own if play.before + play.after == truth.tables)
+    chance = {"as played": as_played, "fair": 1 - foul, "foul": foul, "no turn": 1 - sum(each[0] for each in own)}
     least = math.exp(-CERTAIN)
-    return math.log(max(chance, least) / max(1 - chance, least))
+    return math.log(max(chance[truth.claim], least) / max(1 - chance[truth.claim], least))
 
 
-def moments(p: Parameters, recording: Recording) -> list[Moment]:
-    """For each turn: the last at which it could still change, and the one at which it looked most like a foul."""
-    steward, turns, observed = Steward([recording.created], _side(recording), p=p), recording.truth["turns"], 0
-    found: dict[tuple[int, bool], tuple[float, Moment]] = {}
+def moments(recording: Recording) -> list[Moment]:
+    """For each truth: the last at which it could change, or for a turn in progress, when it was most like a foul."""
+    steward, truths, observed = Steward([recording.created], _side(recording)), list(_truths(recording)), 0
+    found: dict[Truth, tuple[float, Moment]] = {}
     frames: list[tuple[float, list[Observation]]] = [
         (time, [*seen, Tick(time)]) for time, seen in groupby(recording.observations, lambda each: each.time)
     ]
@@ -80,15 +106,14 @@ def moments(p: Parameters, recording: Recording) -> list[Moment]:
             steward.step(event)
         if steward.beliefs is None or steward.beliefs is was:
             continue
-        beliefs, point = steward.beliefs[0], steward.inference.checkpoint
-        for number, turn in enumerate(turns):
-            if point.between[1] - 1 < turn["played_at"] < time and turn["played_at"] > point.between[0] + 1:
-                fair = not (turn["fouls"] or turn["note"])
-                for innocence in [False] * (turn["done_at"] < time) + [True] * fair:
-                    odds, key = _log_odds(recording, steward.inference, beliefs, number, innocence), (number, innocence)
-                    if not innocence or odds < found.get(key, (math.inf,))[0]:
-                        found[key] = odds, Moment(observed + (time == math.inf), point, number, innocence)
-    doubtful = (each for odds, each in found.values() if -CERTAIN < odds < (SUSPECTED if each.innocence else IN_DOUBT))
+        point = steward.inference.checkpoint
+        for truth in truths:
+            if truth.known_from < time and truth.played_at > max(point.between[0] + 1, point.between[1] - 1):
+                odds = _log_odds(truth, steward.beliefs[0], steward.inference.moves)
+                earlier = found.get(truth, (odds,))[0]
+                if not (odds > earlier if truth.claim == "fair" else truth.claim == "foul" and odds < earlier):
+                    found[truth] = odds, Moment(observed + (time == math.inf), point, truth)
+    doubtful = (each for odds, each in found.values() if -CERTAIN < odds < IN_DOUBT[each.truth.claim])
     return sorted(doubtful, key=lambda each: each.observed)
 
 
@@ -100,7 +125,7 @@ def _weighed(p: Parameters, recording: Recording, doubtful: list[Moment]) -> Ite
             inference.see(each)
         inference.checkpoint, seen = point, observed
         beliefs = inference.beliefs(UNFINISHED * (observed > len(recording.observations)))[0]
-        yield from (_log_odds(recording, inference, beliefs, each.turn, each.innocence) for each in same)
+        yield from (_log_odds(each.truth, beliefs, inference.moves) - each.truth.margin for each in same)
 
 
 def log_odds(cases: list[tuple[Recording, list[Moment]]], p: Parameters) -> list[float]:
@@ -128,7 +153,7 @@ def _regress(odds: Array, slopes: Array) -> Array:
 def main(folder: Path, write: bool) -> None:
     races = recordings.load_all(folder)
     with Pool() as pool:
-        cases = [case for case in zip(races, pool.map(partial(moments, FITTED), races, 1), strict=True) if case[1]]
+        cases = [case for case in zip(races, pool.map(moments, races, 1), strict=True) if case[1]]
         click.echo(
             f"{sum(len(doubtful) for _, doubtful in cases)} doubtful moments in {len(cases)} of {len(races)} races"
         )

@@ -119,7 +119,7 @@ class BoardWatcher:
     def _follow(self, frame: Frame, motion: Motion, board: Board) -> None:
         if self._key is None:
             self._keep(motion, board)
-        elif self._key.blank or self._key.holds(motion, *ROUGHLY):
+        elif self._key.blank or motion.idle_s > AT_REST_S or self._key.holds(motion, *ROUGHLY):
             return
         elif self._pinned or not (self._in_place(frame, motion, board) or self._line_up(frame, motion, board)):
             self._lose(frame.time + COVERED_S)

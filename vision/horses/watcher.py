@@ -88,7 +88,7 @@ class PieceWatcher:
             self._board = board
             self._map = ((xy + 0.5) * motion.scale - 0.5).reshape(*self._course.shape, 2).astype(np.float32)
         time = motion.time
-        calm_for_long = min(motion.still_for.min(), time - self._read_at) > ARM_PAUSE_S + SECOND_READING_S
+        calm_for_long = min(motion.idle_s, time - self._read_at) > ARM_PAUSE_S + SECOND_READING_S
         if calm_for_long and time - self._seen_at < CREEP_S and not self._unread.all():
             return False
         self._seen_at = time

@@ -13,6 +13,7 @@ from derby.referee.race import Turn
 from derby.replay.clips.cutting import Cut, cut_of, shown_at_ms
 from derby.replay.clips.footage import Footage, FootageError, Shot
 
+PLACING_BYTES = 9 * 4
 _MILLISECOND = Fraction(1, 1000)
 
 
@@ -29,7 +30,10 @@ class Clip:
 
     @property
     def placings(self) -> list[list[float] | None]:
-        return [np.frombuffer(shot.placing, np.float32).tolist() or None for shot in self.shots]
+        return [
+            np.frombuffer(s.placing, np.float32).tolist() if len(s.placing) == PLACING_BYTES else None
+            for s in self.shots
+        ]
 
 
 def clip_of(journal: Journal, turn: Turn) -> Clip | None:

@@ -4,11 +4,15 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from typing import NamedTuple
+from typing import Annotated, NamedTuple, TypeAlias
+
+from pydantic import Field, StrictBytes
 
 from derby.journal.journal import Journal
 from derby.replay.clips.resting_pieces import RestingPiece
-from engine import DerbyError
+from derby.storage.checking import ShapeError, checked
+from derby.storage.lenient import Number
+from engine import HORSES, DerbyError
 
 FORMAT = 1
 ENDING = ".clips"
@@ -20,6 +24,8 @@ _SCHEMA = f"""
         since REAL, foot TEXT, spaces TEXT, claims TEXT, until REAL, PRIMARY KEY (since, foot));
     PRAGMA user_version = {FORMAT};
 """
+_Claims: TypeAlias = Annotated[tuple[Number, ...], Field(min_length=len(HORSES))]
+_PieceRow: TypeAlias = tuple[Number, tuple[Number, Number], tuple[int, ...], _Claims, float]
 
 
 class FootageError(DerbyError):
@@ -29,12 +35,14 @@ class FootageError(DerbyError):
 class Shot(NamedTuple):
     """One encoded frame."""
 
-    time: float
+    time: Number
     key: bool  # decoding can start here
     width: int
     height: int
-    placing: bytes  # nine float32, or none if the board was lost: from the board's own units to shares of the frame
-    h264: bytes
+    placing: (
+        StrictBytes  # nine float32, or none if the board was lost: from the board's own units to shares of the frame
+    )
+    h264: StrictBytes
 
 
 class Footage:
@@ -66,26 +74,22 @@ class Footage:
         """Those that lasted into that time, earliest first."""
         with self._opened("rw") as db:
             query = "SELECT * FROM stays WHERE until >= ? AND since <= ? ORDER BY since"
-            return [
-                RestingPiece(
-                    since, tuple(json.loads(foot)), tuple(json.loads(spaces)), tuple(json.loads(claims)), until
-                )
-                for since, foot, spaces, claims, until in db.execute(query, (start, end))
-            ]
+            rows = [(since, *map(json.loads, lists), until) for since, *lists, until in db.execute(query, (start, end))]
+            return [RestingPiece(*row) for row in checked(list[_PieceRow], rows)]
 
     def times(self, start: float, end: float) -> list[float]:
         with self._opened("rw") as db:
             query = "SELECT time FROM shots WHERE time BETWEEN ? AND ? ORDER BY time"
-            return [time for (time,) in db.execute(query, (start, end))]
+            return checked(list[Number], [time for (time,) in db.execute(query, (start, end))])
 
     def shots(self, start: float, end: float) -> list[Shot]:
         """From the key frame that `start` needs. If the camera was changed on the way, only the last one's."""
         with self._opened("rw") as db:
             first = "SELECT coalesce(max(time), :start) FROM shots WHERE key AND time <= :start"
             query = f"SELECT * FROM shots WHERE time BETWEEN ({first}) AND :end ORDER BY time"
-            rows = db.execute(query, {"start": start, "end": end}).fetchall()
+            rows = checked(list[Shot], db.execute(query, {"start": start, "end": end}).fetchall())
         shots: list[Shot] = []
-        for shot in map(Shot._make, rows):
+        for shot in rows:
             if shots and (shot.width, shot.height) != (shots[-1].width, shots[-1].height):
                 shots = []
             if shots or shot.key:
@@ -99,5 +103,5 @@ class Footage:
                 if db.execute("PRAGMA user_version").fetchone()[0] > FORMAT:
                     raise FootageError(f"{self.path.name} is in a newer format")
                 yield db
-        except (sqlite3.Error, OSError, TypeError, ValueError) as error:
+        except (sqlite3.Error, OSError, TypeError, ValueError, ShapeError) as error:
             raise FootageError(f"{self.path.name}: {error}") from error
