@@ -20,6 +20,7 @@ SAME_ROW = 1.1  # and between two that are laid side by side
 TOGETHER_S = 2.0  # within which two cards may have landed in either order, or gone at once
 TAKEN_BACK_S = 6.0  # a card that is gone again this soon was most likely only shown
 USUAL_TURNS = 6  # what is known of tables in general counts as so many turns at this one
+NEAR_A_NEW_DEAL = 6  # turns: four may be unsettled, and two cards are put away with four players
 LIKE_THE_DECK = 0.75  # likeness from which a card that can't be named is at least in this deck's style
 
 
@@ -102,7 +103,8 @@ class Cards:
         """The cards that lay on the table by then, and those that were played earlier in this deal."""
         earlier = (each for each in reversed(self.landings) if each.named and each.time < before)
         named = list(islice(earlier, max(len(self.deck) - 1, 0)))
-        this_deal = self._settled[len(self._settled) // max(len(self.deck), 1) * len(self.deck) :]
+        deals = (len(self._settled) + NEAR_A_NEW_DEAL) // max(len(self.deck), 1)
+        this_deal = self._settled[deals * len(self.deck) :]
         return {each.matches[0] for each in named if self._gone_at(each) > before} | set(filter(None, this_deal))
 
     def _gone_at(self, landing: Landing) -> float:

@@ -18,8 +18,9 @@ from derby.referee.transitions import Horizon, Transitions
 
 WIDTH = 7.0  # a history that costs this much more than the best is not followed up
 NEGLIGIBLE = 1e-5  # probability
-MOST_TRIES = 12  # at the turns that end before one card
-MOST_WORK, FEW_TRIES = 70, 3  # tries in all, about a tenth of a second. After those each card gets only a few
+MOST_TRIES = 10  # at the turns that end before one card. Fewer if their cards are unseen, or others were only shown
+MOST_WORK, FEW_TRIES = 70, 2  # tries in all, about a tenth of a second. After those each card gets only a few
+LOOKS_IN_A_TRY = 40  # that take as long to weigh as the rest of one
 
 
 class Beliefs(NamedTuple):
@@ -42,8 +43,8 @@ class Search:
         self._transitions, self._endings = transitions, endings
         self._edges: dict[State, list[Edge]] = {}
         self._tasks: list[tuple[float, int, Callable[[], None]]] = []  # a heap, by the least that each can cost
-        self._serial, self._best = count(), math.inf
-        self._tries = Counter[tuple[float, int]]()
+        self._serial, self._best, self._work = count(), math.inf, 0.0
+        self._tries = Counter[tuple[float, int, int]]()
 
     def lattice(self, starts: Mapping[State, float]) -> dict[State, list[Edge]]:
         """`starts` has the cost of each state that the race may go on from."""
@@ -64,17 +65,19 @@ class Search:
             self._later(least + min(each.to_go for each in horizon.sequels), partial(self._try, at, horizon, least))
 
     def _try(self, at: _Reached, horizon: Horizon, least: float) -> None:
-        if self._spent(horizon, at.unseen) or not len((endings := self._endings(at.state, horizon)).rows):
+        # Tries compete only if they have paid for the same stretch of the race, and pass over as many cards.
+        group = horizon.time, min(horizon.shown, 1), at.unseen
+        if self._spent(*group) or not len((endings := self._endings(at.state, horizon)).rows):
             return
-        self._tries[horizon.time, at.unseen] += 1
+        self._tries[group] += 1
+        self._work += 1 + len(endings.rows) / LOOKS_IN_A_TRY
         for sequel in horizon.sequels:
-            if not sequel.card or sequel.card.landing or not self._spent(horizon, at.unseen + 1):
+            if not sequel.card or sequel.card.landing or not self._spent(horizon.time, 0, at.unseen + 1):
                 self._later(least + sequel.to_go, partial(self._offer, at, endings.before(sequel), sequel.to_go))
 
-    def _spent(self, horizon: Horizon, unseen: int) -> bool:
-        """Only tries with the same horizon compete, as only those have paid for the same stretch of the race."""
-        most = MOST_TRIES // (1 + unseen) if self._tries.total() < MOST_WORK else FEW_TRIES
-        return self._tries[horizon.time, unseen] >= max(most, FEW_TRIES)
+    def _spent(self, time: float, shown: int, unseen: int) -> bool:
+        most = MOST_TRIES if self._work < MOST_WORK else FEW_TRIES
+        return self._tries[time, shown, unseen] >= max(most // (1 + shown + unseen), time == math.inf)
 
     def _offer(self, at: _Reached, edges: Iterator[Edge], to_go: float) -> None:
         if edge := next(edges, None):

@@ -42,7 +42,7 @@ class Parameters:
     each_space_more: float = 0.63  # for a wrong distance, beyond the first space
     each_space_split: float = 1.6  # by which a split misses the phantom's number, in all or for each horse
     given_twice: float = 2.2  # more for a split in which each horse gets the whole number
-    backwards: float = 3.0
+    backwards: float = 2.0
     anything_else: float = 20.0  # the floor: a jolted table, a child at play
     each_horse_more: float = 3.0  # for that, beyond three: or one such turn could stand for any number of unseen ones
     part_way: float = 2.8  # in an open turn, a horse that is being counted out
@@ -53,7 +53,7 @@ class Parameters:
     second_thought: float = 7.7  # more, if their player had already sat back
     late_per_s: float = 0.4
     no_pause: float = 4.0  # a turn ends with no card to mark it, while hands are at work
-    out_of_order: float = 11.0  # one horse is moved on the wrong side of the others' turn
+    out_of_order: float = 9.0  # one horse is moved on the wrong side of the others' turn
     out_of_order_unmarked: float = 6.0  # the same while the next card has not landed, and so nothing is known
     unseen_card: float = 4.0
     unseen_in_gap: float = 2.0

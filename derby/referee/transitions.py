@@ -28,7 +28,8 @@ class Sequel(NamedTuple):
 class Horizon(NamedTuple):
     """The sequels up to one card's landing, or up to the present. The cards that landed earlier were only shown."""
 
-    cost: float  # of their being so
+    shown: int  # how many
+    cost: float
     time: float
     in_gap: bool
     sequels: list[Sequel]
@@ -66,14 +67,14 @@ class Transitions:
                 sequels.append(self._then(timing, self._unseen(self._p.covered_card), rest))
                 for late in rest[:CARDS_AHEAD]:
                     sequels.append(self._then(pause, self._seen_late(late, card), _without(rest, late)))
-            yield Horizon(shown, time, in_gap, sequels)
+            yield Horizon(index, shown, time, in_gap, sequels)
             # The latest card may also have been laid early, by a player who waits for the last to finish.
             shown += min(card.shown, laid_early if len(rest) == 1 and not self._unfinished else math.inf)
             since = time
         in_gap = self._in_gap(since, math.inf)
         unseen = self._then(timings.pause(since), self._unseen(self._p.unseen_in_gap if in_gap else math.inf))
         sequels = [Sequel(timings.now, open=True, cost=self._unfinished), unseen, Sequel(timings.pause(), cleared=True)]
-        yield Horizon(shown, math.inf, in_gap, sequels + [Sequel(timings.now)] * bool(self._unfinished))
+        yield Horizon(len(waiting), shown, math.inf, in_gap, sequels + [Sequel(timings.now)] * bool(self._unfinished))
 
     def _in_gap(self, since: float, until: float) -> bool:
         return any(gap.time >= since and gap.since <= until for gap in self._gaps)

@@ -192,6 +192,17 @@ def test_random_races_with_fouls_are_called_as_played(seed):
     assert sum(turn.unsure for turn in table.race.turns) <= 2
 
 
+def test_a_second_deal_is_followed_though_the_first_was_never_seen_to_be_gathered():
+    rng = random.Random(1)
+    deck = random_deck(rng, 12)
+    table, now = DescribedTable(finish=90, deck=deck), dict.fromkeys(HORSES, 0)
+    for card in deck + deck[:8]:
+        after = rng.choice(legal_outcomes(card, now, 90))
+        table.lay(card).move(**{horse: after[horse] - now[horse] for horse in HORSES if after[horse] > now[horse]})
+        now = after
+    assert table.end() == [(card.id, "legal") for card in deck + deck[:8]]
+
+
 def test_a_shortfall_made_good_after_the_next_card_is_not_the_next_players_foul():
     assert DescribedTable().lay(A).move(red=3, green=1).lay(B).wait(2).move(blue=2).move(**B_MOVES).end() == LEGAL_AB
 
