@@ -60,7 +60,7 @@ class Inference:
     def oldest_look(self) -> int:
         return max(len(self.pieces.looks) - MOST_LOOKS, 0)
 
-    def beliefs(self, unfinished: float = 0.0) -> tuple[Beliefs, Likelihood]:
+    def beliefs(self, thorough: bool, unfinished: float = 0.0) -> tuple[Beliefs, Likelihood]:
         """`unfinished` is the cost of a turn's being still open."""
         p, point, landings = self._p, self.checkpoint, self.cards.landings
         first = max(self.pieces.look_at(point.between[0]), self.oldest_look)
@@ -75,7 +75,7 @@ class Inference:
         gaps = [gap for gap in self.pieces.gaps[-8:] if look < 0 or gap.time > self.pieces.times[look]]
         transitions = Transitions(self.cards, gaps, timings, p, unfinished, denied)
         starts = {State(look, spaces, card, waiting): cost for spaces, cost in tables.items()}
-        search = Search(transitions, partial(Endings, seen, self.moves, timings, p))
+        search = Search(transitions, partial(Endings, seen, self.moves, timings, p), thorough)
         return summed(starts, search.lattice(starts)), seen
 
     def _placed(self) -> dict[int, tuple[int, int]]:

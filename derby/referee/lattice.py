@@ -20,6 +20,7 @@ WIDTH = 7.0  # a history that costs this much more than the best is not followed
 NEGLIGIBLE = 1e-5  # probability
 MOST_TRIES = 10  # at the turns that end before one card. Fewer if their cards are unseen, or others were only shown
 MOST_WORK, FEW_TRIES = 70, 2  # tries in all, about a tenth of a second. After those each card gets only a few
+THOROUGH = 2  # times as many of each, before anybody is accused
 LOOKS_IN_A_TRY = 40  # that take as long to weigh as the rest of one
 
 
@@ -39,8 +40,8 @@ class _Reached(NamedTuple):
 class Search:
     """A* with lazy edges: a turn's endings are worked out only when nothing cheaper is left to try."""
 
-    def __init__(self, transitions: Transitions, endings: Callable[[State, Horizon], Endings]) -> None:
-        self._transitions, self._endings = transitions, endings
+    def __init__(self, transitions: Transitions, endings: Callable[[State, Horizon], Endings], thorough: bool) -> None:
+        self._transitions, self._endings, self._effort = transitions, endings, THOROUGH if thorough else 1
         self._edges: dict[State, list[Edge]] = {}
         self._tasks: list[tuple[float, int, Callable[[], None]]] = []  # a heap, by the least that each can cost
         self._serial, self._best, self._work = count(), math.inf, 0.0
@@ -76,7 +77,7 @@ class Search:
                 self._later(least + sequel.to_go, partial(self._offer, at, endings.before(sequel), sequel.to_go))
 
     def _spent(self, time: float, shown: int, unseen: int) -> bool:
-        most = MOST_TRIES if self._work < MOST_WORK else FEW_TRIES
+        most = self._effort * (MOST_TRIES if self._work < self._effort * MOST_WORK else FEW_TRIES)
         return self._tries[time, shown, unseen] >= max(most // (1 + shown + unseen), time == math.inf)
 
     def _offer(self, at: _Reached, edges: Iterator[Edge], to_go: float) -> None:

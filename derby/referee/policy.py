@@ -15,6 +15,7 @@ from derby.referee.race import Question, Turn, same_values
 from engine import HORSES, Card, Foul, FoulKind, Horse
 
 CALL, UPHOLD = 0.99, 0.6  # the probability that a foul or a place needs, and any verdict to stay on show
+CERTAIN, THESE_FOULS = 0.997, 0.95  # a foul is also called if there is one so surely, and it is so likely this one
 SURE = 0.9  # a fair turn's best account needs this, or it is asked about
 # Seconds for which a foul must have stood, with no hand at work and with some: the hand may be about to put it right.
 CONFIRM_S, CONFIRM_BUSY_S = 0.3, 2.5
@@ -32,6 +33,7 @@ class Ruling:
     fouls: tuple[Foul, ...] = ()
     question: Question | None = None
     chance: float = 0.0  # that it is so
+    any_foul: float = 0.0  # the chance that some foul was made with this card
     accounts: Sequence[Account] = ()
     held: bool = False  # nothing new may be shown of this turn yet, nor of any after it
 
@@ -49,6 +51,10 @@ class Policy:
     _standing_since: dict[object, float] = field(default_factory=dict)
     _news: tuple[object, float] = (None, 0.0)
     due_at: float = math.inf  # the second at which it may say something else, with no news
+
+    @property
+    def about_to_call(self) -> bool:
+        return bool(self._standing_since)
 
     def rest(self) -> None:
         self.due_at = math.inf
@@ -109,12 +115,13 @@ class Policy:
         if card not in play.odds.sighted and not fair:
             card = None  # a card may be told from fair moves, but nobody is accused on one that was not seen
         closed |= fair and min(play.after) == self.moves.finish
-        charges, total = _charges(fouls := self.moves.fouls(card, before, play.after, closed)), 0.0
+        charges, total, any_foul = _charges(fouls := self.moves.fouls(card, before, play.after, closed)), 0.0, 0.0
         for chance, theirs, rival in accounts:
             if card and theirs and same_values(theirs, card):
                 its = _charges(self.moves.fouls(theirs, rival.before, rival.after, not rival.open))
                 total += chance * (charges <= its if charges else rival.after == play.after and not its)
-        return Ruling(play, card, not closed, fouls, chance=total, accounts=accounts)
+                any_foul += chance * bool(its)
+        return Ruling(play, card, not closed, fouls, chance=total, any_foul=any_foul, accounts=accounts)
 
     def _is_sure(self, ruling: Ruling, seen: Likelihood, before: Spaces, told: bool) -> bool:
         """`told`: the players have been shown this verdict already."""
@@ -133,7 +140,8 @@ class Policy:
             for chance, _, rival in ruling.accounts
             if any((rival.after[horse] == finish) != (play.after[horse] == finish) for horse in unranked)
         )
-        return ruling.chance >= (CALL if ruling.fouls else SURE) and misplaced <= 1 - CALL
+        needed = SURE if not ruling.fouls else THESE_FOULS if ruling.any_foul >= CERTAIN else CALL
+        return ruling.chance >= needed and misplaced <= 1 - CALL
 
     def _asking(self, ruling: Ruling, seen: Likelihood, before: Spaces) -> Ruling:
         play = ruling.play

@@ -40,6 +40,7 @@ class Steward:
         self.beliefs: tuple[Beliefs, Likelihood] | None = None
         self._time = self._thought_at = -math.inf
         self._watched_from, self._started_at = math.inf, -math.inf  # the second: after a false start
+        self._thorough = False  # the search for the present beliefs was
         self._played = 0  # the most turns that the race has had
         self._stopped = self._begun = False  # the second: where the horses started from is settled
         self._corrected, self._landed, self._unweighed = True, False, False  # since the model last ran
@@ -101,8 +102,10 @@ class Steward:
     def _rule(self) -> None:
         if self._corrected or self._landed or self._done_with() > self._settled or self._start_is_due:
             self._settle()
-        if self._unweighed or self.beliefs is None:
-            self.beliefs, self._thought_at, self._unweighed = self.inference.beliefs(), self._time, False
+        # A quick search may have left out the account that clears the player.
+        if self._unweighed or self.beliefs is None or self._policy.about_to_call > self._thorough:
+            self._thorough, self._thought_at, self._unweighed = self._policy.about_to_call, self._time, False
+            self.beliefs = self.inference.beliefs(self._thorough)
         self._publish(final=False)
 
     def _stop(self, cut_short: bool) -> None:
@@ -111,7 +114,7 @@ class Steward:
         if looks := self.inference.pieces.looks:
             self._settle()
             unseen = cut_short or looks[-1].busy or min(looks[-1].hidden) == 1
-            self.beliefs = self.inference.beliefs(CUT_SHORT if unseen else UNFINISHED)
+            self.beliefs = self.inference.beliefs(True, CUT_SHORT if unseen else UNFINISHED)
             self._publish(final=True)
             self._unweighed = True  # if watching goes on, the last turn may too
 

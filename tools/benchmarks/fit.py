@@ -124,7 +124,7 @@ def _weighed(p: Parameters, recording: Recording, doubtful: list[Moment]) -> Ite
         for each in recording.observations[seen:observed]:
             inference.see(each)
         inference.checkpoint, seen = point, observed
-        beliefs = inference.beliefs(UNFINISHED * (observed > len(recording.observations)))[0]
+        beliefs = inference.beliefs(False, UNFINISHED * (observed > len(recording.observations)))[0]
         yield from (_log_odds(each.truth, beliefs, inference.moves) - each.truth.margin for each in same)
 
 
