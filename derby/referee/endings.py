@@ -1,7 +1,7 @@
 """The tables with which a turn may end, and what each costs."""
 
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -42,7 +42,8 @@ class Endings:
         self, seen: Likelihood, moves: Moves, timings: Timings, p: Parameters, state: State, horizon: Horizon
     ) -> None:
         self._seen, self._moves, self._timings, self._p = seen, moves, timings, p
-        self._state, self._horizon, self._chances = state, horizon, cache(self._priced)
+        self._state, self._horizon = state, horizon
+        self._priced: dict[bool, tuple[Array, Array]] = {}
         self._landed = seen.look_at(state.card.landing.since) if state.card and state.card.landing else 0
         when = np.min([self._when(sequel) for sequel in horizon.sequels], axis=0)
         self.rows = np.flatnonzero((seen.looks >= max(state.look, self._landed)) & (when < LATEST))  # it may end in
@@ -129,17 +130,19 @@ class Endings:
         tables = np.concatenate([varied.ravel(), as_seen[self.rows] @ places, legal @ places])
         return np.array(sorted(set(tables.tolist())))[:, None] // places % (self._moves.finish + 1)
 
-    def _priced(self, still_open: bool) -> tuple[Array, Array]:
+    def _chances(self, still_open: bool) -> tuple[Array, Array]:
         """By card and end: the chance that players come to it, and the part that the rules or a foul explain."""
         card, before = self._state.card, self._state.spaces
         if not (card and before):
             return (np.ones((1, len(self._ends))),) * 2
+        if still_open in self._priced:
+            return self._priced[still_open]
         explained, anything = self._moves.costs(card, before, self._ends, not still_open)
         may_yet_be_laid = still_open and not (card.landing or card.sighted)
         played = min(card.played, self._p.move_first) if may_yet_be_laid else card.played
         priors = played + card.priors[:, None]
         foreseen = np.exp(-priors - explained)
-        return foreseen + np.exp(-priors - anything), foreseen
+        return self._priced.setdefault(still_open, (foreseen + np.exp(-priors - anything), foreseen))
 
     def _condition(self, sequel: Sequel) -> Array:
         """For each end: what it costs that this sequel follows on it."""

@@ -53,6 +53,7 @@ class Search:
             self._reach(_Reached(start, cost))
         while self._tasks and self._tasks[0][0] < self._best + WIDTH:
             heappop(self._tasks)[2]()
+        self._tasks.clear()  # they refer back to this search, which would keep their arrays in memory
         return self._edges
 
     def _later(self, least: float, task: Callable[[], None]) -> None:

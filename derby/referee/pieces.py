@@ -156,7 +156,8 @@ class Pieces:
         stay.colours = colours / colours.sum()
         depths = stay.mean([self._depths(each) for each in sightings]) / self._width
         beyond = min(depths.max(), 0)  # a horse beside the track is on the space that it is nearest to
-        spread = p.foot_spread + p.foot_blur * (1 - confidence)
+        # Part of the error in placing a foot is the camera's, and does not grow with the horse.
+        spread = (p.foot_spread + p.foot_blur * (1 - confidence)) * math.sqrt(USUAL_WIDTH / self._width)
         costs = np.minimum((np.maximum(beyond - depths, 0) / spread) ** 3, p.astray - 5 * (1 - confidence))
         stay.spaces = np.exp(-costs) * (depths > -1.3)
         if stay.toppled_from is not None:

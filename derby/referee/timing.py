@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -28,14 +28,13 @@ class Timings:
     def __init__(self, seen: Likelihood, landings: Sequence[Landing], p: Parameters) -> None:
         self._seen, self._landings, self._p = seen, landings, p
         self.now = Timing(np.where(seen.looks == seen.looks[-1], 0, np.inf))
-        self.next_card = cache(self._next_card)
 
     def pause(self, since: float = -math.inf, until: float = math.inf) -> Timing:
         """For the end of a turn that no card marks, between those seconds."""
         within = (self._seen.looks >= self._seen.look_at(since)) & (self._seen.times <= until)
         return Timing(np.where(within, self._pauses, np.inf), self._p.out_of_order_unmarked)
 
-    def _next_card(self, landing: Landing) -> tuple[Timing, float]:
+    def next_card(self, landing: Landing) -> tuple[Timing, float]:
         """Also the cost of the turn's going on even now."""
         p, seen, times = self._p, self._seen, self._seen.times
         late, reaching = times > landing.time, seen.looks >= seen.look_at(landing.since - REACH_S)

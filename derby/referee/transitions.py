@@ -43,7 +43,12 @@ class Transitions:
     ) -> None:
         self._gaps, self._timings, self._p, self._unfinished, self._denied = gaps, timings, p, unfinished, denied
         self._unseen, self._seen_late = cards.unseen, cache(cards.seen_late)
-        self.horizons = cache(lambda waiting: list(self._horizons(waiting)))
+        self._known: dict[tuple[CardOdds, ...], list[Horizon]] = {}
+
+    def horizons(self, waiting: tuple[CardOdds, ...]) -> list[Horizon]:
+        if waiting not in self._known:
+            self._known[waiting] = list(self._horizons(waiting))
+        return self._known[waiting]
 
     def least_cost(self, card: CardOdds | None, followed: bool) -> float:
         """Of a turn with that card, roughly. Unless it is `followed` by one that landed, it may yet be laid."""
