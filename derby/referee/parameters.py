@@ -1,7 +1,7 @@
 """Every number of the model. A cost is minus the natural logarithm of odds: 2.3 is one in ten, 4.6 one in a hundred.
 
-`python -m tools.benchmarks fit` fits `piece` and `unseen_card` on recorded simulator races, and writes them
-here. The rest were set by reasoning, and by studying the faults in such races.
+`python -m tools.benchmarks fit` fits those that it names on recorded races, and writes them here. The rest were set by
+reasoning, and by studying the faults in such races. The tracker's thresholds assume `piece` and `sureness` as they are.
 """
 
 from dataclasses import dataclass
@@ -10,8 +10,8 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Parameters:
     # A piece: the log odds that it is a horse and no clutter are `piece` + `sureness` times the logit of its confidence
-    piece: float = 3.9
-    sureness: float = 1.7
+    piece: float = 4.6
+    sureness: float = 2.0
     read_once: float = 0.99  # cost of resting on one frame
     odd_size: float = 2.0  # cost of being twice, or half, as wide as tonight's horses
     least_colour: float = 0.0003  # odds of a colour that vision rules out

@@ -128,7 +128,9 @@ class Policy:
         play, finish = ruling.play, self.moves.finish
         if told and ruling.fouls:  # a horse that is hidden since is no reason to take the call back
             return ruling.chance >= UPHOLD
-        if vetoes.unseen_move(seen, play, before, self.lifted_off) or (ruling.fouls and vetoes.in_a_gap(seen, play)):
+        if vetoes.unseen_move(seen, play, before, self.lifted_off):
+            return False
+        if ruling.fouls and (vetoes.in_a_gap(seen, play) or vetoes.second_piece(seen, play)):
             return False
         if told:
             return ruling.chance >= UPHOLD

@@ -181,3 +181,10 @@ def test_a_die_that_looks_more_like_a_horse_than_the_horse_does_not_take_its_pla
     table.put().wait(4).lay(B).reach(orange=2, purple=4).stand(YELLOW, 6, confidence=0.88).leave().wait(2)
     assert table.lay(C).move(**C_MOVES).end() == [*LEGAL_AB, ("c", "legal")]
     assert not table.alarms
+
+
+def test_nobody_is_accused_while_the_horse_may_be_the_piece_that_was_taken_for_clutter():
+    table = after_a(yellow=3).lay(B).reach(orange=2, purple=4)
+    table.strays.append(Piece(YELLOW, (6,), confidence=0.6))
+    assert table.move().lay(C).move(**C_MOVES).end() == [("a", "legal"), ("b", "unsure"), ("c", "legal")]
+    assert not table.alarms

@@ -31,7 +31,7 @@ from tools.benchmarks.recordings import Recording
 from vision.reading import Array
 
 # Of the rest too few moments tell, or they are the fouls' own, which simulated players make far too often.
-NAMES = """piece sureness read_once odd_size foot_spread behind covered remembered just_now faded moved_again detour
+NAMES = """read_once odd_size foot_spread behind covered remembered just_now faded moved_again detour
 idle each_space_more each_space_split given_twice part_way move_first move_late second_thought unseen_card
 covered_card reported_late absorbed shown_on_pile shown_elsewhere played_again""".split()  # noqa: SIM905
 STEP, SPREAD = 0.15, 0.15  # in a weight's logarithm: for its slope, and the standard deviation of its prior
