@@ -24,7 +24,7 @@ MISSING_END_S = 1.0  # a stated length is a little off even in a whole file
 BLOCK_HEAD = 32  # bytes that Matroska puts before a frame, at most
 TEXT_CODECS = {"ansi", "bintext", "idf", "xbin"}  # FFmpeg "plays" a text file as a scrolling terminal
 INDEXED = {"mp4", "matroska"}  # containers in which seeking is exact
-MOST_THREADS = 3  # each holds whole pictures in memory
+MOST_THREADS = 2  # each holds whole pictures in memory: 40 MB at 4K
 REALIGN_S = 1.0  # between chances for the wanted frames to slip onto those that must be decoded anyway
 # PyAV 18, the last for Python 3.11, refuses a video whose title is not UTF-8 unless it is told not to.
 ANY_TITLE: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
