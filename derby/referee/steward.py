@@ -136,9 +136,9 @@ class Steward:
         sure = [(play, turn) for play, turn in ruled if turn.complete and self.scribe.chance(turn) >= CALL]
         plain = [turn.number for play, turn in sure if play.cost < EXPLAINED and not turn.unsure]
         counts = [number for number in plain if number + 1 in plain]
-        # And no landing settles what went before a card that was never seen.
+        # No landing settles a turn whose card was never seen, so the next such does; if it is in doubt, the one after.
         unseen = [play for play in best.plays if not play.odds.landing and self._policy.done(play)]
-        counts += [turn.number for play, turn in ruled if any(play is each for each in unseen[:-1])]
+        counts += [turn.number for play, turn in ruled if any(play is each for each in unseen[: -1 - turn.unsure])]
         # Nor can a turn be weighed again once its looks are no longer kept in mind.
         old = [(play, turn) for play, turn in ruled if max(play.began, 0) < self.inference.oldest_look]
         counts += [turn.number for play, turn in old if not play.open or (turn.complete and not turn.unsure)]
