@@ -143,7 +143,7 @@ class Journal(Commands):
 
     @property
     def pieces(self) -> "Pieces | None":
-        """Likewise."""
+        """As the referee has followed them, while the race is being refereed."""
         return self._rulings.steward.inference.pieces if self._rulings.steward else None
 
     def jpeg(self, key: int, moment: Moment) -> bytes | None:

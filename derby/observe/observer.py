@@ -125,8 +125,8 @@ class Observer:
 
     @property
     def showing(self) -> list[Sighting]:
-        covered = self._look.covered if self._look else self.lineup.pieces
-        return [piece for serial, piece in self.lineup.pieces.items() if serial not in covered]
+        look = self._look
+        return [piece for serial, piece in self.lineup.pieces.items() if look and serial not in look.covered]
 
     def wants(self, time: float) -> bool:
         return self.frame is None or not 0 <= time - self.frame.time < self._frame_gap_s

@@ -67,12 +67,11 @@ class Inference:
         seen = Likelihood(self.pieces, first, self._ranked, p, self._placed())
         self.cards.settle(point.played)
         look, tables = self._starts(seen)
-        card, waiting = self._cards_since(
-            min(self.pieces.times[look] if look >= 0 else point.between[0], point.between[1])
-        )
+        since = self.pieces.times[look] if look >= 0 else point.between[0]
+        card, waiting = self._cards_since(min(since, point.between[1]))
         denied = next((each.time for each in landings if each.since > point.no_turn_at > -math.inf), -math.inf)
         timings = Timings(seen, landings, p)
-        gaps = [gap for gap in self.pieces.gaps[-8:] if look < 0 or gap.time > self.pieces.times[look]]
+        gaps = [gap for gap in self.pieces.gaps if look < 0 or gap.time > since]
         transitions = Transitions(self.cards, gaps, timings, p, unfinished, denied)
         starts = {State(look, spaces, card, waiting): cost for spaces, cost in tables.items()}
         search = Search(transitions, partial(Endings, seen, self.moves, timings, p), thorough)

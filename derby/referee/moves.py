@@ -48,9 +48,8 @@ class Moves:
         excess = _total((off - 1) * astray) - ((off - 1) * greedy).max(axis=0)
         cost = p.on_card_horse * took + p.wrong_distance * (_total(astray) - took) + p.each_space_more * excess
         shared, repeated = np.abs(_total(went * taker) - phantom), _total(off * taker)
-        split = p.split * (takers - 1) + p.each_space_split * np.minimum(
-            shared, repeated + p.given_twice / p.each_space_split
-        )
+        missed = np.minimum(p.each_space_split * shared, p.each_space_split * repeated + p.given_twice)
+        split = p.split * (takers - 1) + missed
         owing = (takers == 0) & ~lapses & ~took
         cost += split * (takers > 1) + np.log(np.maximum(choices + lapses, 1)) * ((takers > 0) | lapses)
         if closed:

@@ -43,7 +43,7 @@ class Parameters:
     each_space_split: float = 1.6  # by which a split misses the phantom's number, in all or for each horse
     given_twice: float = 2.2  # more for a split in which each horse gets the whole number
     backwards: float = 2.0
-    anything_else: float = 20.0  # the floor: a jolted table, a child at play
+    anything_else: float = 20.0  # what the model lacks: a jolted table, a child at play
     each_horse_more: float = 3.0  # for that, beyond three: or one such turn could stand for any number of unseen ones
     part_way: float = 2.8  # in an open turn, a horse that is being counted out
 

@@ -40,7 +40,7 @@ class Steward:
         self.beliefs: tuple[Beliefs, Likelihood] | None = None
         self._time = self._thought_at = -math.inf
         self._watched_from, self._started_at = math.inf, -math.inf  # the second: after a false start
-        self._thorough = False  # the search for the present beliefs was
+        self._thorough = False  # were the present beliefs found by a thorough search?
         self._played = 0  # the most turns that the race has had
         self._stopped = self._begun = False  # the second: where the horses started from is settled
         self._corrected, self._landed, self._unweighed = True, False, False  # since the model last ran
