@@ -67,8 +67,9 @@ class Parameters:
     giving_up: float = 11.0  # or with none
 
     # Cards, as costs
-    shown_on_pile: float = 13.0  # a card lands where others were played, and is no turn
-    shown_elsewhere: float = 7.1  # at a table with no piles
+    # These two stay low enough that a card on which no horse moves is asked about, and never called.
+    shown_on_pile: float = 10.0  # a card lands where others were played, and is no turn
+    shown_elsewhere: float = 5.5  # at a table with no piles
     unnamed_shown: float = 2.5  # it can't be named, but lies where the others do or is in their style
     played_again: float = 3.1  # it is played twice in one deal
     taken_back: float = 4.8  # it is played, and gone again within seconds

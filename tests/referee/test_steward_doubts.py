@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from tests.referee.described import (
+    ALL_BUT_RED_HOME,
     B_MOVES,
     BLUE,
     C_MOVES,
@@ -187,4 +188,10 @@ def test_nobody_is_accused_while_the_horse_may_be_the_piece_that_was_taken_for_c
     table = after_a(yellow=3).lay(B).reach(orange=2, purple=4)
     table.strays.append(Piece(YELLOW, (6,), confidence=0.6))
     assert table.move().lay(C).move(**C_MOVES).end() == [("a", "legal"), ("b", "unsure"), ("c", "legal")]
+    assert not table.alarms
+
+
+def test_a_card_dropped_on_the_pile_near_the_finish_accuses_nobody():
+    table = DescribedTable(red=12, **ALL_BUT_RED_HOME).lay(A).move(red=3).lay(B).wait(4).lay(C).move(red=3)
+    assert "foul" not in dict(table.end()).values()
     assert not table.alarms

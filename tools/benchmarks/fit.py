@@ -33,7 +33,7 @@ from vision.reading import Array
 # Of the rest too few moments tell, or they are the fouls' own, which simulated players make far too often.
 NAMES = """read_once odd_size foot_spread behind covered remembered just_now faded moved_again detour
 idle each_space_more each_space_split given_twice part_way move_first move_late second_thought unseen_card
-covered_card reported_late absorbed shown_on_pile shown_elsewhere played_again""".split()  # noqa: SIM905
+covered_card reported_late absorbed played_again""".split()  # noqa: SIM905
 STEP, SPREAD = 0.15, 0.15  # in a weight's logarithm: for its slope, and the standard deviation of its prior
 CERTAIN = 7.0  # log odds beyond which the search keeps no rival
 FOR_A_FOUL = 2.3  # log odds that a foul needs beyond a fair turn's, to be ruled on
